@@ -1,0 +1,7 @@
+//! The Fogwood server and its commands. The rules are in the `fogwood-engine` crate.
+//!
+//! Fogwood's interface is its HTTP API and its command line, so this library has one item.
+
+mod cli;
+
+pub use cli::run;

@@ -1,0 +1,1 @@
+//! Tests from outside, against the real binary and a real Postgres.
