@@ -1,0 +1,60 @@
+//! Players that the server provides.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Action, Seat, Stream, Table, Viewer};
+
+/// A built-in player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Bot {
+    /// Takes any legal action.
+    Random,
+    /// Takes the action that looks best now.
+    Greedy,
+}
+
+/// A table as one seat may know it: all that the seat cannot see has been dealt again. A bot is
+/// given nothing else, so it cannot cheat.
+pub struct Perspective {
+    table: Table,
+    seat: Seat,
+    luck: Stream,
+}
+
+impl Perspective {
+    /// The perspective of `seat`, if `table` waits on it. `luck` is the bot's own randomness.
+    pub fn new(table: &Table, seat: Seat, luck: [u8; 32]) -> Option<Self> {
+        let (mut table, mut luck) = (*table, Stream::new(luck, 0));
+        table.redeal(Viewer::Seat(seat), &mut luck);
+        table.waiting_on().contains(seat).then_some(Self { table, seat, luck })
+    }
+}
+
+impl Bot {
+    /// The bot's action. The same perspective always gets the same one.
+    pub fn choose(self, perspective: Perspective) -> Action {
+        let Perspective { table, seat, mut luck } = perspective;
+        let mut actions = Vec::new();
+        table.legal(seat, &mut actions);
+        let promise = |action: &&Action| (table.odds(seat, **action).unwrap_or(0.6) * 1e6) as u32;
+        let choice = match self {
+            Self::Random => luck.pick(&actions),
+            Self::Greedy => actions.iter().max_by_key(promise),
+        };
+        *choice.expect("a seat that is waited on has a legal action")
+    }
+}
+
+impl fmt::Display for Bot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! Dragonwood, rules version 1, as `docs/rules/dragonwood.md` gives it.
+
+mod action;
+mod capture;
+mod card;
+mod catalogue;
+mod dice;
+mod drawing;
+mod landscape;
+mod options;
+mod outcome;
+mod redeal;
+mod scoring;
+mod sets;
+mod setup;
+#[cfg(test)]
+mod tests;
+mod text;
+mod turn;
+mod view;
+mod wood;
+
+use tinyvec::ArrayVec;
+
+pub use action::Action;
+pub use catalogue::Components;
+pub use options::Options;
+pub use outcome::Outcome;
+pub use view::View;
+
+use self::capture::Attempt;
+use self::card::{Card, Cards};
+use self::outcome::DiscardReason;
+use self::wood::{Enhancements, WoodCard};
+use crate::catalogue::About;
+use crate::pile::Pile;
+use crate::seat::PerSeat;
+use crate::title::{Roll, Setup, Title};
+use crate::{
+    Chance, Log, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
+};
+
+const HAND_LIMIT: u8 = 9;
+const LANDSCAPE_SIZE: usize = 5;
+
+/// A game of Dragonwood.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Dragonwood {
+    ruleset: Ruleset,
+    options: Options,
+    seats: u8,
+    turn: Turn,
+    phase: Phase,
+    /// Set once the last pass through the Adventure deck is over.
+    last_turn: Option<u16>,
+    players: PerSeat<Player>,
+
+    adventure_deck: Pile<Card, 64>,
+    discards: Cards,
+    discarded_ladybugs: u8,
+    passes: u16,
+
+    wood_deck: Pile<WoodCard, 42>,
+    /// Under `rulebook`, how many cards at the bottom of the deck were shuffled with the dragons.
+    lower_part: u8,
+    /// Under `rulebook`, the events that all saw go back into the upper part of the deck.
+    set_aside: ArrayVec<[WoodCard; 4]>,
+    boxed: Pile<WoodCard, 20>,
+    landscape: ArrayVec<[WoodCard; LANDSCAPE_SIZE]>,
+    /// Events resolved, and enhancements spent or sunk.
+    out_of_play: ArrayVec<[WoodCard; 13]>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Player {
+    hand: Cards,
+    creatures: ArrayVec<[WoodCard; 29]>,
+    enhancements: Enhancements,
+}
+
+/// What the game is waiting for.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    /// The active seat reloads or attempts a capture.
+    Turn,
+    /// These seats have yet to discard.
+    Discard {
+        seats: Seats,
+        reason: DiscardReason,
+    },
+    /// These seats have yet to pick a card for the wind storm.
+    Give {
+        seats: Seats,
+        picks: PerSeat<Option<Card>>,
+    },
+    Over {
+        ending: &'static str,
+    },
+}
+
+impl Dragonwood {
+    fn all_seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.seats)
+    }
+
+    fn seats_holding_more_than(&self, cards: u8) -> Seats {
+        self.all_seats().filter(|&seat| self.players[seat].hand.len() > cards).collect()
+    }
+}
+
+impl Title for Dragonwood {
+    const RULES_VERSION: u16 = 1;
+    const DIE: [u8; 6] = dice::FACES;
+    const REASONS: &[&Reason] = action::REASONS;
+
+    type Choices = options::Choices;
+    type Options = Options;
+    type Action = Action;
+    type Outcome = Outcome;
+    type View = View;
+    type Components = Components;
+
+    fn about() -> About {
+        catalogue::about()
+    }
+
+    fn components() -> Components {
+        Components::new()
+    }
+
+    fn settle(choices: Self::Choices, ruleset: Ruleset, seats: u8) -> Result<Options, Refusal> {
+        Options::settle(choices, ruleset, seats)
+    }
+
+    fn set_up(setup: Setup, options: &Options, chance: &mut Chance, log: &mut Log) -> Self {
+        setup::set_up(setup, *options, chance, log)
+    }
+
+    fn turn(&self) -> Turn {
+        self.turn
+    }
+
+    fn waiting_on(&self) -> Seats {
+        match self.phase {
+            Phase::Turn => self.turn.seat.into(),
+            Phase::Discard { seats, .. } | Phase::Give { seats, .. } => seats,
+            Phase::Over { .. } => Seats::NONE,
+        }
+    }
+
+    fn legal(&self, seat: Seat, mut offer: impl FnMut(Action)) {
+        let hand = self.players[seat].hand.iter();
+        match self.phase {
+            Phase::Turn => {
+                offer(Action::Reload {});
+                self.attempts(seat, |attempt| offer(attempt.into()));
+            }
+            Phase::Discard { .. } => hand.for_each(|card| offer(Action::Discard { card })),
+            Phase::Give { .. } => hand.for_each(|card| offer(Action::Give { card: Some(card) })),
+            Phase::Over { .. } => {}
+        }
+    }
+
+    fn odds(&self, seat: Seat, action: Action) -> Option<f64> {
+        Attempt::of(action).map(|attempt| self.throw(seat, attempt).odds())
+    }
+
+    fn apply(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        chance: &mut Chance,
+        log: &mut Log,
+    ) -> Result<(), Refusal> {
+        self.play(seat, action, chance, log)
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        match self.phase {
+            Phase::Over { ending } => Some(ending),
+            _ => None,
+        }
+    }
+
+    fn score(&self, seat: Seat, _: Viewer) -> i32 {
+        self.points(seat) + self.bonus(seat)
+    }
+
+    fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {
+        scoring::lines(self, seat)
+    }
+
+    fn tie_breaks(&self, seat: Seat) -> [i32; 2] {
+        scoring::tie_breaks(self, seat)
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        View::new(self, viewer)
+    }
+
+    fn mask_action(action: Action, actor: Seat, viewer: Viewer) -> Action {
+        match action {
+            Action::Give { .. } if !viewer.knows(actor) => Action::Give { card: None },
+            _ => action,
+        }
+    }
+
+    fn mask_outcome(outcome: Outcome, viewer: Viewer) -> Outcome {
+        outcome.masked(viewer)
+    }
+
+    fn redeal(&mut self, viewer: Viewer, luck: &mut Stream) {
+        if viewer != Viewer::All {
+            self.redeal_adventure_cards(viewer, luck);
+            self.redeal_wood_deck(luck);
+        }
+    }
+
+    fn roll(outcome: &Outcome) -> Option<Roll> {
+        let Outcome::AttackRolled { dice, reroll, hit, .. } = *outcome else { return None };
+        let faces = dice.into_iter().chain(reroll.map(|reroll| reroll.face)).collect();
+        Some(Roll { faces, success: hit })
+    }
+
+    fn narrate(outcome: &Outcome, names: &Names) -> String {
+        text::narrate(outcome, names)
+    }
+
+    fn draw(view: &View, names: &Names) -> String {
+        text::draw(view, names)
+    }
+
+    #[cfg(test)]
+    fn pieces(&self) -> Vec<String> {
+        tests::pieces(self)
+    }
+}

@@ -1,0 +1,125 @@
+use serde_json::{Value, json};
+
+use super::drawing::in_card_order;
+use super::*;
+
+pub(super) fn pieces(game: &Dragonwood) -> Vec<String> {
+    let players = game.players.0.iter();
+    let adventure = (players.clone().flat_map(|player| player.hand.iter()))
+        .chain(game.adventure_deck.iter())
+        .chain(in_card_order(game.discards, game.discarded_ladybugs));
+    let wood = (players
+        .flat_map(|player| player.creatures.into_iter().chain(player.enhancements.iter())))
+    .chain(game.wood_deck.iter())
+    .chain(game.boxed.iter())
+    .chain(game.landscape)
+    .chain(game.out_of_play);
+    adventure.map(|card| card.to_string()).chain(wood.map(|card| card.to_string())).collect()
+}
+
+fn read<T: serde::de::DeserializeOwned>(json: Value) -> T {
+    serde_json::from_value(json).unwrap()
+}
+
+/// Seat 0 is to play under the house rules, with a known hand, against a known Landscape.
+fn position(enhancements: &[WoodCard]) -> Dragonwood {
+    let setup = Setup { ruleset: Ruleset::House, seats: 2, first_seat: Seat::default() };
+    let options = Options { dragon_spell: true, boxed_cards: None, deck_passes: None };
+    let mut game = Dragonwood::set_up(setup, &options, &mut Chance::new([1; 32]), &mut Log::none());
+    game.phase = Phase::Turn;
+    game.landscape = read::<Vec<WoodCard>>(json!([
+        "fire_ants",
+        "blue_dragon",
+        "silver_sword",
+        "crazy_bats",
+        "crazy_bats"
+    ]))
+    .into_iter()
+    .collect();
+    let hand = json!([
+        "red-1", "red-2", "red-3", "red-4", "red-5", "red-6", "blue-4", "blue-8", "green-12"
+    ]);
+    game.players.0[0].hand = read::<Vec<Card>>(hand).into_iter().collect();
+    game.players.0[0].enhancements =
+        enhancements.iter().fold(Enhancements::NONE, |set, &card| set.with(card));
+    game
+}
+
+fn capture(target: &str, attack: &str, cards: &[&str], spend: &[&str]) -> Action {
+    read(
+        json!({"type": "capture", "target": target, "attack": attack, "cards": cards, "use": spend}),
+    )
+}
+
+fn verdict(mut game: Dragonwood, action: Action) -> &'static str {
+    let result = game.apply(Seat::default(), action, &mut Chance::new([2; 32]), &mut Log::none());
+    result.map_or_else(|refusal| refusal.reason().code, |()| "accepted")
+}
+
+#[test]
+fn a_refusal_names_the_rule_that_was_broken() {
+    let game = position(&[WoodCard::FriendlyBunny, WoodCard::CharmedPotion]);
+    let six = ["red-1", "red-2", "red-3", "red-4", "red-5", "red-6"];
+    let (bunny, potion) = (["friendly_bunny"], ["charmed_potion"]);
+    let cases = [
+        (capture("fire_ants", "strike", &["blue-4", "red-4"], &[]), "accepted"),
+        (capture("fire_ants", "stomp", &six, &[]), "accepted"),
+        (capture("fire_ants", "stomp", &six, &bunny), "too_many_dice"),
+        (capture("fire_ants", "scream", &["red-6", "blue-8"], &potion), "accepted"),
+        (capture("fire_ants", "stomp", &["red-6", "blue-8"], &potion), "not_a_set"),
+        (capture("fire_ants", "scream", &["red-6", "blue-8"], &[]), "not_a_set"),
+        (capture("fire_ants", "scream", &["green-12", "red-1"], &[]), "not_a_set"),
+        (capture("fire_ants", "scream", &["red-4", "blue-4"], &potion), "not_a_set"),
+        (capture("fire_ants", "strike", &[], &potion), "accepted"),
+        (capture("fire_ants", "strike", &[], &bunny), "no_cards"),
+        (capture("fire_ants", "strike", &["red-4", "red-4"], &[]), "duplicate_card"),
+        (capture("fire_ants", "strike", &["red-4"], &[bunny[0]; 2]), "duplicate_card"),
+        (capture("fire_ants", "strike", &["green-4"], &[]), "card_not_in_hand"),
+        (capture("fire_ants", "strike", &["ladybug"], &[]), "card_not_in_hand"),
+        (capture("fire_ants", "strike", &["red-4"], &["lightning_bolt"]), "enhancement_not_held"),
+        (capture("silver_sword", "strike", &["red-4"], &bunny), "enhancement_not_allowed"),
+        (capture("wild_boar", "strike", &["red-4"], &[]), "target_not_in_landscape"),
+        (capture("blue_dragon", "dragon_spell", &six[..3], &[]), "accepted"),
+        (capture("blue_dragon", "dragon_spell", &six[..4], &[]), "not_a_set"),
+        (capture("blue_dragon", "dragon_spell", &six[..2], &potion), "enhancement_not_allowed"),
+        (capture("fire_ants", "dragon_spell", &six[..3], &[]), "not_a_dragon"),
+        (read(json!({"type": "discard", "card": "red-4"})), "wrong_action"),
+    ];
+    for (action, expected) in cases {
+        assert_eq!(verdict(game, action), expected, "{action:?}");
+    }
+    let plain = Dragonwood { options: Options { dragon_spell: false, ..game.options }, ..game };
+    assert_eq!(
+        verdict(plain, capture("blue_dragon", "dragon_spell", &six[..3], &[])),
+        "spell_not_enabled"
+    );
+}
+
+#[test]
+fn enhancements_help_against_creatures_but_not_against_enhancements_or_with_spells() {
+    let game = position(&[WoodCard::MagicalUnicorn, WoodCard::LuckyMushroom]);
+    let odds = |action| game.odds(Seat::default(), action).unwrap();
+    assert_eq!(odds(capture("fire_ants", "strike", &["red-4", "blue-4"], &[])), 11.0 / 18.0);
+    assert_eq!(odds(capture("silver_sword", "stomp", &["red-1", "red-2"], &[])), 13.0 / 36.0);
+    assert_eq!(
+        odds(capture("blue_dragon", "dragon_spell", &["red-1", "red-2", "red-3"], &[])),
+        13.0 / 36.0
+    );
+}
+
+#[test]
+fn a_gift_is_known_only_to_its_giver_and_then_its_receiver() {
+    let [giver, receiver, third] = [1, 0, 2].map(|seat| Seat::new(seat).unwrap());
+    let card = Some(read(json!("red-4")));
+    let knows = |viewer| {
+        let picked = Outcome::GiftPicked { seat: giver, card };
+        let passed = Outcome::GiftPassed { seat: giver, receiver, card };
+        let action = Dragonwood::mask_action(Action::Give { card }, giver, viewer);
+        [json!(action), json!(picked.masked(viewer)), json!(passed.masked(viewer))]
+            .map(|seen| seen["card"] == "red-4")
+    };
+    assert_eq!(knows(Viewer::Seat(giver)), [true; 3]);
+    assert_eq!(knows(Viewer::Seat(receiver)), [false, false, true]);
+    assert_eq!(knows(Viewer::Seat(third)), [false; 3]);
+    assert_eq!(knows(Viewer::Spectator), [false; 3]);
+}

@@ -1,0 +1,123 @@
+//! The table as one viewer sees it.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::card::{Card, Cards};
+use super::drawing::in_card_order;
+use super::outcome::DiscardReason;
+use super::wood::{Enhancements, WoodCard};
+use super::{Dragonwood, Phase};
+use crate::title::Title;
+use crate::{Seat, Turn, Viewer};
+
+/// A game of Dragonwood as one viewer sees it. What they may not know is `null`.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = DragonwoodState)]
+pub struct View {
+    pub(super) turn: Turn,
+    pub(super) phase: PhaseView,
+    /// The cards that can be captured, oldest first.
+    pub(super) landscape: Vec<WoodCard>,
+    /// By seat.
+    pub(super) players: Vec<PlayerView>,
+    pub(super) adventure_deck_size: u8,
+    pub(super) dragonwood_deck_size: u8,
+    /// In card order.
+    pub(super) discard_pile: Vec<Card>,
+    /// Events resolved, and enhancements spent or sunk.
+    pub(super) out_of_play: Vec<WoodCard>,
+    /// How many passes through the Adventure deck are over.
+    pub(super) passes: u16,
+    /// The number of the game's last turn, once the last pass is over.
+    #[schema(required)]
+    pub(super) last_turn: Option<u16>,
+    /// Top first. `null` until the game is over.
+    #[schema(required)]
+    adventure_deck: Option<Vec<Card>>,
+    /// Top first. `null` until the game is over.
+    #[schema(required)]
+    dragonwood_deck: Option<Vec<WoodCard>>,
+    /// `null` until the game is over.
+    #[schema(required)]
+    boxed: Option<Vec<WoodCard>>,
+}
+
+/// What the game is waiting for: a `turn`; a `discard` after a miss, over the hand limit or in a
+/// thunder storm; a `give` in a wind storm; or nothing.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = DragonwoodPhase)]
+pub enum PhaseView {
+    Turn,
+    Miss,
+    HandLimit,
+    ThunderStorm,
+    WindStorm,
+    Over,
+}
+
+/// One seat's cards.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = DragonwoodPlayer)]
+pub struct PlayerView {
+    pub(super) seat: Seat,
+    /// In card order. `null` for all but the seat itself.
+    #[schema(required, value_type = Option<Vec<Card>>)]
+    pub(super) hand: Option<Cards>,
+    pub(super) hand_size: u8,
+    /// The card picked in the wind storm under way. `null` for all but the seat itself.
+    #[schema(required)]
+    pub(super) gift: Option<Card>,
+    /// In the order captured.
+    pub(super) creatures: Vec<WoodCard>,
+    #[schema(value_type = Vec<WoodCard>)]
+    pub(super) enhancements: Enhancements,
+    /// As if the game ended now.
+    pub(super) score: i32,
+}
+
+impl View {
+    pub(super) fn new(game: &Dragonwood, viewer: Viewer) -> Self {
+        let player = |seat| {
+            let (player, known) = (&game.players[seat], viewer.knows(seat));
+            PlayerView {
+                seat,
+                hand: known.then_some(player.hand),
+                hand_size: player.hand.len(),
+                gift: match game.phase {
+                    Phase::Give { picks, .. } if known => picks[seat],
+                    _ => None,
+                },
+                creatures: player.creatures.to_vec(),
+                enhancements: player.enhancements,
+                score: game.score(seat, viewer),
+            }
+        };
+        let open = viewer == Viewer::All;
+        Self {
+            turn: game.turn,
+            phase: match game.phase {
+                Phase::Turn => PhaseView::Turn,
+                Phase::Discard { reason: DiscardReason::Miss, .. } => PhaseView::Miss,
+                Phase::Discard { reason: DiscardReason::HandLimit, .. } => PhaseView::HandLimit,
+                Phase::Discard { reason: DiscardReason::ThunderStorm, .. } => {
+                    PhaseView::ThunderStorm
+                }
+                Phase::Give { .. } => PhaseView::WindStorm,
+                Phase::Over { .. } => PhaseView::Over,
+            },
+            landscape: game.landscape.to_vec(),
+            players: game.all_seats().map(player).collect(),
+            adventure_deck_size: game.adventure_deck.len(),
+            dragonwood_deck_size: game.wood_deck.len(),
+            discard_pile: in_card_order(game.discards, game.discarded_ladybugs).collect(),
+            out_of_play: game.out_of_play.to_vec(),
+            passes: game.passes,
+            last_turn: game.last_turn,
+            adventure_deck: open.then(|| game.adventure_deck.iter().collect()),
+            dragonwood_deck: open.then(|| game.wood_deck.iter().collect()),
+            boxed: open.then(|| game.boxed.iter().collect()),
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! The events of a log. Their serialised form is hashed: it is log format 1, and never changes.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use crate::json::read_object;
+use crate::refusal::INVALID_FIELD;
+use crate::{
+    Action, Bot, GameId, Hash, NewGame, OnTimeout, Outcome, PlayerId, Refusal, Seat, Seq, Settings,
+    Timestamp, TitleId, Viewer,
+};
+
+/// The version of the log's format that this engine writes, and the newest that it reads.
+pub(crate) const LOG_FORMAT: u16 = 1;
+
+/// The game was created. Always the first event.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Created {
+    /// The version of the log's format.
+    pub format: u16,
+    pub id: GameId,
+    pub host: PlayerId,
+    pub rules_version: u16,
+    /// The SHA-256 of the seed.
+    pub commitment: Hash,
+    /// Whether the creator chose the seed, and so could foresee the game.
+    pub seeded: bool,
+    /// The game that this one is a rematch of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub rematch_of: Option<GameId>,
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+/// A player or a bot took a seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Joined {
+    pub seat: Seat,
+    /// The player who sat down. Absent for a bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub player: Option<PlayerId>,
+    /// The bot that the host seated. Absent for a player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub bot: Option<Bot>,
+    pub caused_by: PlayerId,
+    /// What the player added to the game's key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub entropy: Option<String>,
+}
+
+/// Why a seat became free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LeaveReason {
+    /// Its player left.
+    Left,
+    /// The player that it was reserved for declined.
+    Declined,
+    /// The host removed its player, bot or reservation.
+    Removed,
+}
+
+/// A seat of an open game became free.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Left {
+    pub seat: Seat,
+    /// Who had the seat or its reservation. Absent for a bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub player: Option<PlayerId>,
+    pub reason: LeaveReason,
+    pub caused_by: PlayerId,
+}
+
+/// The game started. Its outcomes are the set-up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Started {
+    /// The host. Absent if the game started by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub caused_by: Option<PlayerId>,
+    /// What the host added to the game's key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub entropy: Option<String>,
+}
+
+/// Who chose an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum By {
+    /// The seat's player.
+    Player,
+    /// The seat's bot, or one that stands in after a timeout or a resignation.
+    Bot,
+}
+
+/// A seat took an action.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Acted {
+    pub seat: Seat,
+    pub by: By,
+    pub action: Action,
+}
+
+/// A seat ran out of time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TimedOut {
+    pub seat: Seat,
+    /// The deadline that passed, with the credit counted.
+    pub deadline: Timestamp,
+    /// The time that was given back because the server was down.
+    pub credited_ms: u64,
+    /// With `forfeit`, this event resigns the seat.
+    pub on_timeout: OnTimeout,
+}
+
+/// A seat's player resigned. A bot plays on for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Resigned {
+    pub seat: Seat,
+    pub caused_by: PlayerId,
+}
+
+/// Why a game was aborted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AbortReason {
+    /// Its host called it off.
+    Host,
+    /// It stayed open for too long.
+    Expired,
+}
+
+/// The game was called off, and has no results.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Aborted {
+    pub reason: AbortReason,
+    /// The host. Absent if the game expired.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub caused_by: Option<PlayerId>,
+}
+
+/// What an event says, before the engine has made anything of it. This is all that is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Entry {
+    Created(Box<Created>),
+    Joined(Joined),
+    Left(Left),
+    Started(Started),
+    Acted(Acted),
+    TimedOut(TimedOut),
+    Resigned(Resigned),
+    Aborted(Aborted),
+}
+
+impl Entry {
+    /// Reads an entry of a game of `title`, which only a `created` entry can do without.
+    ///
+    /// # Errors
+    ///
+    /// The field that is unknown, missing or out of range.
+    pub fn read(title: Option<TitleId>, mut fields: Map<String, Value>) -> Result<Self, Refusal> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Actor {
+            seat: Seat,
+            by: By,
+        }
+
+        let kind = fields.remove("type").unwrap_or_default();
+        match (kind.as_str(), title) {
+            (Some("created"), _) => Created::read(fields).map(Box::new).map(Self::Created),
+            (_, None) => refuse!(INVALID_FIELD, about "type", "a log begins with `created`"),
+            (Some("acted"), Some(title)) => {
+                let action = title.read_action(&fields.remove("action").unwrap_or_default())?;
+                let Actor { seat, by } = read_object("", &fields.into())?;
+                Ok(Self::Acted(Acted { seat, by, action }))
+            }
+            (Some("joined"), _) => read_object("", &fields.into()).map(Self::Joined),
+            (Some("left"), _) => read_object("", &fields.into()).map(Self::Left),
+            (Some("started"), _) => read_object("", &fields.into()).map(Self::Started),
+            (Some("timed_out"), _) => read_object("", &fields.into()).map(Self::TimedOut),
+            (Some("resigned"), _) => read_object("", &fields.into()).map(Self::Resigned),
+            (Some("aborted"), _) => read_object("", &fields.into()).map(Self::Aborted),
+            _ => refuse!(INVALID_FIELD, about "type", "`type`: {kind} is no type of event"),
+        }
+    }
+}
+
+impl Created {
+    fn read(mut fields: Map<String, Value>) -> Result<Self, Refusal> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u16,
+            id: GameId,
+            host: PlayerId,
+            rules_version: u16,
+            commitment: Hash,
+            seeded: bool,
+            rematch_of: Option<GameId>,
+        }
+
+        let names = ["format", "id", "host", "rules_version", "commitment", "seeded", "rematch_of"];
+        let header = names.iter().filter_map(|name| fields.remove_entry(*name)).collect();
+        let Header { format, id, host, rules_version, commitment, seeded, rematch_of } =
+            read_object("", &Value::Object(header))?;
+        let NewGame { settings, seed: None, .. } = NewGame::read(fields.into())? else {
+            refuse!(INVALID_FIELD, about "seed", "`seed` has no place in an event");
+        };
+        Ok(Self { format, id, host, rules_version, commitment, seeded, rematch_of, settings })
+    }
+}
+
+/// An entry in its place in the log, with all that came of it.
+///
+/// It holds secrets, so it is not `Serialize`: take [`Event::seen_by`] someone.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    pub seq: Seq,
+    pub at: Timestamp,
+    pub entry: Entry,
+    pub(crate) outcomes: Vec<Outcome>,
+    pub hash: Hash,
+}
+
+/// One step of a game's log. What the viewer may not know is `null`.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = Event)]
+#[non_exhaustive]
+pub struct SeenEvent {
+    pub seq: Seq,
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// What the engine made of the event, in order.
+    pub outcomes: Vec<Outcome>,
+    /// The event's link in the hash chain.
+    pub hash: Hash,
+    /// The event in plain sentences, if `narrate` was asked for. No part of the record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub narration: Option<Vec<String>>,
+}
+
+/// An event as it is hashed.
+#[derive(Serialize)]
+pub(crate) struct Unhashed<'a> {
+    pub seq: Seq,
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub entry: &'a Entry,
+    pub outcomes: &'a [Outcome],
+}
+
+impl Event {
+    /// The event with what `viewer` may not know taken out.
+    pub fn seen_by(&self, viewer: Viewer) -> SeenEvent {
+        let mut entry = self.entry.clone();
+        if let Entry::Acted(acted) = &mut entry {
+            acted.action = acted.action.masked(acted.seat, viewer);
+        }
+        let outcomes = self.outcomes.iter().map(|outcome| outcome.masked(viewer)).collect();
+        SeenEvent { seq: self.seq, at: self.at, entry, outcomes, hash: self.hash, narration: None }
+    }
+}

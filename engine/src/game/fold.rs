@@ -1,0 +1,253 @@
+//! The fold: what each entry does to a game. It never reads a clock.
+
+use std::sync::Arc;
+
+use super::event::{LOG_FORMAT, Unhashed};
+use super::{
+    Created, Entry, Event, Game, Holder, Joined, NewGame, OnTimeout, Place, Started, Status, Wait,
+};
+use crate::chance::Key;
+use crate::record::chain;
+use crate::refusal::{INVALID_FIELD, OUT_OF_ORDER};
+use crate::seat::PerSeat;
+use crate::title::CommonOutcome;
+use crate::{
+    By, Chance, GameId, Hash, Log, Outcome, PlayerId, Refusal, Seat, Seed, Seq, Table, Timestamp,
+    Turn, results,
+};
+
+impl Game {
+    /// Creates a game, and seats its host and its bots. `fresh_seed` is used unless the creator
+    /// chose a seed.
+    ///
+    /// # Errors
+    ///
+    /// The host, the reservations and the bots do not fit round the table.
+    pub fn create(
+        id: GameId,
+        host: PlayerId,
+        new: NewGame,
+        fresh_seed: Seed,
+        at: Timestamp,
+    ) -> Result<(Self, Vec<Event>), Refusal> {
+        let seed = new.seed.unwrap_or(fresh_seed);
+        let created = Created {
+            format: LOG_FORMAT,
+            id,
+            host,
+            rules_version: new.settings.title.rules_version(),
+            commitment: seed.commitment(),
+            seeded: new.seed.is_some(),
+            rematch_of: new.rematch_of,
+            settings: new.settings,
+        };
+        let (mut game, first) = Self::begin(seed, at, Entry::Created(Box::new(created)))?;
+        let events = game.follow_up(first)?;
+        Ok((game, events))
+    }
+
+    /// Appends a new entry, and then those that follow by themselves, such as the start of a game
+    /// that it filled. An `at` before the latest event's is raised to that.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the entry breaks. The game is then unchanged.
+    pub fn record(&mut self, at: Timestamp, entry: Entry) -> Result<Vec<Event>, Refusal> {
+        let event = self.fold(at.max(self.at), entry)?;
+        self.follow_up(event)
+    }
+
+    /// Begins to replay a log, from its first entry.
+    ///
+    /// # Errors
+    ///
+    /// The entry is not a `created` of a known format and rules version that commits to `seed`.
+    pub fn begin(seed: Seed, at: Timestamp, entry: Entry) -> Result<(Self, Event), Refusal> {
+        let Entry::Created(created) = &entry else {
+            refuse!(OUT_OF_ORDER, "a log begins with `created`");
+        };
+        let Created { format, rules_version, settings, .. } = &**created;
+        if !(1..=LOG_FORMAT).contains(format) {
+            refuse!(INVALID_FIELD, about "format", "log format {format} is unknown");
+        }
+        if !(1..=settings.title.rules_version()).contains(rules_version) {
+            refuse!(INVALID_FIELD, about "rules_version", "rules version {rules_version} is unknown");
+        }
+        if created.commitment != seed.commitment() {
+            refuse!(INVALID_FIELD, about "commitment", "the commitment is not to this seed");
+        }
+        let mut places = PerSeat::<Place>::default();
+        for reservation in &settings.reserved {
+            places[reservation.seat].holder = Holder::ReservedFor(reservation.player);
+        }
+        let mut game = Self {
+            created: Arc::new(Created::clone(created)),
+            created_at: at,
+            seed,
+            key: Key::new(&seed),
+            seq: Seq(0),
+            at,
+            hash: Hash::default(),
+            status: Status::Open,
+            places,
+            play: None,
+            end: None,
+        };
+        let event = game.seal(entry, Vec::new());
+        Ok((game, event))
+    }
+
+    /// Replays the next entry of a log.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the entry breaks. The game is then unchanged.
+    pub fn fold(&mut self, at: Timestamp, entry: Entry) -> Result<Event, Refusal> {
+        self.admit(at, &entry)?;
+        let turn_before = self.table().map(Table::turn);
+        let mut outcomes = Vec::new();
+        let log = &mut Log::to(&mut outcomes);
+        let seq = self.seq.next();
+        let mut actor = None;
+        match &entry {
+            Entry::Created(_) => {}
+            Entry::Joined(joined) => self.sit(joined),
+            Entry::Left(left) => self.places[left.seat].holder = Holder::Nobody,
+            Entry::Started(started) => self.set_up(started, log),
+            Entry::Acted(acted) => {
+                if let Some((table, chance)) = &mut self.play {
+                    table.apply(acted.seat, acted.action, chance, log)?;
+                }
+                actor = Some(acted.seat);
+                if acted.by == By::Player {
+                    self.places[acted.seat].last_action = Some(seq);
+                }
+            }
+            Entry::TimedOut(timeout) => match timeout.on_timeout {
+                OnTimeout::Autoplay => self.places[timeout.seat].autoplay = true,
+                OnTimeout::Forfeit => self.places[timeout.seat].resigned = Some(seq),
+            },
+            Entry::Resigned(resigned) => self.places[resigned.seat].resigned = Some(seq),
+            Entry::Aborted(_) => self.status = Status::Aborted,
+        }
+        (self.seq, self.at) = (seq, at);
+        self.finish_if_ended(log);
+        self.update_waits(turn_before, actor);
+        Ok(self.seal(entry, outcomes))
+    }
+
+    /// Checks that `entry` is one that the game would have made, had its cause asked.
+    fn admit(&self, at: Timestamp, entry: &Entry) -> Result<(), Refusal> {
+        if at < self.at {
+            refuse!(OUT_OF_ORDER, about "at", "{at} is before the previous event, at {}", self.at);
+        }
+        self.require_not_over()?;
+        let expected = match (self.due()?, entry) {
+            (Some(due), _) => due,
+            (_, Entry::Created(_)) => refuse!(OUT_OF_ORDER, "a game is created once"),
+            (_, Entry::Joined(joined)) => match joined.bot {
+                Some(bot) => self.seat_bot(joined.caused_by, bot, Some(joined.seat))?,
+                None => self.join(joined.caused_by, Some(joined.seat), joined.entropy.clone())?,
+            },
+            (_, Entry::Left(left)) => self.leave(left.caused_by, Some(left.seat))?,
+            (_, Entry::Started(started)) => {
+                self.start(self.created.host, started.entropy.clone())?
+            }
+            (_, Entry::Acted(acted)) => self.act(acted.seat, acted.by, acted.action, None)?,
+            (_, Entry::TimedOut(timeout)) if at < timeout.deadline => {
+                refuse!(OUT_OF_ORDER, about "deadline", "the deadline had not passed at {at}");
+            }
+            (_, Entry::TimedOut(timeout)) => self.time_out(timeout.seat, timeout.credited_ms)?,
+            (_, Entry::Resigned(resigned)) => self.resign(resigned.caused_by)?,
+            (_, Entry::Aborted(aborted)) => match aborted.caused_by {
+                Some(host) => self.abort(host)?,
+                None => self.expire()?,
+            },
+        };
+        if expected != *entry {
+            refuse!(OUT_OF_ORDER, "the rules call for {}", serde_json::json!(expected));
+        }
+        Ok(())
+    }
+
+    fn follow_up(&mut self, first: Event) -> Result<Vec<Event>, Refusal> {
+        let mut events = vec![first];
+        while let Some(entry) = self.due()? {
+            events.push(self.fold(self.at, entry)?);
+        }
+        Ok(events)
+    }
+
+    fn sit(&mut self, joined: &Joined) {
+        // A player who takes another seat gives up the one that was reserved for them.
+        if let Some(player) = joined.player
+            && let Some(reserved) = self.seat_held_by(Holder::ReservedFor(player))
+        {
+            self.places[reserved].holder = Holder::Nobody;
+        }
+        self.places[joined.seat].holder =
+            joined.bot.map_or(Holder::Player(joined.caused_by), Holder::Bot);
+        if let Some(entropy) = &joined.entropy {
+            self.key.add(entropy);
+        }
+    }
+
+    fn set_up(&mut self, started: &Started, log: &mut Log) {
+        if let Some(entropy) = &started.entropy {
+            self.key.add(entropy);
+        }
+        let mut chance = Chance::new(self.key.finish());
+        let table = self.settings().deal(&mut chance, log);
+        self.play = Some((table, chance));
+        self.status = Status::Playing;
+    }
+
+    fn finish_if_ended(&mut self, log: &mut Log) {
+        let Some(table) = self.table_in_play() else { return };
+        let Some(ending) = table.ending().or_else(|| self.deserted().then_some("resignation"))
+        else {
+            return;
+        };
+        let results =
+            results::results(table, self.settings().seats, |seat| self.places[seat].resigned);
+        log.push(CommonOutcome::GameEnded { ending, results: results.clone() });
+        self.end = Some((ending, results));
+        self.status = Status::Finished;
+    }
+
+    /// Whether resignations have left only one seat, or no person, playing.
+    fn deserted(&self) -> bool {
+        let mut playing = self.places().filter(|(_, place)| place.resigned.is_none());
+        let left = playing.clone().count();
+        left < self.settings().seats.into()
+            && (left == 1 || playing.all(|(_, place)| place.holder.player().is_none()))
+    }
+
+    /// A seat's wait runs through all its decisions of its own turn. Each decision outside that
+    /// turn is a wait of its own.
+    fn update_waits(&mut self, turn_before: Option<Turn>, actor: Option<Seat>) {
+        let Some(turn) = self.table().map(Table::turn) else { return };
+        let (waiting, new_turn) = (self.waiting_on(), turn_before != Some(turn));
+        for seat in Seat::all(self.settings().seats) {
+            let place = &mut self.places[seat];
+            let acted = actor == Some(seat);
+            let newly_waited_on = waiting.contains(seat) && place.wait.is_none();
+            if acted || newly_waited_on {
+                place.opened = self.seq;
+            }
+            place.autoplay &= !new_turn;
+            if !waiting.contains(seat) {
+                place.wait = None;
+            } else if newly_waited_on || new_turn || (acted && seat != turn.seat) {
+                place.wait = Some(Wait { seq: self.seq, since: self.at });
+            }
+        }
+    }
+
+    fn seal(&mut self, entry: Entry, outcomes: Vec<Outcome>) -> Event {
+        let (seq, at) = (self.seq, self.at);
+        let unhashed = Unhashed { seq, at, entry: &entry, outcomes: &outcomes };
+        self.hash = chain::link(&self.seed, self.hash, &unhashed);
+        Event { seq, at, entry, outcomes, hash: self.hash }
+    }
+}

@@ -1,0 +1,230 @@
+//! Before the start: filling and freeing seats, starting, calling off, and playing again.
+
+use super::{
+    AbortReason, Aborted, Entry, Game, Holder, Joined, LeaveReason, Left, NewGame, Reservation,
+    Settings, Started, Status,
+};
+use crate::refusal::*;
+use crate::{Bot, PlayerId, Seat};
+
+/// The most characters in one entropy string.
+const MOST_ENTROPY: usize = 1024;
+
+impl Game {
+    /// Seats `player`: at `seat`, or else at their reserved seat or the lowest free one.
+    ///
+    /// # Errors
+    ///
+    /// The game is not open, the player has a seat, or the seat is not to be had.
+    pub fn join(
+        &self,
+        player: PlayerId,
+        seat: Option<Seat>,
+        entropy: Option<String>,
+    ) -> Result<Entry, Refusal> {
+        check_entropy(entropy.as_deref())?;
+        if let Some(seat) = self.seat_of(player).filter(|_| !self.status.is_over()) {
+            refuse!(ALREADY_JOINED, "you already have seat {seat}");
+        }
+        let seat = seat.or_else(|| self.seat_held_by(Holder::ReservedFor(player)));
+        let seat = self.free_seat(seat, Some(player))?;
+        Ok(Entry::Joined(Joined {
+            seat,
+            player: Some(player),
+            bot: None,
+            caused_by: player,
+            entropy,
+        }))
+    }
+
+    /// Seats a bot for the host: at `seat`, or else at the lowest free one.
+    ///
+    /// # Errors
+    ///
+    /// `host` is not the host, the game is not open, or the seat is not to be had.
+    pub fn seat_bot(&self, host: PlayerId, bot: Bot, seat: Option<Seat>) -> Result<Entry, Refusal> {
+        self.require_host(host, "add bots")?;
+        let seat = self.free_seat(seat, None)?;
+        Ok(Entry::Joined(Joined {
+            seat,
+            player: None,
+            bot: Some(bot),
+            caused_by: host,
+            entropy: None,
+        }))
+    }
+
+    /// Frees the seat or the reservation of `caller`, or for the host any `seat`.
+    ///
+    /// # Errors
+    ///
+    /// The game is not open, the seat is free already, or it is not the caller's to free.
+    pub fn leave(&self, caller: PlayerId, seat: Option<Seat>) -> Result<Entry, Refusal> {
+        self.require_open()?;
+        let own = self.places().find(|(_, place)| place.holder.player() == Some(caller));
+        let Some(seat) = seat.or(own.map(|(seat, _)| seat)) else {
+            refuse!(NOT_SEATED, "you have no seat or reservation in this game");
+        };
+        self.settings().check_seat("seat", seat)?;
+        let holder = self.places[seat].holder;
+        let reason = if holder == Holder::ReservedFor(caller) {
+            LeaveReason::Declined
+        } else if holder == Holder::Player(caller) {
+            if caller == self.created.host && self.settings().host_plays {
+                refuse!(HOST_CANNOT_LEAVE, "you are the host; abort the game instead");
+            }
+            LeaveReason::Left
+        } else {
+            self.require_host(caller, "free another's seat")?;
+            if holder == Holder::Nobody {
+                refuse!(SEAT_EMPTY, "seat {seat} is free already");
+            }
+            LeaveReason::Removed
+        };
+        Ok(Entry::Left(Left { seat, player: holder.player(), reason, caused_by: caller }))
+    }
+
+    /// Starts the game for its host.
+    ///
+    /// # Errors
+    ///
+    /// `host` is not the host, the game is not open, or a seat is empty.
+    pub fn start(&self, host: PlayerId, entropy: Option<String>) -> Result<Entry, Refusal> {
+        check_entropy(entropy.as_deref())?;
+        self.require_host(host, "start the game")?;
+        self.require_open()?;
+        if let Some(seat) = self.empty_seat() {
+            refuse!(GAME_NOT_FULL, "seat {seat} is still empty");
+        }
+        Ok(Entry::Started(Started { caused_by: Some(host), entropy }))
+    }
+
+    /// Calls the game off for its host.
+    ///
+    /// # Errors
+    ///
+    /// `host` is not the host, the game is over, or it has started and the host plays in it.
+    pub fn abort(&self, host: PlayerId) -> Result<Entry, Refusal> {
+        self.require_host(host, "abort the game")?;
+        self.require_not_over()?;
+        if self.status == Status::Playing && self.seat_of(host).is_some() {
+            refuse!(NOT_ORGANISER, "the game has started and you play in it; resign instead");
+        }
+        Ok(Entry::Aborted(Aborted { reason: AbortReason::Host, caused_by: Some(host) }))
+    }
+
+    /// Calls off a game that has been open for too long, which is for a server to judge.
+    ///
+    /// # Errors
+    ///
+    /// The game is not open.
+    pub fn expire(&self) -> Result<Entry, Refusal> {
+        self.require_open()?;
+        Ok(Entry::Aborted(Aborted { reason: AbortReason::Expired, caused_by: None }))
+    }
+
+    /// The game to play next, with the same seats reserved for the same players, and its host.
+    ///
+    /// An organiser stays the host. Otherwise `asker` hosts, so that nobody is seated unasked.
+    ///
+    /// # Errors
+    ///
+    /// `asker` had no part in this game, or it is not over.
+    pub fn rematch(&self, asker: PlayerId) -> Result<(NewGame, PlayerId), Refusal> {
+        if !self.involves(asker) {
+            refuse!(NOT_SEATED, "only the host and the players can ask for a rematch");
+        }
+        self.require_over()?;
+        let reserved = self.places().filter_map(|(seat, place)| {
+            place.holder.player().map(|player| Reservation { seat, player })
+        });
+        let bots = self.places().filter_map(|(_, place)| match place.holder {
+            Holder::Bot(bot) => Some(bot),
+            _ => None,
+        });
+        let settings = Settings {
+            reserved: reserved.collect(),
+            bots: bots.collect(),
+            ..self.settings().clone()
+        };
+        let host = if settings.host_plays { asker } else { self.created.host };
+        Ok((NewGame { settings, seed: None, rematch_of: Some(self.id()) }, host))
+    }
+
+    /// The entry that the settings call for next, with nobody asking: the host's seat, the bots'
+    /// seats, and the start of a game that is full.
+    pub(super) fn due(&self) -> Result<Option<Entry>, Refusal> {
+        if self.status != Status::Open {
+            return Ok(None);
+        }
+        let (host, settings) = (self.created.host, self.settings());
+        let Some(bots_seated) = (self.seq.0 as usize).checked_sub(settings.host_plays.into())
+        else {
+            let reserved = self.seat_held_by(Holder::ReservedFor(host));
+            return self.join(host, Some(reserved.unwrap_or_default()), None).map(Some).or_else(|_| {
+                refuse!(INVALID_FIELD, about "reserved", "`reserved`: seat 0 is the host's, unless `host_plays` is false")
+            });
+        };
+        if let Some(bots @ [bot, ..]) = settings.bots.get(bots_seated..) {
+            let free = self.places().filter(|(_, place)| place.holder == Holder::Nobody);
+            let Some((seat, _)) = free.rev().nth(bots.len() - 1) else {
+                refuse!(INVALID_FIELD, about "bots", "`bots` lists more bots than there are free seats");
+            };
+            return self.seat_bot(host, *bot, Some(seat)).map(Some);
+        }
+        let starts = settings.auto_start && self.empty_seat().is_none();
+        Ok(starts.then_some(Entry::Started(Started { caused_by: None, entropy: None })))
+    }
+
+    fn free_seat(&self, wanted: Option<Seat>, player: Option<PlayerId>) -> Result<Seat, Refusal> {
+        self.require_not_over()?;
+        let Some(seat) = wanted.or_else(|| self.seat_held_by(Holder::Nobody)) else {
+            refuse!(GAME_FULL, "every seat is taken or reserved");
+        };
+        self.settings().check_seat("seat", seat)?;
+        match self.places[seat].holder {
+            Holder::Nobody => Ok(seat),
+            Holder::ReservedFor(guest) if Some(guest) == player => Ok(seat),
+            Holder::ReservedFor(_) => {
+                refuse!(SEAT_RESERVED, "seat {seat} is reserved for another player")
+            }
+            _ if self.empty_seat().is_none() => refuse!(GAME_FULL, "every seat is taken"),
+            _ => refuse!(SEAT_TAKEN, "seat {seat} is taken"),
+        }
+    }
+
+    fn empty_seat(&self) -> Option<Seat> {
+        let empty = |holder| matches!(holder, Holder::Nobody | Holder::ReservedFor(_));
+        self.places().find(|(_, place)| empty(place.holder)).map(|(seat, _)| seat)
+    }
+
+    fn require_host(&self, player: PlayerId, deed: &str) -> Result<(), Refusal> {
+        if player != self.created.host {
+            refuse!(NOT_HOST, "only the host can {deed}");
+        }
+        Ok(())
+    }
+
+    fn require_open(&self) -> Result<(), Refusal> {
+        self.require_not_over()?;
+        if self.status != Status::Open {
+            refuse!(ALREADY_STARTED, "the game has started");
+        }
+        Ok(())
+    }
+
+    pub(super) fn require_not_over(&self) -> Result<(), Refusal> {
+        match self.status {
+            Status::Finished => refuse!(GAME_OVER, "the game has finished"),
+            Status::Aborted => refuse!(GAME_OVER, "the game was aborted"),
+            Status::Open | Status::Playing => Ok(()),
+        }
+    }
+}
+
+fn check_entropy(entropy: Option<&str>) -> Result<(), Refusal> {
+    if entropy.is_some_and(|entropy| entropy.chars().count() > MOST_ENTROPY) {
+        refuse!(INVALID_FIELD, about "entropy", "`entropy` has at most {MOST_ENTROPY} characters");
+    }
+    Ok(())
+}

@@ -1,0 +1,227 @@
+//! A game's life, as a fold over its events.
+//!
+//! `lobby` and `play` turn a wish into an [`Entry`] or refuse it; `fold` takes an entry only if
+//! they would have made it. So a live game and a replayed one answer to the same rules.
+
+mod event;
+mod fold;
+mod lobby;
+mod narration;
+mod play;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use event::{
+    AbortReason, Aborted, Acted, By, Created, Entry, Event, Joined, LeaveReason, Left, Resigned,
+    SeenEvent, Started, TimedOut,
+};
+pub use play::LegalAction;
+pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};
+
+use crate::chance::Key;
+use crate::seat::PerSeat;
+use crate::{
+    Bot, Chance, GameId, Hash, PlayerId, Seat, SeatResult, Seats, Seed, Seq, State, Table,
+    Timestamp, Viewer,
+};
+
+/// Where a game is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Its seats are being filled.
+    Open,
+    /// It has started.
+    Playing,
+    /// It has results.
+    Finished,
+    /// It was called off.
+    Aborted,
+}
+
+impl Status {
+    /// Whether the game has finished or was aborted. Nothing about it is then secret.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Finished | Self::Aborted)
+    }
+}
+
+/// Who has a seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Holder {
+    /// Anyone may take it.
+    #[default]
+    Nobody,
+    /// Only this player may take it.
+    ReservedFor(PlayerId),
+    /// This player has taken it.
+    Player(PlayerId),
+    /// This bot has taken it.
+    Bot(Bot),
+}
+
+impl Holder {
+    /// The player who has the seat or its reservation.
+    pub fn player(self) -> Option<PlayerId> {
+        match self {
+            Self::ReservedFor(player) | Self::Player(player) => Some(player),
+            Self::Nobody | Self::Bot(_) => None,
+        }
+    }
+}
+
+/// The stretch of time for which a game has been waiting on a seat, which a clock limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Wait {
+    /// The event that began it.
+    pub seq: Seq,
+    /// When that was.
+    pub since: Timestamp,
+}
+
+/// One seat's part in a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    pub holder: Holder,
+    /// The event at which the seat resigned.
+    pub resigned: Option<Seq>,
+    /// The latest action that the seat's own player chose.
+    pub last_action: Option<Seq>,
+    /// Set while the game waits on the seat.
+    pub wait: Option<Wait>,
+    /// The latest event that made the seat waited on, or that was its own action.
+    opened: Seq,
+    /// Whether it ran out of time in this turn.
+    autoplay: bool,
+}
+
+/// A game as its log so far makes it. It holds the seed and every secret, so it is neither
+/// `Serialize` nor `Debug`.
+#[derive(Clone)]
+pub struct Game {
+    created: Arc<Created>,
+    created_at: Timestamp,
+    seed: Seed,
+    key: Key,
+    seq: Seq,
+    at: Timestamp,
+    hash: Hash,
+    status: Status,
+    places: PerSeat<Place>,
+    play: Option<(Table, Chance)>,
+    end: Option<(&'static str, Vec<SeatResult>)>,
+}
+
+impl Game {
+    /// The game's id.
+    pub fn id(&self) -> GameId {
+        self.created.id
+    }
+
+    /// The game's first entry.
+    pub fn created(&self) -> &Created {
+        &self.created
+    }
+
+    /// The game's settings.
+    pub fn settings(&self) -> &Settings {
+        &self.created.settings
+    }
+
+    /// When the first event happened.
+    pub fn created_at(&self) -> Timestamp {
+        self.created_at
+    }
+
+    /// When the latest event happened.
+    pub fn updated_at(&self) -> Timestamp {
+        self.at
+    }
+
+    /// The latest event's place in the log.
+    pub fn seq(&self) -> Seq {
+        self.seq
+    }
+
+    /// The latest event's hash.
+    pub fn hash(&self) -> Hash {
+        self.hash
+    }
+
+    /// Where the game is in its life.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The seed, which must not be shown until the game is over.
+    pub fn seed(&self) -> &Seed {
+        &self.seed
+    }
+
+    /// Each seat's part in the game, by rising seat.
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = (Seat, &Place)> + Clone {
+        Seat::all(self.settings().seats).map(|seat| (seat, &self.places[seat]))
+    }
+
+    /// The seat that `player` has taken.
+    pub fn seat_of(&self, player: PlayerId) -> Option<Seat> {
+        self.seat_held_by(Holder::Player(player))
+    }
+
+    /// Whether `player` hosts the game, or has a seat or a reservation in it.
+    pub fn involves(&self, player: PlayerId) -> bool {
+        self.created.host == player
+            || self.places().any(|(_, place)| place.holder.player() == Some(player))
+    }
+
+    /// The seats with a decision to make.
+    pub fn waiting_on(&self) -> Seats {
+        self.table_in_play().map_or(Seats::NONE, Table::waiting_on)
+    }
+
+    /// What `viewer` sees as the game stands: everything, once it is over.
+    pub fn sight(&self, viewer: Viewer) -> Viewer {
+        if self.status.is_over() { Viewer::All } else { viewer }
+    }
+
+    /// The table as `viewer` sees it, once the game has started.
+    pub fn state(&self, viewer: Viewer) -> Option<State> {
+        self.table().map(|table| table.view(self.sight(viewer)))
+    }
+
+    /// Each seat's running score as `viewer` sees it, once the game has started.
+    pub fn scores(&self, viewer: Viewer) -> Option<Vec<i32>> {
+        let (table, viewer) = (self.table()?, self.sight(viewer));
+        Some(self.places().map(|(seat, _)| table.score(seat, viewer)).collect())
+    }
+
+    /// How a finished game ended: one of its title's endings, or `resignation`.
+    pub fn ending(&self) -> Option<&'static str> {
+        self.end.as_ref().map(|(ending, _)| *ending)
+    }
+
+    /// A finished game's results, by seat.
+    pub fn results(&self) -> Option<&[SeatResult]> {
+        self.end.as_ref().map(|(_, results)| results.as_slice())
+    }
+
+    pub(crate) fn table(&self) -> Option<&Table> {
+        self.play.as_ref().map(|(table, _)| table)
+    }
+
+    fn table_in_play(&self) -> Option<&Table> {
+        self.table().filter(|_| self.status == Status::Playing)
+    }
+
+    fn seat_held_by(&self, holder: Holder) -> Option<Seat> {
+        self.places().find(|(_, place)| place.holder == holder).map(|(seat, _)| seat)
+    }
+}

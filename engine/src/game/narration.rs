@@ -1,0 +1,75 @@
+//! Events in plain sentences.
+
+use super::{AbortReason, Entry, LeaveReason, OnTimeout, SeenEvent};
+use crate::prose::{count, list};
+use crate::title::CommonOutcome;
+use crate::{Names, Ruleset, TitleId};
+
+impl SeenEvent {
+    /// The event of a game of `title` in plain sentences, which tell no more than the event does.
+    pub fn narrate(&self, title: TitleId, names: &Names) -> Vec<String> {
+        let outcomes = self.outcomes.iter().map(|outcome| outcome.narrate(title, names));
+        narrate(&self.entry, names).into_iter().chain(outcomes).collect()
+    }
+}
+
+/// Seats change hands before the start, so those events speak of seats rather than names. An
+/// action is told by its outcomes.
+fn narrate(entry: &Entry, names: &Names) -> Option<String> {
+    Some(match entry {
+        Entry::Acted(_) => return None,
+        Entry::Created(created) => {
+            let settings = &created.settings;
+            let rules = match settings.ruleset {
+                Ruleset::House => "house",
+                Ruleset::Rulebook => "rulebook",
+            };
+            let (name, seats) = (settings.title.name(), settings.seats);
+            format!("A game of {name} for {seats} seats is created, under the {rules} rules.")
+        }
+        Entry::Joined(joined) => match joined.bot {
+            Some(bot) => format!("The {bot} bot takes seat {}.", joined.seat),
+            None => format!("A player takes seat {}.", joined.seat),
+        },
+        Entry::Left(left) => match left.reason {
+            LeaveReason::Left => format!("The player at seat {} leaves.", left.seat),
+            LeaveReason::Declined => format!("The invitation to seat {} is declined.", left.seat),
+            LeaveReason::Removed => format!("The host frees seat {}.", left.seat),
+        },
+        Entry::Started(_) => "The game starts.".to_owned(),
+        Entry::TimedOut(timeout) => match (timeout.on_timeout, &names[timeout.seat]) {
+            (OnTimeout::Autoplay, name) => {
+                format!("{name} runs out of time, and a bot steps in for this turn.")
+            }
+            (OnTimeout::Forfeit, name) => format!("{name} runs out of time, and forfeits."),
+        },
+        Entry::Resigned(resigned) => format!("{} resigns.", &names[resigned.seat]),
+        Entry::Aborted(aborted) => match aborted.reason {
+            AbortReason::Host => "The host aborts the game.".to_owned(),
+            AbortReason::Expired => "The game expires without starting.".to_owned(),
+        },
+    })
+}
+
+impl CommonOutcome {
+    pub(crate) fn narrate(&self, title: TitleId, names: &Names) -> String {
+        match self {
+            Self::FirstSeatSettled { seat, by_lot } => {
+                format!("{} goes first{}.", &names[*seat], if *by_lot { ", by lot" } else { "" })
+            }
+            Self::TurnStarted { seat, turn } => format!("Turn {turn}: {}.", &names[*seat]),
+            Self::GameEnded { ending, results } => {
+                let endings = title.about().endings;
+                let why = endings.iter().find(|term| term.id == *ending);
+                let why = why.map_or("Too few are left playing.", |term| term.summary);
+                let winners = results.iter().filter(|result| result.rank == 1);
+                let verb = if winners.clone().count() == 1 { "wins" } else { "share the win" };
+                let winners = list(winners.map(|result| &names[result.seat]));
+                let scores = results.iter().map(|result| {
+                    format!("{} has {}", &names[result.seat], count(result.score, "point"))
+                });
+                format!("The game is over. {why} {winners} {verb}: {}.", list(scores))
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! After the start: acting, running out of time, and resigning.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Acted, By, Entry, Game, Holder, Resigned, Status, TimedOut};
+use crate::refusal::*;
+use crate::{Action, Bot, Perspective, PlayerId, Seat, Seq};
+
+/// Something that a seat may do now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct LegalAction {
+    /// Can be posted back unchanged.
+    pub action: Action,
+    /// The exact chance that the action's roll succeeds. Absent if it has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, minimum = 0, maximum = 1)]
+    pub odds: Option<f64>,
+}
+
+impl Game {
+    /// All that the player at `seat` may do now: nothing, while a bot plays for them.
+    pub fn legal_actions(&self, seat: Seat) -> Vec<LegalAction> {
+        let Some(table) = self.table_in_play().filter(|_| self.bot_at(seat).is_none()) else {
+            return Vec::new();
+        };
+        let mut actions = Vec::new();
+        table.legal(seat, &mut actions);
+        actions
+            .into_iter()
+            .map(|action| LegalAction { action, odds: table.odds(seat, action) })
+            .collect()
+    }
+
+    /// The bot that decides for `seat` now: its own, or `greedy` after a timeout or a resignation.
+    pub fn bot_at(&self, seat: Seat) -> Option<Bot> {
+        let place = &self.places[seat];
+        match place.holder {
+            Holder::Bot(bot) => Some(bot),
+            _ => (place.autoplay || place.resigned.is_some()).then_some(Bot::Greedy),
+        }
+    }
+
+    /// What a bot at `seat` may know, if the game waits on it. `luck` is the bot's own
+    /// randomness, and must not come from the game's seed.
+    pub fn perspective(&self, seat: Seat, luck: [u8; 32]) -> Option<Perspective> {
+        Perspective::new(self.table_in_play()?, seat, luck)
+    }
+
+    /// Takes `action` for `seat`. Whether the title's rules allow it is settled when it is recorded.
+    ///
+    /// # Errors
+    ///
+    /// The game is not in play, the decision is not `by`'s to make, or it is not the one that was
+    /// open at `expected_seq`.
+    pub fn act(
+        &self,
+        seat: Seat,
+        by: By,
+        action: Action,
+        expected_seq: Option<Seq>,
+    ) -> Result<Entry, Refusal> {
+        self.require_playing()?;
+        let (place, head) = (&self.places[seat], self.seq);
+        match expected_seq {
+            Some(seq) if seq > head => {
+                refuse!(STALE, "`expected_seq` is {seq}, but the log only reaches {head}");
+            }
+            Some(seq) if seq < place.opened => {
+                refuse!(
+                    STALE,
+                    "`expected_seq` is {seq}, but seat {seat} has moved on at {}",
+                    place.opened
+                );
+            }
+            _ => {}
+        }
+        if by == By::Player && place.resigned.is_some() {
+            refuse!(ALREADY_RESIGNED, "seat {seat} has resigned");
+        }
+        if place.wait.is_none() {
+            refuse!(NOT_YOUR_TURN, "the game is not waiting on seat {seat}");
+        }
+        match (by, self.bot_at(seat)) {
+            (By::Player, Some(_)) => refuse!(BOT_IS_PLAYING, "a bot is deciding for seat {seat}"),
+            (By::Bot, None) => refuse!(OUT_OF_ORDER, "no bot decides for seat {seat}"),
+            _ => Ok(Entry::Acted(Acted { seat, by, action })),
+        }
+    }
+
+    /// Times out `seat`, whose deadline was put off by `credited_ms`. Whether that deadline has
+    /// passed is settled when it is recorded.
+    ///
+    /// # Errors
+    ///
+    /// No clock is running for the seat.
+    pub fn time_out(&self, seat: Seat, credited_ms: u64) -> Result<Entry, Refusal> {
+        self.require_playing()?;
+        let (Some(clock), Some(wait), None) =
+            (self.settings().clock, self.places[seat].wait, self.bot_at(seat))
+        else {
+            refuse!(OUT_OF_ORDER, "no clock is running for seat {seat}");
+        };
+        let deadline = wait.since.plus(clock.millis().saturating_add_unsigned(credited_ms));
+        Ok(Entry::TimedOut(TimedOut { seat, deadline, credited_ms, on_timeout: clock.on_timeout }))
+    }
+
+    /// Resigns the seat of `player`.
+    ///
+    /// # Errors
+    ///
+    /// The player has no seat or has resigned already, or the game is not in play.
+    pub fn resign(&self, player: PlayerId) -> Result<Entry, Refusal> {
+        let seat = self.require_seat(player)?;
+        self.require_playing()?;
+        if self.places[seat].resigned.is_some() {
+            refuse!(ALREADY_RESIGNED, "seat {seat} has resigned");
+        }
+        Ok(Entry::Resigned(Resigned { seat, caused_by: player }))
+    }
+
+    /// The seat of `player`.
+    ///
+    /// # Errors
+    ///
+    /// They have none.
+    pub fn require_seat(&self, player: PlayerId) -> Result<Seat, Refusal> {
+        self.seat_of(player).ok_or_else(|| NOT_SEATED.because("you have no seat in this game"))
+    }
+
+    /// Checks that the game is over, so that its record can be shown.
+    ///
+    /// # Errors
+    ///
+    /// It is not.
+    pub fn require_over(&self) -> Result<(), Refusal> {
+        if !self.status.is_over() {
+            refuse!(GAME_NOT_OVER, "the game is not over yet");
+        }
+        Ok(())
+    }
+
+    fn require_playing(&self) -> Result<(), Refusal> {
+        self.require_not_over()?;
+        if self.status == Status::Open {
+            refuse!(NOT_STARTED, "the game has not started");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! Strict reading of JSON, with errors that name the field.
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use crate::Refusal;
+use crate::refusal::INVALID_FIELD;
+
+/// Reads the JSON object found at `place`, which is empty for a whole document.
+///
+/// # Errors
+///
+/// `invalid_field`, naming the field at fault.
+pub fn read_object<T: DeserializeOwned>(place: &str, json: &Value) -> Result<T, Refusal> {
+    let invalid = |path: &str, problem: &dyn std::fmt::Display| match [place, path]
+        .join(".")
+        .trim_matches('.')
+    {
+        "" => INVALID_FIELD.because(problem.to_string()),
+        field => INVALID_FIELD.because(format!("`{field}`: {problem}")).about(field),
+    };
+    // Serde would also take an array, by position.
+    if !json.is_object() {
+        return Err(invalid("", &"expected a JSON object"));
+    }
+    // Tracking the path is slow, so it waits for a failure.
+    T::deserialize(json).or_else(|_| {
+        serde_path_to_error::deserialize(json)
+            .map_err(|error| invalid(&error.path().to_string(), error.inner()))
+    })
+}
+
+/// A nested struct that must be written as an object.
+pub(crate) struct Object<T>(pub T);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let fields = Value::Object(Map::deserialize(deserializer)?);
+        read_object("", &fields).map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// Reads a field that is `null` when masked on the way out, but must be given on the way in.
+pub(crate) fn unmasked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}

@@ -1,0 +1,63 @@
+//! The deterministic heart of Fogwood: the rules of each title, a game's life as a fold over its
+//! events, the hash chain that makes the log checkable, and the bots.
+//!
+//! Nothing here does I/O, reads a clock or asks the operating system for randomness. The same
+//! seed and the same entries always give the same game.
+//!
+//! ```
+//! use fogwood_engine::{By, Game, GameId, NewGame, PlayerId, Seed, Status, Timestamp};
+//!
+//! let (ada, ben) = (PlayerId::from_bytes([1; 16]), PlayerId::from_bytes([2; 16]));
+//! let now = Timestamp::from_millis(0);
+//! let proposal = NewGame::read(serde_json::json!({"title": "dragonwood"}))?;
+//! let id = GameId::from_bytes([3; 16]);
+//! let (mut game, _) = Game::create(id, ada, proposal, Seed::from_bytes([7; 32]), now)?;
+//! game.record(now, game.join(ben, None, None)?)?;
+//! assert_eq!(game.status(), Status::Playing);
+//!
+//! let seat = game.waiting_on().iter().next().expect("a game in play waits on someone");
+//! let first = game.legal_actions(seat)[0].action;
+//! let events = game.record(now, game.act(seat, By::Player, first, None)?)?;
+//! assert_eq!(events[0].hash, game.hash());
+//! # Ok::<(), fogwood_engine::Refusal>(())
+//! ```
+
+#[macro_use]
+mod refusal;
+#[macro_use]
+mod schema;
+
+mod bots;
+mod catalogue;
+mod chance;
+#[cfg(test)]
+mod conformance;
+mod dragonwood;
+mod game;
+mod ids;
+mod json;
+mod pile;
+mod prose;
+mod record;
+mod results;
+mod seat;
+mod time;
+mod title;
+mod titles;
+
+pub use bots::{Bot, Perspective};
+pub use catalogue::TitleInfo;
+pub use chance::{Chance, Seed, Stream};
+pub use game::{
+    AbortReason, Aborted, Acted, By, Clock, Created, Entry, Event, Game, Holder, Joined,
+    LeaveReason, Left, LegalAction, NewGame, OnTimeout, Place, Reservation, Resigned, SeenEvent,
+    Settings, Started, Status, TimedOut, Visibility, Wait,
+};
+pub use ids::{GameId, Hash, PlayerId, Seq};
+pub use json::read_object;
+pub use refusal::{Fault, Reason, Refusal, reasons};
+pub use results::{ScoreLine, SeatResult};
+pub use seat::{Names, Seat, Seats, Viewer};
+pub use time::Timestamp;
+pub use title::{Log, Ruleset, Turn};
+pub use titles::{Action, Options, Outcome, State, Table, TitleId};

@@ -1,0 +1,3 @@
+//! The record of a game, which anyone can check.
+
+pub(crate) mod chain;

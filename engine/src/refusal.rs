@@ -1,0 +1,127 @@
+//! Why something was refused. Codes are stable: clients branch on them.
+
+use std::fmt;
+
+use crate::TitleId;
+
+/// The broad class of a [`Reason`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// An unknown field or value, or a value out of range.
+    Invalid,
+    /// Someone else's to do.
+    Forbidden,
+    /// At odds with the state that the game is in.
+    Conflict,
+    /// Against the title's rules.
+    Illegal,
+}
+
+/// One kind of refusal.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The stable code, such as `not_your_turn`.
+    pub code: &'static str,
+    /// Its class.
+    pub fault: Fault,
+    /// What the code means, in a sentence.
+    pub meaning: &'static str,
+}
+
+/// Declares a constant for each reason, and `REASONS`, which lists them.
+macro_rules! reasons {
+    ($($name:ident = $fault:ident $code:literal $meaning:literal;)*) => {
+        $(pub(crate) const $name: &$crate::Reason = &$crate::Reason {
+            code: $code,
+            fault: $crate::Fault::$fault,
+            meaning: $meaning,
+        };)*
+        pub(crate) const REASONS: &[&$crate::Reason] = &[$($name),*];
+    };
+}
+
+/// Returns a [`Refusal`] for `$reason`, with a formatted detail and optionally `about` a subject.
+macro_rules! refuse {
+    ($reason:expr, about $subject:expr, $($detail:tt)+) => {
+        return Err($reason.because(format!($($detail)+)).about($subject))
+    };
+    ($reason:expr, $($detail:tt)+) => {
+        return Err($reason.because(format!($($detail)+)))
+    };
+}
+
+reasons! {
+    INVALID_FIELD = Invalid "invalid_field" "A field is unknown, missing, of the wrong type or out of range.";
+    NOT_HOST = Forbidden "not_host" "Only the game's host may do this.";
+    NOT_SEATED = Forbidden "not_seated" "The caller has no seat in this game.";
+    NOT_ORGANISER = Forbidden "not_organiser" "Once a game has started, only a host without a seat can abort it.";
+    ALREADY_JOINED = Conflict "already_joined" "The caller already has a seat in this game.";
+    ALREADY_STARTED = Conflict "already_started" "This can be done only while the game is open.";
+    ALREADY_RESIGNED = Conflict "already_resigned" "The caller's seat has resigned.";
+    BOT_IS_PLAYING = Conflict "bot_is_playing" "The seat ran out of time, and a bot is finishing its turn.";
+    GAME_FULL = Conflict "game_full" "No free seat is left.";
+    GAME_NOT_FULL = Conflict "game_not_full" "A game cannot start with an empty seat.";
+    GAME_NOT_OVER = Conflict "game_not_over" "This can be done only once the game is over.";
+    GAME_OVER = Conflict "game_over" "The game has finished or was aborted.";
+    HOST_CANNOT_LEAVE = Conflict "host_cannot_leave" "A host who plays aborts the game rather than leaving it.";
+    NOT_STARTED = Conflict "not_started" "The game has not started.";
+    NOT_YOUR_TURN = Conflict "not_your_turn" "The game is not waiting on the caller's seat.";
+    OUT_OF_ORDER = Conflict "out_of_order" "The event cannot follow those before it.";
+    SEAT_EMPTY = Conflict "seat_empty" "There is nobody to remove there.";
+    SEAT_RESERVED = Conflict "seat_reserved" "The seat is reserved for another player.";
+    SEAT_TAKEN = Conflict "seat_taken" "Someone else has the seat.";
+    STALE = Conflict "stale" "`expected_seq` is before the seat's decision opened, or past the head.";
+    WRONG_ACTION = Illegal "wrong_action" "The seat's decision calls for another type of action.";
+}
+
+/// Every reason that the engine can give, the titles' included.
+pub fn reasons() -> impl Iterator<Item = &'static Reason> {
+    let of_titles = TitleId::ALL.iter().flat_map(|title| title.reasons());
+    REASONS.iter().chain(of_titles).copied()
+}
+
+impl Reason {
+    #[cold]
+    pub(crate) fn because(&'static self, detail: impl Into<String>) -> Refusal {
+        Refusal(Box::new(Particulars { reason: self, detail: detail.into(), subject: None }))
+    }
+}
+
+/// A request that was turned down and changed nothing.
+///
+/// It speaks only of what the asker may know.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Refusal(Box<Particulars>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Particulars {
+    reason: &'static Reason,
+    detail: String,
+    subject: Option<String>,
+}
+
+impl Refusal {
+    /// The kind of refusal.
+    pub fn reason(&self) -> &'static Reason {
+        self.0.reason
+    }
+
+    /// The field, card or cell at fault, where there is one.
+    pub fn subject(&self) -> Option<&str> {
+        self.0.subject.as_deref()
+    }
+
+    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.subject = Some(subject.to_string());
+        self
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.detail)
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,164 @@
+//! Seats at the table, and whose eyes a game is seen through.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use utoipa::ToSchema;
+
+/// A place at the table, counted from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(transparent)]
+pub struct Seat(u8);
+
+impl Seat {
+    /// The most seats that any game has.
+    pub const MOST: u8 = 4;
+
+    /// The seat with this number, if a table can have it.
+    pub const fn new(number: u8) -> Option<Self> {
+        if number < Self::MOST { Some(Self(number)) } else { None }
+    }
+
+    /// The seat's number.
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
+    /// The seat's number, for indexing.
+    pub const fn index(self) -> usize {
+        (self.0 % Self::MOST) as usize
+    }
+
+    /// The seats of a table of `seats`, rising.
+    pub fn all(seats: u8) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..seats.min(Self::MOST)).map(Self)
+    }
+
+    /// The seat `steps` later in turn order at a table of `seats`.
+    pub(crate) const fn after(self, steps: u8, seats: u8) -> Self {
+        Self((self.0 + steps) % seats)
+    }
+
+    /// Every seat of a table of `seats` in turn order, from this one on.
+    pub(crate) fn round(self, seats: u8) -> impl Iterator<Item = Self> {
+        (0..seats).map(move |steps| self.after(steps, seats))
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<'de> Deserialize<'de> for Seat {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = u8::deserialize(deserializer)?;
+        Self::new(number).ok_or_else(|| {
+            D::Error::custom(format_args!("no game has a seat {number}; seats count from 0"))
+        })
+    }
+}
+
+/// A set of seats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seats(u8);
+
+impl Seats {
+    /// No seat.
+    pub const NONE: Self = Self(0);
+
+    /// Whether `seat` is in the set.
+    pub const fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat.0 & 1 == 1
+    }
+
+    /// Whether the set is empty.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The seats, rising.
+    pub fn iter(self) -> impl Iterator<Item = Seat> {
+        Seat::all(Seat::MOST).filter(move |&seat| self.contains(seat))
+    }
+
+    pub(crate) const fn without(self, seat: Seat) -> Self {
+        Self(self.0 & !(1 << seat.0))
+    }
+}
+
+impl From<Seat> for Seats {
+    fn from(seat: Seat) -> Self {
+        Self(1 << seat.0)
+    }
+}
+
+impl FromIterator<Seat> for Seats {
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        Self(seats.into_iter().fold(0, |bits, seat| bits | 1 << seat.0))
+    }
+}
+
+impl Serialize for Seats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+/// One value for each seat that a table can have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PerSeat<T>(pub [T; Seat::MOST as usize]);
+
+impl<T> Index<Seat> for PerSeat<T> {
+    type Output = T;
+
+    fn index(&self, seat: Seat) -> &T {
+        &self.0[seat.index()]
+    }
+}
+
+impl<T> IndexMut<Seat> for PerSeat<T> {
+    fn index_mut(&mut self, seat: Seat) -> &mut T {
+        &mut self.0[seat.index()]
+    }
+}
+
+/// Whose eyes a game is seen through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// Sees what is public, and the seat's own secrets.
+    Seat(Seat),
+    /// Sees what is public.
+    Spectator,
+    /// Sees everything, the order of the decks included.
+    All,
+}
+
+impl Viewer {
+    /// Whether this viewer may know the secrets of `seat`.
+    pub fn knows(self, seat: Seat) -> bool {
+        self == Self::All || self == Self::Seat(seat)
+    }
+}
+
+/// What to call each seat in prose. The names are used as given, unescaped.
+#[derive(Clone, Debug)]
+pub struct Names(PerSeat<String>);
+
+impl Names {
+    /// Names each seat by `name`, or by its number where that gives none.
+    pub fn new(mut name: impl FnMut(Seat) -> Option<String>) -> Self {
+        Self(PerSeat([0, 1, 2, 3].map(|n| name(Seat(n)).unwrap_or_else(|| format!("Seat {n}")))))
+    }
+}
+
+impl Index<Seat> for Names {
+    type Output = str;
+
+    fn index(&self, seat: Seat) -> &str {
+        &self.0[seat]
+    }
+}

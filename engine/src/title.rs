@@ -1,0 +1,210 @@
+//! The contract that a title implements. `conformance` holds every title to the laws stated here.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::catalogue::About;
+use crate::{
+    Chance, Names, Outcome, Reason, Refusal, ScoreLine, Seat, SeatResult, Seats, Stream, Viewer,
+};
+
+/// Which version of a title's rules is in force.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ruleset {
+    /// Fogwood's own specification.
+    #[default]
+    House,
+    /// The game as it was published.
+    Rulebook,
+}
+
+/// What every title needs to know to set up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    pub ruleset: Ruleset,
+    pub seats: u8,
+    pub first_seat: Seat,
+}
+
+/// The turn under way. Set-up is turn 0, and belongs to the first seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Counts all seats' turns, from 1.
+    pub number: u16,
+    /// Whose turn it is. Other seats may still be waited on.
+    pub seat: Seat,
+}
+
+/// The dice that one action rolled, and whether they achieved what its odds were for.
+pub(crate) struct Roll {
+    pub faces: Vec<u8>,
+    pub success: bool,
+}
+
+/// An outcome that any title can have.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum CommonOutcome {
+    /// The first seat was settled, and set-up begins.
+    #[schema(examples(json!({"type": "first_seat_settled", "seat": 1, "by_lot": true})))]
+    FirstSeatSettled {
+        seat: Seat,
+        /// False if the game's settings named the seat.
+        by_lot: bool,
+    },
+    /// A seat's turn began.
+    #[schema(examples(json!({"type": "turn_started", "seat": 0, "turn": 7})))]
+    TurnStarted {
+        seat: Seat,
+        /// Counts all seats' turns, from 1.
+        turn: u16,
+    },
+    /// The game finished.
+    #[schema(examples(json!({"type": "game_ended", "ending": "dragons", "results": [
+        {"seat": 0, "score": 13, "rank": 1, "resigned": false,
+         "lines": [{"kind": "creatures", "count": 2, "points": 13}]},
+        {"seat": 1, "score": 0, "rank": 2, "resigned": false,
+         "lines": [{"kind": "creatures", "count": 0, "points": 0}]}]})))]
+    GameEnded {
+        /// One of the title's `endings`, or `resignation`.
+        ending: &'static str,
+        results: Vec<SeatResult>,
+    },
+}
+
+/// Where the rules report what happened. Playouts keep no record, and pay for none.
+pub struct Log<'a>(Option<&'a mut Vec<Outcome>>);
+
+impl<'a> Log<'a> {
+    /// A log that appends to `outcomes`.
+    pub fn to(outcomes: &'a mut Vec<Outcome>) -> Self {
+        Self(Some(outcomes))
+    }
+
+    /// A log that drops everything.
+    pub fn none() -> Self {
+        Self(None)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, outcome: impl Into<Outcome>) {
+        if let Some(outcomes) = &mut self.0 {
+            outcomes.push(outcome.into());
+        }
+    }
+
+    pub(crate) fn turn_started(&mut self, turn: Turn) {
+        self.push(CommonOutcome::TurnStarted { seat: turn.seat, turn: turn.number });
+    }
+}
+
+/// A board game. The implementing type is its whole state, secrets included, so it is
+/// deliberately not `Serialize`.
+///
+/// The serialised forms of `Options`, `Action` and `Outcome` are hashed into logs: for a released
+/// rules version they never change, hold no fractions, and leave unset fields out.
+pub(crate) trait Title: Copy + PartialEq {
+    /// The newest rules version, which new games get.
+    const RULES_VERSION: u16;
+    /// The faces of the title's dice, rising.
+    const DIE: [u8; 6];
+    /// The refusals that are the title's own.
+    const REASONS: &[&Reason];
+
+    /// Options as a creator gives them: all optional, with unknown ones refused.
+    type Choices: DeserializeOwned + ToSchema;
+    /// Options with their defaults filled in. Read back as `Choices`, they settle to themselves.
+    type Options: Serialize + ToSchema;
+    /// Tagged by `type`. Equal actions serialise alike, whatever order their arrays came in.
+    type Action: Copy + Debug + PartialEq + Serialize + DeserializeOwned + ToSchema;
+    /// Tagged by `type`, and rich enough to narrate the game without knowing the rules.
+    type Outcome: Copy + Serialize + ToSchema;
+    /// The table as one viewer sees it.
+    type View: Serialize + ToSchema;
+    /// The cards, map and dice: what a client needs to draw any game.
+    type Components: Serialize + ToSchema;
+
+    /// The title's entry in the catalogue.
+    fn about() -> About;
+
+    fn components() -> Self::Components;
+
+    /// Checks a creator's choices, and fills in the defaults.
+    fn settle(
+        choices: Self::Choices,
+        ruleset: Ruleset,
+        seats: u8,
+    ) -> Result<Self::Options, Refusal>;
+
+    /// Sets up, and plays on to the first decision.
+    fn set_up(setup: Setup, options: &Self::Options, chance: &mut Chance, log: &mut Log) -> Self;
+
+    fn turn(&self) -> Turn;
+
+    /// The seats with a decision to make. Empty exactly when there is an ending.
+    fn waiting_on(&self) -> Seats;
+
+    /// Offers each legal action of a seat that is waited on, once. There is at least one, and
+    /// neither they nor their order depend on anything that the seat cannot see.
+    fn legal(&self, seat: Seat, offer: impl FnMut(Self::Action));
+
+    /// The exact chance that a legal action's roll succeeds, if it has one.
+    fn odds(&self, seat: Seat, action: Self::Action) -> Option<f64>;
+
+    /// Plays an action of a seat that is waited on, up to the next decision.
+    ///
+    /// It is accepted exactly when [`Title::legal`] offers it. A refusal touches neither the
+    /// state, `chance` nor `log`, and speaks of nothing that the seat cannot see.
+    fn apply(
+        &mut self,
+        seat: Seat,
+        action: Self::Action,
+        chance: &mut Chance,
+        log: &mut Log,
+    ) -> Result<(), Refusal>;
+
+    /// Which of the catalogue's endings the game has reached.
+    fn ending(&self) -> Option<&'static str>;
+
+    /// A seat's score if the game ended now, less whatever `viewer` cannot see.
+    fn score(&self, seat: Seat, viewer: Viewer) -> i32;
+
+    /// The lines that add up to the seat's whole score.
+    fn score_lines(&self, seat: Seat) -> Vec<ScoreLine>;
+
+    /// What ranks seats with level scores, most important first. More is better.
+    fn tie_breaks(&self, seat: Seat) -> [i32; 2];
+
+    fn view(&self, viewer: Viewer) -> Self::View;
+
+    /// `actor`'s action, with what `viewer` may not know set to `None`.
+    fn mask_action(action: Self::Action, actor: Seat, viewer: Viewer) -> Self::Action;
+
+    /// An outcome, with what `viewer` may not know set to `None`.
+    fn mask_outcome(outcome: Self::Outcome, viewer: Viewer) -> Self::Outcome;
+
+    /// Deals again all that `viewer` cannot see, leaving their view and legal actions as they are.
+    ///
+    /// The result depends only on that view and on `luck`: two states that look alike to the
+    /// viewer become equal. That is what keeps a bot from cheating.
+    fn redeal(&mut self, viewer: Viewer, luck: &mut Stream);
+
+    /// The roll that an outcome reports. An action that rolls dice has odds, and one such outcome.
+    fn roll(outcome: &Self::Outcome) -> Option<Roll>;
+
+    /// An outcome in a plain sentence.
+    fn narrate(outcome: &Self::Outcome, names: &Names) -> String;
+
+    /// A view in plain text, for a terminal.
+    fn draw(view: &Self::View, names: &Names) -> String;
+
+    /// A name for every piece, wherever it is. The names never change during a game.
+    #[cfg(test)]
+    fn pieces(&self) -> Vec<String>;
+}

@@ -1,0 +1,319 @@
+//! The register of titles, and the unions that let everything else ignore which one is in play.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+
+use crate::catalogue::About;
+use crate::json::read_object;
+use crate::title::{CommonOutcome, Roll, Setup, Title};
+use crate::{
+    Chance, Log, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, TitleInfo, Turn,
+    Viewer,
+};
+
+/// Each title's folder exports its state type under the title's name, and the types `Action`,
+/// `Components`, `Options`, `Outcome` and `View`.
+macro_rules! titles {
+    ($($title:ident in $folder:ident as $id:literal),* $(,)?) => {
+        $(use crate::$folder::{self, $title};)*
+
+        /// Which board game.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+        #[non_exhaustive]
+        pub enum TitleId { $(#[serde(rename = $id)] $title),* }
+
+        /// A game's options, with their defaults filled in.
+        #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+        #[serde(tag = "title")]
+        #[non_exhaustive]
+        pub enum Options { $(#[doc(hidden)] #[serde(rename = $id)] $title($folder::Options)),* }
+
+        /// The table as one viewer sees it.
+        #[derive(Clone, Debug, Serialize, ToSchema)]
+        #[serde(tag = "title")]
+        #[non_exhaustive]
+        pub enum State { $(#[doc(hidden)] #[serde(rename = $id)] $title($folder::View)),* }
+
+        /// A title's cards, map and pieces.
+        #[derive(Debug, Serialize, ToSchema)]
+        #[serde(tag = "title")]
+        pub(crate) enum Components { $(#[serde(rename = $id)] $title($folder::Components)),* }
+
+        /// Something that a seat does.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Action { $(#[doc(hidden)] $title($folder::Action)),* }
+
+        /// Something that the engine made of an event.
+        #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Outcome {
+            #[doc(hidden)]
+            Common(CommonOutcome),
+            $(#[doc(hidden)] $title($folder::Outcome)),*
+        }
+
+        $(impl From<$folder::Outcome> for Outcome {
+            fn from(outcome: $folder::Outcome) -> Self {
+                Self::$title(outcome)
+            }
+        })*
+
+        /// A game's board and cards, secrets included, without its log or its players.
+        #[derive(Clone, Copy, PartialEq)]
+        #[non_exhaustive]
+        pub enum Table { $(#[doc(hidden)] $title($title)),* }
+
+        /// Evaluates `$body` with `$state` bound to the title's own state.
+        macro_rules! with_title {
+            ($table:expr, $state:ident => $body:expr) => {
+                match $table { $($crate::Table::$title($state) => $body),* }
+            };
+        }
+
+        impl TitleId {
+            /// Every title.
+            pub const ALL: &[Self] = &[$(Self::$title),*];
+
+            /// The id as it is written on the wire.
+            pub const fn as_str(self) -> &'static str {
+                match self { $(Self::$title => $id),* }
+            }
+
+            /// The newest rules version. Every earlier one is still known.
+            pub const fn rules_version(self) -> u16 {
+                match self { $(Self::$title => $title::RULES_VERSION),* }
+            }
+
+            /// Reads an action of this title.
+            ///
+            /// # Errors
+            ///
+            /// `invalid_field`, if it is not well formed. Whether it is legal is not asked.
+            pub fn read_action(self, json: &Value) -> Result<Action, Refusal> {
+                match self { $(Self::$title => read_object("action", json).map(Action::$title)),* }
+            }
+
+            /// The schemas of the options that a creator can give: their own, then those it uses.
+            pub fn choices_schemas(self) -> Vec<(String, RefOr<Schema>)> {
+                match self { $(Self::$title => schemas::<<$title as Title>::Choices>()),* }
+            }
+
+            pub(crate) const fn die(self) -> [u8; 6] {
+                match self { $(Self::$title => $title::DIE),* }
+            }
+
+            pub(crate) fn about(self) -> About {
+                match self { $(Self::$title => $title::about()),* }
+            }
+
+            pub(crate) fn reasons(self) -> &'static [&'static Reason] {
+                match self { $(Self::$title => $title::REASONS),* }
+            }
+
+            fn components(self) -> Components {
+                match self { $(Self::$title => Components::$title($title::components())),* }
+            }
+
+            pub(crate) fn settle(
+                self,
+                choices: &Value,
+                ruleset: Ruleset,
+                seats: u8,
+            ) -> Result<Options, Refusal> {
+                match self {
+                    $(Self::$title => $title::settle(read_object("options", choices)?, ruleset, seats)
+                        .map(Options::$title)),*
+                }
+            }
+        }
+
+        impl Action {
+            pub(crate) fn masked(self, actor: Seat, viewer: Viewer) -> Self {
+                match self {
+                    $(Self::$title(action) => Self::$title($title::mask_action(action, actor, viewer))),*
+                }
+            }
+        }
+
+        impl Outcome {
+            pub(crate) fn masked(&self, viewer: Viewer) -> Self {
+                match self {
+                    Self::Common(_) => self.clone(),
+                    $(Self::$title(outcome) => $title::mask_outcome(*outcome, viewer).into()),*
+                }
+            }
+
+            pub(crate) fn roll(&self) -> Option<Roll> {
+                match self {
+                    Self::Common(_) => None,
+                    $(Self::$title(outcome) => $title::roll(outcome)),*
+                }
+            }
+
+            pub(crate) fn narrate(&self, title: TitleId, names: &Names) -> String {
+                match self {
+                    Self::Common(outcome) => outcome.narrate(title, names),
+                    $(Self::$title(outcome) => $title::narrate(outcome, names)),*
+                }
+            }
+        }
+
+        impl State {
+            /// The table in plain text, for a terminal.
+            pub fn draw(&self, names: &Names) -> String {
+                match self { $(Self::$title(view) => $title::draw(view, names)),* }
+            }
+        }
+
+        impl Table {
+            pub(crate) fn set_up(
+                setup: Setup,
+                options: &Options,
+                chance: &mut Chance,
+                log: &mut Log,
+            ) -> Self {
+                match options {
+                    $(Options::$title(options) => Self::$title($title::set_up(setup, options, chance, log))),*
+                }
+            }
+
+            /// Replaces the contents of `actions` with all that `seat` may do now.
+            pub fn legal(&self, seat: Seat, actions: &mut Vec<Action>) {
+                actions.clear();
+                if self.waiting_on().contains(seat) {
+                    match self {
+                        $(Self::$title(state) => state.legal(seat, |action| actions.push(Action::$title(action)))),*
+                    }
+                }
+            }
+
+            /// The exact chance that a legal action's roll succeeds, if it has one.
+            pub(crate) fn odds(&self, seat: Seat, action: Action) -> Option<f64> {
+                match (self, action) {
+                    $((Self::$title(state), Action::$title(action)) => state.odds(seat, action),)*
+                    #[allow(unreachable_patterns)]
+                    _ => None,
+                }
+            }
+
+            /// Plays an action, up to the next decision.
+            ///
+            /// # Errors
+            ///
+            /// The rule that it breaks, exactly when [`Table::legal`] does not list it. Nothing
+            /// has then changed.
+            pub fn apply(
+                &mut self,
+                seat: Seat,
+                action: Action,
+                chance: &mut Chance,
+                log: &mut Log,
+            ) -> Result<(), Refusal> {
+                if !self.waiting_on().contains(seat) {
+                    refuse!(crate::refusal::NOT_YOUR_TURN, "the game is not waiting on seat {seat}");
+                }
+                match (self, action) {
+                    $((Self::$title(state), Action::$title(action)) => state.apply(seat, action, chance, log),)*
+                    #[allow(unreachable_patterns)]
+                    _ => refuse!(crate::refusal::WRONG_ACTION, "that action belongs to another title"),
+                }
+            }
+
+            /// The table as `viewer` sees it.
+            pub fn view(&self, viewer: Viewer) -> State {
+                match self { $(Self::$title(state) => State::$title(state.view(viewer))),* }
+            }
+        }
+    };
+}
+
+titles! {
+    Dragonwood in dragonwood as "dragonwood",
+}
+
+impl Table {
+    /// The seats with a decision to make; none, once the game has ended.
+    pub fn waiting_on(&self) -> Seats {
+        with_title!(self, state => state.waiting_on())
+    }
+
+    /// The turn under way.
+    pub fn turn(&self) -> Turn {
+        with_title!(self, state => state.turn())
+    }
+
+    /// How the rules ended the game, if they have.
+    pub fn ending(&self) -> Option<&'static str> {
+        with_title!(self, state => state.ending())
+    }
+
+    /// A seat's score if the game ended now, less whatever `viewer` cannot see.
+    pub fn score(&self, seat: Seat, viewer: Viewer) -> i32 {
+        with_title!(self, state => state.score(seat, viewer))
+    }
+
+    pub(crate) fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {
+        with_title!(self, state => state.score_lines(seat))
+    }
+
+    pub(crate) fn tie_breaks(&self, seat: Seat) -> [i32; 2] {
+        with_title!(self, state => state.tie_breaks(seat))
+    }
+
+    pub(crate) fn redeal(&mut self, viewer: Viewer, luck: &mut Stream) {
+        with_title!(self, state => state.redeal(viewer, luck));
+    }
+
+    #[cfg(test)]
+    pub(crate) fn pieces(&self) -> Vec<String> {
+        with_title!(self, state => state.pieces())
+    }
+}
+
+impl TitleId {
+    /// The title's name, as on its box.
+    pub fn name(self) -> &'static str {
+        self.about().name
+    }
+
+    /// The title's entry in the catalogue.
+    pub fn info(self) -> TitleInfo {
+        TitleInfo {
+            id: self,
+            rules_version: self.rules_version(),
+            about: self.about(),
+            die: self.die(),
+            components: self.components(),
+        }
+    }
+
+    /// The title with this id.
+    pub fn find(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|title| title.as_str() == id)
+    }
+}
+
+impl fmt::Display for TitleId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl From<CommonOutcome> for Outcome {
+    fn from(outcome: CommonOutcome) -> Self {
+        Self::Common(outcome)
+    }
+}
+
+fn schemas<T: ToSchema>() -> Vec<(String, RefOr<Schema>)> {
+    let mut schemas = vec![(T::name().into_owned(), T::schema())];
+    T::schemas(&mut schemas);
+    schemas
+}
