@@ -55,6 +55,7 @@ pub use game::{
 };
 pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;
+pub use record::{Export, FaceCount, Label, Luck, PublicKey, Receipt, SeatLuck, Signature, Signer};
 pub use refusal::{Fault, Reason, Refusal, reasons};
 pub use results::{ScoreLine, SeatResult};
 pub use seat::{Names, Seat, Seats, Viewer};

@@ -247,6 +247,8 @@ pub struct Event {
     pub at: Timestamp,
     pub entry: Entry,
     pub(crate) outcomes: Vec<Outcome>,
+    /// The chance that its action's roll had. No part of the record.
+    pub(crate) odds: Option<f64>,
     pub hash: Hash,
 }
 

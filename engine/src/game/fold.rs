@@ -93,7 +93,7 @@ impl Game {
             play: None,
             end: None,
         };
-        let event = game.seal(entry, Vec::new());
+        let event = game.seal(entry, Vec::new(), None);
         Ok((game, event))
     }
 
@@ -108,7 +108,7 @@ impl Game {
         let mut outcomes = Vec::new();
         let log = &mut Log::to(&mut outcomes);
         let seq = self.seq.next();
-        let mut actor = None;
+        let (mut actor, mut odds) = (None, None);
         match &entry {
             Entry::Created(_) => {}
             Entry::Joined(joined) => self.sit(joined),
@@ -116,7 +116,10 @@ impl Game {
             Entry::Started(started) => self.set_up(started, log),
             Entry::Acted(acted) => {
                 if let Some((table, chance)) = &mut self.play {
+                    // Only a legal action has odds, and they are those of the table before it.
+                    let before = *table;
                     table.apply(acted.seat, acted.action, chance, log)?;
+                    odds = before.odds(acted.seat, acted.action);
                 }
                 actor = Some(acted.seat);
                 if acted.by == By::Player {
@@ -133,7 +136,7 @@ impl Game {
         (self.seq, self.at) = (seq, at);
         self.finish_if_ended(log);
         self.update_waits(turn_before, actor);
-        Ok(self.seal(entry, outcomes))
+        Ok(self.seal(entry, outcomes, odds))
     }
 
     /// Checks that `entry` is one that the game would have made, had its cause asked.
@@ -244,10 +247,10 @@ impl Game {
         }
     }
 
-    fn seal(&mut self, entry: Entry, outcomes: Vec<Outcome>) -> Event {
+    fn seal(&mut self, entry: Entry, outcomes: Vec<Outcome>, odds: Option<f64>) -> Event {
         let (seq, at) = (self.seq, self.at);
         let unhashed = Unhashed { seq, at, entry: &entry, outcomes: &outcomes };
         self.hash = chain::link(&self.seed, self.hash, &unhashed);
-        Event { seq, at, entry, outcomes, hash: self.hash }
+        Event { seq, at, entry, outcomes, odds, hash: self.hash }
     }
 }
