@@ -26,6 +26,8 @@
 mod refusal;
 #[macro_use]
 mod schema;
+#[macro_use]
+mod titles;
 
 mod bots;
 mod catalogue;
@@ -43,7 +45,6 @@ mod results;
 mod seat;
 mod time;
 mod title;
-mod titles;
 
 pub use bots::{Bot, Perspective};
 pub use catalogue::TitleInfo;

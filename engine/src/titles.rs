@@ -59,6 +59,12 @@ macro_rules! titles {
             $(#[doc(hidden)] $title($folder::Outcome)),*
         }
 
+        $(impl From<$folder::Action> for Action {
+            fn from(action: $folder::Action) -> Self {
+                Self::$title(action)
+            }
+        })*
+
         $(impl From<$folder::Outcome> for Outcome {
             fn from(outcome: $folder::Outcome) -> Self {
                 Self::$title(outcome)

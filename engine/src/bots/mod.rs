@@ -1,10 +1,16 @@
-//! Players that the server provides.
+//! Players that the server provides. What they know of each title is in its [`Tactics`].
+
+mod search;
+mod tactics;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub(crate) use self::tactics::{Shortlist, Tactics};
 use crate::{Action, Seat, Stream, Table, Viewer};
 
 /// A built-in player.
@@ -16,6 +22,8 @@ pub enum Bot {
     Random,
     /// Takes the action that looks best now.
     Greedy,
+    /// Plays its most promising actions out over many deals of what it cannot see.
+    Search,
 }
 
 /// A table as one seat may know it: all that the seat cannot see has been dealt again. A bot is
@@ -36,25 +44,38 @@ impl Perspective {
 }
 
 impl Bot {
+    /// Every bot, weakest first.
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Search];
+
+    /// The bot's name as it is written on the wire.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Search => "search",
+        }
+    }
+
     /// The bot's action. The same perspective always gets the same one.
     pub fn choose(self, perspective: Perspective) -> Action {
         let Perspective { table, seat, mut luck } = perspective;
-        let mut actions = Vec::new();
-        table.legal(seat, &mut actions);
-        let promise = |action: &&Action| (table.odds(seat, **action).unwrap_or(0.6) * 1e6) as u32;
         let choice = match self {
-            Self::Random => luck.pick(&actions),
-            Self::Greedy => actions.iter().max_by_key(promise),
+            Self::Random => {
+                let mut actions = Vec::new();
+                table.legal(seat, &mut actions);
+                luck.pick(&actions).copied()
+            }
+            Self::Greedy => with_title!(&table, state => state.favourite(seat).map(Action::from)),
+            Self::Search => {
+                with_title!(&table, state => search::choose(state, seat, &mut luck).map(Action::from))
+            }
         };
-        *choice.expect("a seat that is waited on has a legal action")
+        choice.expect("a seat that is waited on has a legal action")
     }
 }
 
 impl fmt::Display for Bot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Random => "random",
-            Self::Greedy => "greedy",
-        })
+        f.pad(self.as_str())
     }
 }

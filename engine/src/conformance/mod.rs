@@ -2,4 +2,4 @@
 //! names a title: the settings and the sensible play come from `tests/vectors/{title}.jsonl`.
 
 mod laws;
-mod vectors;
+pub(crate) mod vectors;

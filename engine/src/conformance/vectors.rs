@@ -7,7 +7,7 @@ use crate::record::chain::canonical;
 use crate::{By, Event, Game, GameId, NewGame, PlayerId, Seat, Seed, Timestamp, TitleId, Viewer};
 
 #[derive(Deserialize)]
-pub(super) struct Vector {
+pub(crate) struct Vector {
     entropy: Vec<String>,
     pub steps: Vec<Step>,
     results: Value,
@@ -16,7 +16,7 @@ pub(super) struct Vector {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub seat: Seat,
     legal: usize,
     pub action: Value,
@@ -24,7 +24,7 @@ pub(super) struct Step {
 
 const NOW: Timestamp = Timestamp::from_millis(1_800_000_000_123);
 
-pub(super) fn all() -> impl Iterator<Item = Vector> {
+pub(crate) fn all() -> impl Iterator<Item = Vector> {
     TitleId::ALL.iter().flat_map(|title| {
         let path = format!("{}/tests/vectors/{title}.jsonl", env!("CARGO_MANIFEST_DIR"));
         let games = std::fs::read_to_string(&path).expect(&path);

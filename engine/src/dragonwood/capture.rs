@@ -16,7 +16,7 @@ use super::{Dragonwood, LANDSCAPE_SIZE, Outcome};
 use crate::prose::list;
 use crate::{Chance, Log, Refusal, Seat};
 
-const SPELL_CARDS: u8 = 3;
+pub(super) const SPELL_CARDS: u8 = 3;
 const SPELL_THROW: Throw = Throw { dice: 2, bonus: 0, needed: 6, mushroom: false };
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ mod redeal;
 mod scoring;
 mod sets;
 mod setup;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod text;

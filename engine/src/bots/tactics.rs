@@ -1,0 +1,77 @@
+//! What a title teaches the bots.
+
+use crate::title::Title;
+use crate::{Chance, Log, Seat, Viewer};
+
+/// A title's rules of thumb, all reckoned in points of the final score.
+///
+/// The defaults give bots that go by the odds and the score alone. Fractions are only
+/// added, multiplied and divided, which every machine does alike, so a simulation repeats anywhere.
+pub(crate) trait Tactics: Title {
+    /// How many turns a playout looks ahead.
+    const HORIZON: u16 = 4;
+    /// How many actions one search may play, over all its playouts.
+    const BUDGET: u32 = 1_000;
+    /// How far an action may be rated below the best, and still be searched.
+    const DOUBT: f32 = 1.0;
+
+    /// How many seats the table has.
+    fn seats(&self) -> u8;
+
+    /// Offers at least one legal action of a seat that is waited on, rated by what it should gain.
+    fn rate(&self, seat: Seat, shortlist: &mut impl Shortlist<Self::Action>) {
+        self.legal(seat, |action| {
+            shortlist.offer(action, self.odds(seat, action).unwrap_or(0.5) as f32);
+        });
+    }
+
+    /// The score that a seat has, and what its position should add to that.
+    fn prospects(&self, seat: Seat) -> f32 {
+        self.score(seat, Viewer::All) as f32
+    }
+
+    /// Plays a legal action, and says how much better than expected its dice were for the seat.
+    /// That is zero on average, so a search can take it off to see through the noise.
+    fn try_out(&mut self, seat: Seat, action: Self::Action, chance: &mut Chance) -> f32 {
+        self.play_unlogged(seat, action, chance);
+        0.0
+    }
+
+    /// Plays a legal action, and keeps no record.
+    fn play_unlogged(&mut self, seat: Seat, action: Self::Action, chance: &mut Chance) {
+        let played = self.apply(seat, action, chance, &mut Log::none());
+        debug_assert!(played.is_ok(), "{action:?} was rated, but is not legal");
+    }
+
+    /// The first of the actions that are rated highest.
+    fn favourite(&self, seat: Seat) -> Option<Self::Action> {
+        let mut best = Best { action: None, rating: f32::NEG_INFINITY };
+        self.rate(seat, &mut best);
+        best.action
+    }
+}
+
+/// Collects the actions that are rated highest.
+pub(crate) trait Shortlist<A> {
+    /// The rating to beat. An action that cannot need not be worked out.
+    fn bar(&self) -> f32;
+
+    fn offer(&mut self, action: A, rating: f32);
+}
+
+struct Best<A> {
+    action: Option<A>,
+    rating: f32,
+}
+
+impl<A> Shortlist<A> for Best<A> {
+    fn bar(&self) -> f32 {
+        self.rating
+    }
+
+    fn offer(&mut self, action: A, rating: f32) {
+        if rating > self.rating {
+            *self = Self { action: Some(action), rating };
+        }
+    }
+}

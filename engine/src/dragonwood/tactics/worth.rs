@@ -1,0 +1,149 @@
+//! What cards are worth, in points, with so much of the game to go.
+
+use crate::Ruleset;
+use crate::dragonwood::card::Cards;
+use crate::dragonwood::sets::Attack;
+use crate::dragonwood::wood::{Enhancements, Kind, WoodCard};
+use crate::dragonwood::{Dragonwood, HAND_LIMIT};
+
+/// Found by self-play. Arrays are for a Strike, a Stomp and a Scream.
+struct Weights {
+    /// Any card in the hand.
+    card: f32,
+    /// Each card that joins on to another.
+    link: [f32; 3],
+    /// Each card in the largest set.
+    longest: [f32; 3],
+    /// A reload, with room in the hand and without.
+    reload: [f32; 2],
+    /// A lasting +2 to one attack, for each turn left.
+    weapon: [f32; 3],
+    /// The unicorn, the cloak and the mushroom, for each turn left.
+    charm: [f32; 3],
+    /// The bunny, the bolt and the potion.
+    once: [f32; 3],
+    /// Any creature, on top of its points.
+    creature: f32,
+    /// The turns in which a hand loses its worth, as the end comes.
+    closing: f32,
+}
+
+const HOUSE: Weights = Weights {
+    card: 0.35,
+    link: [0.08, 0.1, 0.08],
+    longest: [0.1, 0.15, 0.1],
+    reload: [0.6, 0.2],
+    weapon: [0.08, 0.1, 0.1],
+    charm: [0.1, 0.2, 0.06],
+    once: [1.0, 1.6, 1.0],
+    creature: 0.05,
+    closing: 4.0,
+};
+
+const RULEBOOK: Weights = Weights {
+    card: 0.35,
+    link: [0.08, 0.1, 0.08],
+    longest: [0.1, 0.15, 0.1],
+    reload: [0.6, 0.2],
+    weapon: [0.08, 0.1, 0.1],
+    charm: [0.1, 0.2, 0.06],
+    once: [1.0, 1.6, 1.0],
+    creature: 0.3,
+    closing: 4.0,
+};
+
+/// Even a useless enhancement is worth clearing from the Landscape, or the game could not end.
+const CLEARING: f32 = 0.5;
+
+/// In a game that drags on, reloading a full hand loses this much a turn, until any attempt is better.
+const IMPATIENCE: f32 = 0.03;
+const PATIENT_TURNS: u16 = 130;
+
+/// The prices of the moment. They follow from what all can see.
+pub(super) struct Worth {
+    ruleset: Ruleset,
+    weights: &'static Weights,
+    /// For each seat, after this one.
+    turns_left: f32,
+    /// From 1 down to 0 in the last turn: the share of their worth that unplayed cards keep.
+    keeping: f32,
+}
+
+impl Worth {
+    pub fn new(game: &Dragonwood) -> Self {
+        let weights = if game.ruleset == Ruleset::House { &HOUSE } else { &RULEBOOK };
+        let turns_left = turns_left(game) / f32::from(game.seats);
+        let keeping = (turns_left / weights.closing).min(1.0);
+        Self { ruleset: game.ruleset, weights, turns_left, keeping }
+    }
+
+    /// The least that a card in the hand is worth.
+    pub fn card(&self) -> f32 {
+        self.weights.card * self.keeping
+    }
+
+    pub fn hand(&self, hand: Cards) -> f32 {
+        let Weights { card, link, longest, .. } = self.weights;
+        let mut worth = card * f32::from(hand.len());
+        for (i, attack) in Attack::ORDINARY.into_iter().enumerate() {
+            let shape = attack.pattern(self.ruleset).shape(hand);
+            worth +=
+                link[i] * f32::from(shape.links) + longest[i] * f32::from(shape.longest.max(1));
+        }
+        worth * self.keeping
+    }
+
+    pub fn reload(&self, hand: Cards, turn: u16) -> f32 {
+        let [with_room, without] = self.weights.reload.map(|worth| worth * self.keeping);
+        let impatience = f32::from(turn.saturating_sub(PATIENT_TURNS)) * IMPATIENCE;
+        if hand.len() < HAND_LIMIT { with_room } else { without - impatience }
+    }
+
+    /// What capturing a card gains.
+    pub fn prize(&self, card: WoodCard) -> f32 {
+        match card.kind() {
+            Kind::Creature => f32::from(card.face().points) + self.weights.creature,
+            _ => self.enhancement(card).max(CLEARING),
+        }
+    }
+
+    pub fn creatures(&self, creatures: &[WoodCard]) -> f32 {
+        creatures.iter().map(|&card| self.prize(card)).sum()
+    }
+
+    pub fn enhancements(&self, held: Enhancements) -> f32 {
+        held.iter().map(|card| self.enhancement(card)).sum()
+    }
+
+    fn enhancement(&self, card: WoodCard) -> f32 {
+        let Weights { weapon, charm, once, .. } = self.weights;
+        match card {
+            WoodCard::SilverSword => weapon[0] * self.turns_left,
+            WoodCard::BucketOfSpinach => weapon[1] * self.turns_left,
+            WoodCard::GhostDisguise => weapon[2] * self.turns_left,
+            WoodCard::MagicalUnicorn => charm[0] * self.turns_left,
+            WoodCard::CloakOfDarkness => charm[1] * self.turns_left,
+            WoodCard::LuckyMushroom => charm[2] * self.turns_left,
+            WoodCard::FriendlyBunny => once[0] * self.keeping,
+            WoodCard::LightningBolt => once[1] * self.keeping,
+            _ => once[2] * self.keeping,
+        }
+    }
+}
+
+/// A guess at the turns to come after this one, counting all seats'.
+fn turns_left(game: &Dragonwood) -> f32 {
+    const TURNS_A_CAPTURE: f32 = 3.2;
+    const TURNS_A_DRAW: f32 = 1.3;
+    const DRAWS_A_PASS: f32 = 52.0;
+    if let Some(last_turn) = game.last_turn {
+        return f32::from(
+            (last_turn - game.turn.number) / u16::from(game.seats) * u16::from(game.seats),
+        );
+    }
+    let by_captures = f32::from(game.wood_deck.len() + 1) * TURNS_A_CAPTURE;
+    let Some(passes) = game.options.deck_passes else { return by_captures };
+    let later_passes = f32::from(passes) - f32::from(game.passes) - 1.0;
+    let draws = f32::from(game.adventure_deck.len()) + later_passes * DRAWS_A_PASS;
+    (draws * TURNS_A_DRAW + f32::from(game.seats)).min(by_captures + 4.0 * TURNS_A_CAPTURE)
+}
