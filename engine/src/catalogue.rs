@@ -74,4 +74,17 @@ pub(crate) enum OptionValues {
         #[schema(value_type = Vec<u16>)]
         defaults: Vec<u8>,
     },
+    /// The id of one of `choices`.
+    Choice { choices: Vec<Term>, default: &'static str },
+    /// An array of strings, one for each row, of the same shape as `default`.
+    Grid { letters: Vec<GridLetter>, default: Vec<&'static str> },
+}
+
+/// A letter that a grid is written in.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct GridLetter {
+    pub letter: char,
+    pub summary: &'static str,
+    /// How many times a grid has it.
+    pub count: u8,
 }

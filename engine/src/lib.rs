@@ -29,6 +29,7 @@ mod schema;
 #[macro_use]
 mod titles;
 
+mod adventure_land;
 mod bots;
 mod catalogue;
 mod chance;

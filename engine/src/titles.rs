@@ -74,6 +74,7 @@ macro_rules! titles {
         /// A game's board and cards, secrets included, without its log or its players.
         #[derive(Clone, Copy, PartialEq)]
         #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "a table is `Copy`, so it cannot hold a box")]
         pub enum Table { $(#[doc(hidden)] $title($title)),* }
 
         /// Evaluates `$body` with `$state` bound to the title's own state.
@@ -242,6 +243,7 @@ macro_rules! titles {
 
 titles! {
     Dragonwood in dragonwood as "dragonwood",
+    AdventureLand in adventure_land as "adventure_land",
 }
 
 impl Table {

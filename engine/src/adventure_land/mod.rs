@@ -1,0 +1,273 @@
+//! Adventure Land, rules version 1, as `docs/rules/adventure_land.md` gives it.
+
+mod action;
+mod catalogue;
+mod cell;
+mod dice;
+mod fight;
+mod map;
+mod movement;
+mod narration;
+mod options;
+mod outcome;
+mod party;
+mod picture;
+mod piece;
+mod redeal;
+mod scoring;
+mod setup;
+mod sprite;
+mod tactics;
+mod terrain_card;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod view;
+
+use serde::Serialize;
+use tinyvec::ArrayVec;
+use utoipa::ToSchema;
+
+pub use action::Action;
+pub use catalogue::Components;
+pub use options::Options;
+pub use outcome::Outcome;
+pub use view::View;
+
+use self::cell::{CELLS, Cell, Cells};
+use self::fight::Fight;
+use self::party::Party;
+use self::piece::Values;
+use crate::catalogue::About;
+use crate::pile::Pile;
+use crate::seat::PerSeat;
+use crate::title::{Roll, Setup, Title};
+use crate::{
+    Chance, Log, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
+};
+
+/// A game of Adventure Land.
+#[derive(Clone, Copy, PartialEq)]
+pub struct AdventureLand {
+    ruleset: Ruleset,
+    options: Options,
+    seats: u8,
+    first_seat: Seat,
+    turn: Turn,
+    phase: Phase,
+    /// Terrain cards that have yet to count in this turn.
+    cards_left: u8,
+    moves_left: u8,
+    players: PerSeat<Player>,
+
+    /// The cells that any party stands on.
+    occupied: Cells,
+    /// The cells that hold a piece. The terrain says of which kind.
+    pieces: Cells,
+    /// The value, bonus or strength of each cell's piece, and otherwise 0.
+    values: [u8; CELLS],
+    sprite: Option<Cell>,
+
+    terrain_deck: Pile<Cell, CELLS>,
+    stacks: Stacks,
+    out_of_play: OutOfPlay,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Player {
+    parties: ArrayVec<[Party; 10]>,
+    swords: Values,
+    herbs: Values,
+    gold: u8,
+    /// The strengths of those beaten.
+    creatures: ArrayVec<[u8; 14]>,
+    taken: Taken,
+    out: bool,
+}
+
+/// All that a seat has ever picked up, which `fellowship` scores.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Taken {
+    gold: u8,
+    herbs: u8,
+    swords: u8,
+    companions: u8,
+    companion_points: u16,
+}
+
+/// The pieces yet to be placed, the boxed ones included.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Stacks {
+    creatures: Pile<u8, 14>,
+    swords: Pile<u8, 28>,
+    herbs: Pile<u8, 20>,
+    gold: u8,
+    companions: u8,
+}
+
+/// What has left the game, in fights or with the water sprite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+#[schema(as = AdventureLandOutOfPlay)]
+pub struct OutOfPlay {
+    adventurers: u8,
+    companions: u8,
+    gold: u8,
+    /// Bonuses, rising.
+    #[schema(value_type = Vec<u16>)]
+    swords: Values,
+    /// Values, rising.
+    #[schema(value_type = Vec<u16>)]
+    herbs: Values,
+}
+
+/// What the game is waiting for.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    /// The active seat moves.
+    Turn,
+    /// The turn is held up until this is won or lost.
+    Fight(Fight),
+    Over {
+        ending: &'static str,
+    },
+}
+
+impl AdventureLand {
+    fn all_seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.seats)
+    }
+}
+
+impl Title for AdventureLand {
+    const RULES_VERSION: u16 = 1;
+    const DIE: [u8; 6] = dice::FACES;
+    const REASONS: &[&Reason] = action::REASONS;
+
+    type Choices = options::Choices;
+    type Options = Options;
+    type Action = Action;
+    type Outcome = Outcome;
+    type View = View;
+    type Components = Components;
+
+    fn about() -> About {
+        catalogue::about()
+    }
+
+    fn components() -> Components {
+        Components::new()
+    }
+
+    fn settle(choices: Self::Choices, _: Ruleset, _: u8) -> Result<Options, Refusal> {
+        Options::settle(choices)
+    }
+
+    fn set_up(setup: Setup, options: &Options, chance: &mut Chance, log: &mut Log) -> Self {
+        setup::set_up(setup, *options, chance, log)
+    }
+
+    fn turn(&self) -> Turn {
+        self.turn
+    }
+
+    fn waiting_on(&self) -> Seats {
+        match self.phase {
+            Phase::Turn => self.turn.seat.into(),
+            Phase::Fight(fight) => fight.seat.into(),
+            Phase::Over { .. } => Seats::NONE,
+        }
+    }
+
+    fn legal(&self, seat: Seat, mut offer: impl FnMut(Action)) {
+        match &self.phase {
+            Phase::Turn => {
+                self.moves(seat, |from, to| offer(Action::Move { from, to }));
+                if self.ruleset == Ruleset::Rulebook {
+                    offer(Action::EndTurn {});
+                }
+            }
+            Phase::Fight(fight) => self.fight_actions(fight, offer),
+            Phase::Over { .. } => {}
+        }
+    }
+
+    fn odds(&self, _: Seat, action: Action) -> Option<f64> {
+        let Phase::Fight(fight) = &self.phase else { return None };
+        fight.odds(action)
+    }
+
+    fn apply(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        chance: &mut Chance,
+        log: &mut Log,
+    ) -> Result<(), Refusal> {
+        self.play(seat, action, chance, log)
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        let Phase::Over { ending } = self.phase else { return None };
+        Some(ending)
+    }
+
+    fn score(&self, seat: Seat, viewer: Viewer) -> i32 {
+        let mut score = 0;
+        self.tally(seat, viewer, |line| score += line.points);
+        score
+    }
+
+    fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {
+        let mut lines = Vec::new();
+        self.tally(seat, Viewer::All, |line| lines.push(line.into()));
+        lines
+    }
+
+    fn tie_breaks(&self, _: Seat) -> [i32; 2] {
+        [0; 2]
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        View::new(self, viewer)
+    }
+
+    /// Every action is played in the open.
+    fn mask_action(action: Action, _: Seat, _: Viewer) -> Action {
+        action
+    }
+
+    fn mask_outcome(outcome: Outcome, viewer: Viewer) -> Outcome {
+        outcome.masked(viewer)
+    }
+
+    fn redeal(&mut self, viewer: Viewer, luck: &mut Stream) {
+        if viewer != Viewer::All {
+            self.deal_again(viewer, luck);
+        }
+    }
+
+    fn roll(outcome: &Outcome) -> Option<Roll> {
+        match *outcome {
+            Outcome::SwordsCommitted { dice, strength, needed, .. } if !dice.is_empty() => {
+                Some(Roll { faces: dice.to_vec(), success: strength >= needed })
+            }
+            Outcome::DieRerolled { face, strength, needed, .. } => {
+                Some(Roll { faces: vec![face], success: strength >= needed })
+            }
+            _ => None,
+        }
+    }
+
+    fn narrate(outcome: &Outcome, names: &Names) -> String {
+        narration::narrate(outcome, names)
+    }
+
+    fn draw(view: &View, names: &Names) -> String {
+        picture::draw(view, names)
+    }
+
+    #[cfg(test)]
+    fn pieces(&self) -> Vec<String> {
+        tests::pieces(self)
+    }
+}

@@ -1,0 +1,119 @@
+//! The pieces that terrain cards bring, and the stacks that they come from.
+
+use std::iter::repeat_n;
+use std::ops::{Add, Sub};
+
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+use crate::Ruleset;
+
+/// Something that lies on a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = AdventureLandPieceKind)]
+pub enum Piece {
+    Herb,
+    Sword,
+    Gold,
+    Companion,
+    Creature,
+}
+
+impl Piece {
+    pub(super) const fn name(self) -> &'static str {
+        ["herb", "sword", "gold", "companion", "creature"][self as usize]
+    }
+}
+
+pub(super) const SWORDS: Values = Values([7, 7, 7, 7, 0]);
+pub(super) const HERBS: Values = Values([0, 0, 7, 7, 6]);
+
+/// The strength of each creature, rising.
+pub(super) const fn creatures(ruleset: Ruleset) -> [u8; 14] {
+    match ruleset {
+        Ruleset::House => [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4],
+        Ruleset::Rulebook => [8, 8, 8, 8, 10, 10, 10, 10, 12, 12, 12, 14, 14, 16],
+    }
+}
+
+pub(super) const fn creature_points(strength: u8, ruleset: Ruleset) -> u8 {
+    match ruleset {
+        Ruleset::House => strength,
+        Ruleset::Rulebook => strength / 2,
+    }
+}
+
+/// How many companions, and how many swords, start in the box.
+pub(super) const fn boxed(seats: u8) -> u8 {
+    match seats {
+        2 => 8,
+        3 => 5,
+        _ => 2,
+    }
+}
+
+/// Some swords or some herbs, counted by value. They are written as a rising list of values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Values([u8; 5]);
+
+impl Values {
+    pub(super) const NONE: Self = Self([0; 5]);
+
+    pub(super) fn one(value: u8) -> Self {
+        Self([0, 1, 2, 3, 4].map(|kind| u8::from(kind == value)))
+    }
+
+    pub(super) fn copies(self, value: u8) -> u8 {
+        self.0.get(usize::from(value)).copied().unwrap_or(0)
+    }
+
+    pub(super) fn len(self) -> u8 {
+        self.0.into_iter().fold(0, u8::saturating_add)
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub(super) fn sum(self) -> u8 {
+        self.iter().fold(0, u8::saturating_add)
+    }
+
+    /// Each value that there is, once, rising.
+    pub(super) fn distinct(self) -> impl Iterator<Item = u8> {
+        (0..5).filter(move |&value| self.copies(value) > 0)
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = u8> {
+        (0..).zip(self.0).flat_map(|(value, copies)| repeat_n(value, copies.into()))
+    }
+}
+
+impl Add for Values {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(std::array::from_fn(|value| self.0[value].saturating_add(other.0[value])))
+    }
+}
+
+impl Sub for Values {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(std::array::from_fn(|value| self.0[value].saturating_sub(other.0[value])))
+    }
+}
+
+impl FromIterator<u8> for Values {
+    fn from_iter<I: IntoIterator<Item = u8>>(values: I) -> Self {
+        values.into_iter().map(Self::one).fold(Self::NONE, Add::add)
+    }
+}
+
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}

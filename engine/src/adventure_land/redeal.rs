@@ -1,0 +1,64 @@
+//! Dealing again what a viewer cannot see. Hidden pieces are first put in order, so that the new
+//! deal owes nothing to the old.
+
+use tinyvec::ArrayVec;
+
+use super::map::Terrain;
+use super::piece::Values;
+use super::{AdventureLand, Phase, Player};
+use crate::pile::Pile;
+use crate::{Stream, Viewer};
+
+fn reshuffled<T: Copy + Default + Ord, const N: usize>(
+    pieces: impl Iterator<Item = T>,
+    luck: &mut Stream,
+) -> Pile<T, N> {
+    let mut pieces: ArrayVec<[T; N]> = pieces.collect();
+    pieces.sort_unstable();
+    luck.shuffle(&mut pieces);
+    Pile::new(&pieces)
+}
+
+impl AdventureLand {
+    pub(super) fn deal_again(&mut self, viewer: Viewer, luck: &mut Stream) {
+        self.terrain_deck = reshuffled(self.terrain_deck.iter(), luck);
+        self.stacks.creatures = reshuffled(self.stacks.creatures.iter(), luck);
+
+        // Swords in a fight are on the table, and stay with their seat.
+        let (seat, shown) = match self.phase {
+            Phase::Fight(fight) => (fight.seat, fight.swords),
+            _ => (self.turn.seat, Values::NONE),
+        };
+        self.players[seat].swords = self.players[seat].swords - shown;
+        let Self { stacks, .. } = *self;
+        self.stacks.swords =
+            self.redeal_kind(Terrain::Mountain, stacks.swords, |p| &mut p.swords, viewer, luck);
+        self.stacks.herbs =
+            self.redeal_kind(Terrain::Forest, stacks.herbs, |p| &mut p.herbs, viewer, luck);
+        self.players[seat].swords = self.players[seat].swords + shown;
+    }
+
+    /// Mixes one kind of piece between the board, other seats and `stack`, and returns the stack.
+    fn redeal_kind<const N: usize>(
+        &mut self,
+        terrain: Terrain,
+        stack: Pile<u8, N>,
+        held: fn(&mut Player) -> &mut Values,
+        viewer: Viewer,
+        luck: &mut Stream,
+    ) -> Pile<u8, N> {
+        let face_down = (self.pieces & self.options.map.cells(terrain)).iter();
+        let others = self.all_seats().filter(|&seat| !viewer.knows(seat));
+        let on_board = face_down.clone().map(|cell| self.values[cell.index()]);
+        let in_hands = others.clone().flat_map(|seat| held(&mut self.players[seat]).iter());
+        let mut stack = reshuffled(stack.iter().chain(on_board).chain(in_hands), luck);
+        for cell in face_down {
+            self.values[cell.index()] = stack.take().unwrap_or_default();
+        }
+        for seat in others {
+            let held = held(&mut self.players[seat]);
+            *held = (0..held.len()).filter_map(|_| stack.take()).collect();
+        }
+        stack
+    }
+}

@@ -1,0 +1,255 @@
+//! The table as one viewer sees it.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::cell::{Cell, Cells, Space};
+use super::dice::Dice;
+use super::fight::{Fight, Step};
+use super::map::Map;
+use super::options::Adventure;
+use super::party::Party;
+use super::piece::{Piece, Values};
+use super::scoring::city_points;
+use super::{AdventureLand, OutOfPlay, Phase};
+use crate::title::Title;
+use crate::{Seat, Turn, Viewer};
+
+/// A game of Adventure Land as one viewer sees it. What they may not know is `null`.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandState)]
+pub struct View {
+    pub(super) turn: Turn,
+    pub(super) phase: PhaseView,
+    /// Terrain cards still to count in this turn. More than 0 only while one has started a fight.
+    pub(super) cards_left: u8,
+    /// Moves still open to the seat whose turn it is.
+    pub(super) moves_left: u8,
+    /// `null` unless a fight is under way.
+    #[schema(required)]
+    pub(super) fight: Option<FightView>,
+    pub(super) adventure: Adventure,
+    /// Ten rows of eleven letters, from north to south. The catalogue has the legend.
+    #[schema(value_type = Vec<String>)]
+    pub(super) map: Map,
+    /// In the order of their first cells.
+    cities: Vec<CityView>,
+    /// In cell order.
+    pub(super) pieces: Vec<PieceView>,
+    /// By seat.
+    pub(super) parties: Vec<PartyView>,
+    /// Where the water sprite is. `null` before the first river card.
+    #[schema(required)]
+    pub(super) sprite: Option<Cell>,
+    /// By seat.
+    pub(super) players: Vec<PlayerView>,
+    pub(super) supplies: Supplies,
+    out_of_play: OutOfPlay,
+    /// The terrain cards turned since the deck was shuffled, in cell order.
+    #[schema(value_type = Vec<Cell>)]
+    turned: Cells,
+    pub(super) terrain_deck_size: u8,
+    /// Top first. `null` until the game is over.
+    #[schema(required)]
+    terrain_deck: Option<Vec<Cell>>,
+    /// Strengths, top first. `null` until the game is over.
+    #[schema(required, value_type = Option<Vec<u16>>)]
+    creature_stack: Option<Vec<u8>>,
+    /// Bonuses, top first, with the boxed swords last. `null` until the game is over.
+    #[schema(required, value_type = Option<Vec<u16>>)]
+    sword_stack: Option<Vec<u8>>,
+    /// Values, top first. `null` until the game is over.
+    #[schema(required, value_type = Option<Vec<u16>>)]
+    herb_stack: Option<Vec<u8>>,
+}
+
+/// What the game is waiting for: a `move`; in a fight, the choice of `swords` and then the
+/// `spending` of herbs and gold; or nothing.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = AdventureLandPhase)]
+pub enum PhaseView {
+    Move,
+    Swords,
+    Spending,
+    Over,
+}
+
+/// The fight under way.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandFight)]
+pub struct FightView {
+    /// Who fights, which need not be the seat whose turn it is.
+    pub(super) seat: Seat,
+    pub(super) cell: Cell,
+    /// The party's, with all that has been added.
+    pub(super) strength: u8,
+    /// The creature's strength.
+    pub(super) needed: u8,
+    /// The bonuses of the swords committed, rising. They still count as held.
+    #[schema(value_type = Vec<u16>)]
+    pub(super) swords: Values,
+    #[schema(value_type = Vec<u16>)]
+    pub(super) dice: Dice,
+}
+
+/// City cells that are joined edge to edge.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandCity)]
+pub struct CityView {
+    /// In cell order. The first is the `subject` of the city's line in a score.
+    #[schema(value_type = Vec<Cell>)]
+    cells: Cells,
+    /// What the most, second most and third most figures here score under `escape`.
+    #[schema(value_type = Vec<u16>)]
+    points: [u8; 3],
+}
+
+/// A piece on the board.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandPiece)]
+pub struct PieceView {
+    pub(super) cell: Cell,
+    pub(super) kind: Piece,
+    /// A creature's strength or, once the game is over, a herb's value or a sword's bonus.
+    /// Otherwise `null`.
+    #[schema(required)]
+    pub(super) value: Option<u8>,
+}
+
+/// A party, on a cell or a start space.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandParty)]
+pub struct PartyView {
+    pub(super) seat: Seat,
+    pub(super) at: Space,
+    pub(super) adventurers: u8,
+    pub(super) companions: u8,
+}
+
+/// What one seat holds.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandPlayer)]
+pub struct PlayerView {
+    pub(super) seat: Seat,
+    /// Whether its turns are skipped.
+    pub(super) out: bool,
+    pub(super) gold: u8,
+    /// Bonuses, rising. `null` for all but the seat itself.
+    #[schema(required, value_type = Option<Vec<u16>>)]
+    pub(super) swords: Option<Values>,
+    pub(super) sword_count: u8,
+    /// Values, rising. `null` for all but the seat itself.
+    #[schema(required, value_type = Option<Vec<u16>>)]
+    pub(super) herbs: Option<Values>,
+    pub(super) herb_count: u8,
+    /// The strengths of those beaten, in that order.
+    #[schema(value_type = Vec<u16>)]
+    pub(super) creatures: Vec<u8>,
+    /// As if the game ended now, without the swords and herbs whose values the viewer cannot see.
+    pub(super) score: i32,
+}
+
+/// The pieces yet to be placed. The game draws to its end once `companions` and `swords` are 0.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = AdventureLandSupplies)]
+pub struct Supplies {
+    pub(super) companions: u8,
+    pub(super) swords: u8,
+    pub(super) herbs: u8,
+    pub(super) gold: u8,
+    pub(super) creatures: u8,
+    /// Placed only under `rulebook`, once `companions` is 0.
+    boxed_companions: u8,
+    /// Placed only under `rulebook`, once `swords` is 0.
+    boxed_swords: u8,
+}
+
+impl View {
+    pub(super) fn new(game: &AdventureLand, viewer: Viewer) -> Self {
+        let (map, stacks, open) = (game.options.map, &game.stacks, viewer == Viewer::All);
+        let piece = |cell| {
+            let kind = map.terrain(cell).piece();
+            let shown = match kind {
+                Piece::Creature => true,
+                Piece::Herb | Piece::Sword => open,
+                Piece::Gold | Piece::Companion => false,
+            };
+            PieceView { cell, kind, value: shown.then(|| game.values[cell.index()]) }
+        };
+        let parties = game.all_seats().flat_map(|seat| {
+            let parties = game.players[seat].parties.into_iter();
+            parties.map(move |Party { at, adventurers, companions }| PartyView {
+                seat,
+                at,
+                adventurers,
+                companions,
+            })
+        });
+        let (phase, fight) = match game.phase {
+            Phase::Turn => (PhaseView::Move, None),
+            Phase::Fight(Fight { seat, cell, step, strength, needed, swords, dice }) => (
+                if step == Step::Swords { PhaseView::Swords } else { PhaseView::Spending },
+                Some(FightView { seat, cell, strength, needed, swords, dice }),
+            ),
+            Phase::Over { .. } => (PhaseView::Over, None),
+        };
+        Self {
+            turn: game.turn,
+            phase,
+            cards_left: game.cards_left,
+            moves_left: game.moves_left,
+            fight,
+            adventure: game.options.adventure,
+            map,
+            cities: map
+                .cities()
+                .map(|cells| CityView { cells, points: city_points(cells) })
+                .collect(),
+            pieces: game.pieces.iter().map(piece).collect(),
+            parties: parties.collect(),
+            sprite: game.sprite,
+            players: game.all_seats().map(|seat| PlayerView::new(game, seat, viewer)).collect(),
+            supplies: Supplies::new(game),
+            out_of_play: game.out_of_play,
+            turned: Cells::ALL - game.terrain_deck.iter().collect::<Cells>(),
+            terrain_deck_size: game.terrain_deck.len(),
+            terrain_deck: open.then(|| game.terrain_deck.iter().collect()),
+            creature_stack: open.then(|| stacks.creatures.iter().collect()),
+            sword_stack: open.then(|| stacks.swords.iter().collect()),
+            herb_stack: open.then(|| stacks.herbs.iter().collect()),
+        }
+    }
+}
+
+impl PlayerView {
+    fn new(game: &AdventureLand, seat: Seat, viewer: Viewer) -> Self {
+        let (player, known) = (&game.players[seat], viewer.knows(seat));
+        Self {
+            seat,
+            out: player.out,
+            gold: player.gold,
+            swords: known.then_some(player.swords),
+            sword_count: player.swords.len(),
+            herbs: known.then_some(player.herbs),
+            herb_count: player.herbs.len(),
+            creatures: player.creatures.to_vec(),
+            score: game.score(seat, viewer),
+        }
+    }
+}
+
+impl Supplies {
+    fn new(game: &AdventureLand) -> Self {
+        let (companions, swords) = (game.supply(Piece::Companion), game.supply(Piece::Sword));
+        Self {
+            companions,
+            swords,
+            herbs: game.supply(Piece::Herb),
+            gold: game.supply(Piece::Gold),
+            creatures: game.supply(Piece::Creature),
+            boxed_companions: game.stacks.companions - companions,
+            boxed_swords: game.stacks.swords.len() - swords,
+        }
+    }
+}
