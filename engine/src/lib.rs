@@ -57,7 +57,10 @@ pub use game::{
 };
 pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;
-pub use record::{Export, FaceCount, Label, Luck, PublicKey, Receipt, SeatLuck, Signature, Signer};
+pub use record::{
+    Check, Document, Documents, Entropy, Export, FaceCount, Failure, Label, Luck, PublicKey,
+    Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification,
+};
 pub use refusal::{Fault, Reason, Refusal, reasons};
 pub use results::{ScoreLine, SeatResult};
 pub use seat::{Names, Seat, Seats, Viewer};

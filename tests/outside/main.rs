@@ -1,1 +1,3 @@
 //! Tests from outside, against the real binary and a real Postgres.
+
+mod record;

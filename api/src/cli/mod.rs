@@ -1,5 +1,11 @@
 //! The command line: a file for each command.
 
+mod files;
+mod findings;
+mod printable;
+mod replay;
+mod verify;
+
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
@@ -14,7 +20,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Check exported games, with no server or database.
+    Verify(verify::Verify),
+    /// Tell an exported game in sentences, and draw its table.
+    Replay(replay::Replay),
+}
 
 /// How a command that ran to its end came out. An error is bad usage or unreadable input.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +37,10 @@ enum Verdict {
 /// Runs the command that the process was started with, and gives its exit status: 0 for success,
 /// 1 for a check that failed, and 2 for bad usage or input that cannot be read.
 pub fn run() -> ExitCode {
-    let outcome: anyhow::Result<Verdict> = match Cli::parse().command {};
+    let outcome: anyhow::Result<Verdict> = match Cli::parse().command {
+        Command::Verify(verify) => verify.run(),
+        Command::Replay(replay) => replay.run(),
+    };
     match outcome {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),

@@ -1,0 +1,97 @@
+//! Files as people keep them, and files that are no exports.
+
+use super::{EXPORT, Run, export, forge, run, verify};
+
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(order).collect()
+}
+
+#[test]
+fn a_file_verifies_however_it_was_saved() {
+    let clean = verify(&*EXPORT).report(0);
+    let mut sorted = export();
+    sorted.sort_all_objects();
+    let windows = format!("\u{feff}{sorted:#}\n").replace('\n', "\r\n");
+    for saved in [
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        utf16(&EXPORT, u16::to_le_bytes),
+        windows.into(),
+        EXPORT.replace('🐉', r"\ud83d\udc09").replace('/', r"\/").into(),
+        EXPORT.replace(r#""seq":1,"#, r#""seq":1.0,"#).into(),
+        EXPORT.replace(r#"{"seq":"#, "\n{\"seq\":").into(),
+        EXPORT.replacen('{', r#"{"added_by_a_later_release":1,"#, 1).into(),
+    ] {
+        assert_eq!(verify(saved).report(0), clean);
+    }
+}
+
+#[test]
+fn unreadable_input_is_given_its_cause_and_is_not_called_tampering() {
+    let with = |old: &str, new: &str| EXPORT.replacen(old, new, 1).into_bytes();
+    let dragon = EXPORT.find('🐉').unwrap();
+    let mut half_a_pair = utf16(&EXPORT[..dragon + 4], u16::to_le_bytes);
+    half_a_pair.pop();
+    let problem = r#"{"type":"about:blank","status":409,"detail":"the game is not over yet"}"#;
+    let long = |bytes| format!(r#""entropy":"{}"#, "x".repeat(bytes));
+    let cases: [(Vec<u8>, _, _); _] = [
+        (b"".into(), "empty", "empty"),
+        ("\u{feff}\r\n".into(), "empty", "empty"),
+        (EXPORT.as_bytes()[..EXPORT.len() - 1].into(), "cut_off", "cut off"),
+        (EXPORT.as_bytes()[..dragon + 2].into(), "cut_off", "cut off"),
+        (format!("{}\n", &EXPORT[..dragon]).into(), "cut_off", "cut off"),
+        (half_a_pair, "cut_off", "cut off"),
+        (b"<!DOCTYPE html><h1>502 Bad Gateway</h1>".into(), "error_page", "HTML"),
+        (problem.into(), "error_page", "the game is not over yet"),
+        (b"Bad Gateway\n".into(), "not_json", "starts `Bad Gateway`"),
+        (b"HTTP/1.1 200 OK\r\n\r\n{}".into(), "not_json", "HTTP headers"),
+        (b"\x1f\x8b\x08\0".into(), "not_json", "compressed"),
+        (with(r#""seed":"#, "\n\n?"), "not_json", "at line 3"),
+        (b"{\n\"name\": \"B\xe9n\"}".into(), "encoding", "line 2"),
+        (b"{}".into(), "not_an_export", "`format`"),
+        (export()["receipt"].to_string().into(), "not_an_export", "it is a receipt"),
+        (with(r#""seed":""#, r#""seed":"0"#), "not_an_export", "64 hex digits"),
+        (with("fogwood-game/1", "fogwood-game/2"), "unknown_format", "`fogwood-game/2`"),
+        (with(r#""format":1"#, r#""format":2"#), "unknown_format", "log format 2"),
+        (with("dragonwood", "chess"), "unknown_title", "`chess`"),
+        (with(r#"_version":1"#, r#"_version":99"#), "unknown_rules_version", "version 99"),
+        (with(r#""outcomes":"#, &format!(r#""a":{}"#, "[".repeat(99_999))), "too_deep", "32"),
+        (with(r#""entropy":""#, &long(1 << 20)), "too_large", "1 MiB"),
+        (with(r#""entropy":""#, &long(32 << 20)), "too_large", "32 MiB"),
+    ];
+    for (input, cause, phrase) in cases {
+        let run = verify(input);
+        let report = run.report(2);
+        assert_eq!(report["unreadable"]["cause"], cause, "{report}");
+        assert!(report["failures"].is_null());
+        run.assert_says(2, &[phrase]);
+    }
+    run(&["verify", "absent.json"], "").assert_says(2, &["absent.json: cannot be read"]);
+    run(&["verify", "."], "").assert_says(2, &["no .json or .jsonl file"]);
+}
+
+#[test]
+fn each_export_of_a_directory_or_of_json_lines_gets_its_own_verdict_in_order() {
+    let mut bad = export();
+    bad["events"][4]["by"] = "bot".into();
+    let (good, bad) = (EXPORT.as_str(), forge(bad).to_string());
+    let lines = format!("{good}\n{}\n{good}\n\n{bad}{:#}", &good[..999], export());
+    let files = [("a.json", good), ("b.jsonl", &lines), ("._a.json", "\0"), ("notes.txt", "")];
+    let run = Run::among(&files, &["verify", "--json", ".", "-"], good);
+    let verdicts = run.reports().into_iter();
+    let verdicts: Vec<_> =
+        verdicts.map(|it| format!("{} {} {}", it["file"], it["line"], it["ok"])).collect();
+    let expected = [
+        r#""./a.json" 1 true"#,
+        r#""./b.jsonl" 1 true"#,
+        r#""./b.jsonl" 2 false"#,
+        r#""./b.jsonl" 3 true"#,
+        r#""./b.jsonl" 5 false"#,
+        r#""./b.jsonl" 5 true"#,
+        r#""standard input" 1 true"#,
+    ];
+    assert_eq!((run.status, verdicts), (1, expected.map(String::from).into()));
+    let quiet = Run::among(&files, &["verify", "--quiet", "."], "");
+    quiet.assert_says(1, &["b.jsonl:5: FAILED", "4 verified, 1 failed, 1 unreadable."]);
+    assert!(!quiet.out.contains("a.json"));
+}
