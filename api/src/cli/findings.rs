@@ -101,6 +101,7 @@ impl Findings<'_> {
             false => "Seed        not chosen by the game's creator, says the log".into(),
         });
         lines.push(match checked.last_entropy() {
+            None if created.seeded => "Entropy     none".to_owned(),
             None => "Entropy     none, so the server could have picked the deal".to_owned(),
             Some(last) => {
                 let name = label(checked, last.player).map(|name| format!(" ({name})"));

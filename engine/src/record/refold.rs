@@ -134,11 +134,22 @@ fn compare(event: &Event, text: &str, scratch: &mut Vec<u8>) -> Result<(), Box<F
     // Causes come before their effects: the entry, then its outcomes, then the hash of both.
     let mut take = |name| [&mut expected, &mut found].map(|it| it.as_object_mut()?.remove(name));
     let (outcomes, hashes) = (take("outcomes"), take("hash"));
-    let entries = [Some(expected), Some(found)];
+    // Two accidents look like tampering, and are worth naming.
+    let form = if expected["at"] == found["at"] {
+        "the event is not written as the log writes it"
+    } else {
+        "the time is spelt another way, as happens when a program reads it as a date and saves it"
+    };
+    let chain = if found["entropy"].as_str().is_none_or(str::is_ascii) {
+        "the hash does not follow from the log up to here"
+    } else {
+        "the hash does not follow from the log up to here; if a program re-encoded the file's \
+         text, that alone may have changed the entropy string"
+    };
     let parts = [
-        (Check::Form, "", entries, "the event is not written as the log writes it"),
+        (Check::Form, "", [Some(expected), Some(found)], form),
         (Check::Outcomes, ".outcomes", outcomes, "the seed and the rules give another outcome"),
-        (Check::Chain, ".hash", hashes, "the hash does not follow from the log up to here"),
+        (Check::Chain, ".hash", hashes, chain),
     ];
     parts.iter().try_for_each(|(check, part, [expected, found], detail)| {
         Difference::between(expected.as_ref(), found.as_ref()).map_or(Ok(()), |difference| {

@@ -71,7 +71,10 @@ impl Document {
             let failure = Check::Key.failed("another key signed it", trusted.join(" or "), key);
             note(failure.at(".receipt.key"));
         }
-        let holds = |kept: &&Receipt| contains(&export, &events, kept).map_err(&mut note).is_ok();
+        let holds = |kept: &&Receipt| {
+            let servers = key == Some(kept.key) || trust.keys.contains(&kept.key);
+            contains(&export, &events, kept, servers).map_err(&mut note).is_ok()
+        };
         let contained = trust.receipts.iter().filter(holds).copied().collect();
         let Envelope { id, seed, names, .. } = export;
         let key = key.filter(|_| game.is_some());
@@ -146,7 +149,15 @@ fn bad_signature(check: Check, detail: &str, receipt: &Receipt) -> Box<Failure> 
 }
 
 /// Checks that `events`, which are those of `export` that hold, contain what `kept` signed.
-fn contains(export: &Envelope, events: &[Event], kept: &Receipt) -> Result<(), Box<Failure>> {
+///
+/// Anyone can sign a receipt, so one accuses the server only if its key is known to be the
+/// `servers`.
+fn contains(
+    export: &Envelope,
+    events: &[Event],
+    kept: &Receipt,
+    servers: bool,
+) -> Result<(), Box<Failure>> {
     if !kept.is_authentic() {
         let detail = "the kept receipt's signature is bad, so it proves nothing";
         return Err(bad_signature(Check::Receipt, detail, kept));
@@ -157,7 +168,14 @@ fn contains(export: &Envelope, events: &[Event], kept: &Receipt) -> Result<(), B
     }
     let (detail, found) = match events.get(kept.seq.0 as usize) {
         Some(event) if event.hash == kept.hash => return Ok(()),
-        Some(event) => ("history was rewritten at or before this event", event.hash.to_string()),
+        Some(event) if servers => {
+            ("history was rewritten at or before this event", event.hash.to_string())
+        }
+        Some(event) => (
+            "the kept receipt signs another history, but with a key that did not sign the export: \
+             this is a rewrite only if both keys are the server's",
+            event.hash.to_string(),
+        ),
         None if events.len() < export.events.len() => {
             ("the log does not hold as far as the kept receipt", "a bad event".to_owned())
         }

@@ -27,6 +27,12 @@ fn a_file_verifies_however_it_was_saved() {
 }
 
 #[test]
+fn a_file_whose_values_a_program_changed_fails_with_the_likely_cause() {
+    verify(EXPORT.replace("Z\"", "+00:00\"")).assert_says(1, &["the time is spelt another way"]);
+    verify(EXPORT.replace('🐉', "≡ƒÉë")).assert_says(1, &["re-encoded"]);
+}
+
+#[test]
 fn unreadable_input_is_given_its_cause_and_is_not_called_tampering() {
     let with = |old: &str, new: &str| EXPORT.replacen(old, new, 1).into_bytes();
     let dragon = EXPORT.find('🐉').unwrap();

@@ -2,6 +2,7 @@
 
 mod files;
 mod forgery;
+mod frozen;
 mod fuzz;
 mod games;
 mod luck;

@@ -52,6 +52,10 @@ fn a_kept_receipt_shows_whether_the_server_rewrote_history() {
     assert_eq!(against(&kept(10), &rewritten).report(0)["ok"], true);
     let report = against(&kept(30), &rewritten).report(1);
     assert_eq!((checks(&report), &report["failures"][0]["seq"]), (vec!["history"], &json!(33)));
+    against(&kept(30), &rewritten).assert_says(1, &["history was rewritten"]);
+    let mut moved = export();
+    moved["events"][4]["at"] = "2027-01-15T08:00:00.001Z".into();
+    against(&forge(moved), &EXPORT).assert_says(1, &["a rewrite only if both keys"]);
     // An earlier download serves as a receipt too.
     assert_eq!(checks(&against(&export(), &rewritten).report(1)), ["history"]);
 }
