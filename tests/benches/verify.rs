@@ -2,6 +2,7 @@
 //!
 //! The baseline only parses the same bytes into a `serde_json::Value`. Each figure is the median of
 //! passes that take turns, so that a busy moment falls on all alike.
+//! A reformatted file is indented and has its keys sorted, so it must be parsed in full.
 
 #[path = "../outside/record/games.rs"]
 mod games;
@@ -51,7 +52,7 @@ fn main() {
         let exported: Vec<_> =
             (0..GAMES).map(|number| games::Played::start(title, number, "").export()).collect();
         let indented = exported.iter().map(|file| format!("{:#}", parse(file))).collect();
-        for (form, files) in [("as exported", exported), ("re-indented", indented)] {
+        for (form, files) in [("as exported", exported), ("reformatted", indented)] {
             let mut passes = [(); PASSES]
                 .map(|()| [events_parsed, events_verified].map(|work| rate(&files, work)));
             let [parsed, verified] = [0, 1].map(|column| {

@@ -13,7 +13,7 @@ use super::findings::Findings;
 use super::printable::printable;
 
 /// How much is read before it is shared among the cores. This bounds memory.
-const BATCH_BYTES: usize = 8 << 20;
+const BATCH_BYTES: usize = 4 << 20;
 const BATCH_DOCUMENTS: usize = 1024;
 
 #[derive(clap::Args)]

@@ -109,6 +109,9 @@ fn hashed_data_is_canonical_and_has_no_nulls_or_fractions() {
     for event in all().flat_map(|vector| vector.play().1) {
         let whole = event.seen_by(Viewer::All);
         assert!(is_plain(&json!(whole)), "{whole:?}");
-        assert_eq!(canonical(&whole), serde_json_canonicalizer::to_vec(&whole).unwrap());
+        assert_eq!(
+            canonical(&serde_json::to_vec(&whole).unwrap()),
+            serde_json_canonicalizer::to_vec(&whole).unwrap()
+        );
     }
 }

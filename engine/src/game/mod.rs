@@ -17,11 +17,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub(crate) use event::LOG_FORMAT;
 pub use event::{
     AbortReason, Aborted, Acted, By, Created, Entry, Event, Joined, LeaveReason, Left, Resigned,
     SeenEvent, Started, TimedOut,
 };
-pub(crate) use event::{LOG_FORMAT, Unhashed};
 pub use play::LegalAction;
 pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};
 

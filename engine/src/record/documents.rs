@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::mem;
 
 use super::Unreadable;
+use super::marks::{Marks, Quoting};
 use super::utf16::{self, Utf16};
 
 /// The most bytes in one document, as UTF-8.
@@ -170,43 +171,30 @@ impl Iterator for Documents<'_> {
 struct Scan {
     depth: u32,
     lines: u64,
-    in_string: bool,
-    escaped: bool,
+    quoting: Quoting,
 }
 
 impl Scan {
     /// Takes in `bytes` up to the end of the object or of its first line, and says how many.
     fn advance(&mut self, bytes: &[u8]) -> Result<usize, Unreadable> {
-        for (taken, &byte) in (1..).zip(bytes) {
-            if !matches!(byte, b'"' | b'\\' | b'\n' | b'{' | b'}' | b'[' | b']') {
-                self.escaped = false;
-                continue;
-            }
-            let escaped = mem::take(&mut self.escaped);
-            match byte {
-                b'\n' => {
-                    self.lines += 1;
-                    if self.lines == 1 {
-                        return Ok(taken);
-                    }
-                }
-                _ if escaped => {}
-                b'"' => self.in_string = !self.in_string,
-                b'\\' => self.escaped = self.in_string,
-                _ if self.in_string => {}
-                b'{' | b'[' if self.depth == MOST_DEPTH => {
-                    let detail = format!("it is nested deeper than the limit of {MOST_DEPTH}");
-                    return Err(Unreadable::new("too_deep", detail));
-                }
+        let mut marks = Marks::<false>::new(bytes, self.quoting);
+        let mut taken = bytes.len();
+        for (at, mark) in &mut marks {
+            match mark {
+                b'\n' => self.lines += 1,
                 b'{' | b'[' => self.depth += 1,
-                _ => {
-                    self.depth = self.depth.saturating_sub(1);
-                    if self.depth == 0 {
-                        return Ok(taken);
-                    }
-                }
+                _ => self.depth = self.depth.saturating_sub(1),
+            }
+            if self.depth > MOST_DEPTH {
+                let detail = format!("it is nested deeper than the limit of {MOST_DEPTH}");
+                return Err(Unreadable::new("too_deep", detail));
+            }
+            if self.depth == 0 || (mark, self.lines) == (b'\n', 1) {
+                taken = at + 1;
+                break;
             }
         }
-        Ok(bytes.len())
+        self.quoting = marks.quoting;
+        Ok(taken)
     }
 }

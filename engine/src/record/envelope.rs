@@ -23,13 +23,14 @@ pub(super) struct Envelope<'a> {
     pub id: GameId,
     pub seed: Seed,
     pub names: BTreeMap<PlayerId, String>,
-    pub events: Vec<&'a RawValue>,
+    pub events: Vec<&'a str>,
     pub receipt: Option<Value>,
 }
 
 impl<'a> Envelope<'a> {
-    pub fn open(document: &'a Document) -> Result<Self, Unreadable> {
-        let Members { mut fields, events } = Members::of(document)?;
+    /// Opens `text`, which starts on `line` of its file.
+    pub fn open(text: &'a str, line: u64) -> Result<Self, Unreadable> {
+        let Members { mut fields, events } = Members::of(text, line)?;
         match fields.get("format").and_then(Value::as_str) {
             Some(FORMAT) => {}
             Some(other) if other.starts_with("fogwood-game/") => {
@@ -40,10 +41,11 @@ impl<'a> Envelope<'a> {
             _ => return Err(no_export(format!("its `format` is not `{FORMAT}`"))),
         }
         let events = events.ok_or_else(|| no_export("it has no array of `events`"))?;
+        let events: Vec<&str> = events.into_iter().map(RawValue::get).collect();
         for event in &events {
-            check_size("an event", event.get().len())?;
+            check_size("an event", event.len())?;
         }
-        if let Some(Ok(created)) = events.first().map(|first| strict::parse(first.get(), &[])) {
+        if let Some(Ok(created)) = events.first().map(|first| strict::parse(first)) {
             require_known(&created)?;
         }
         // Labels prove nothing, so damage to them is no reason to refuse a game.
@@ -66,7 +68,7 @@ impl Document {
     ///
     /// It is neither.
     pub fn receipt(&self) -> Result<Receipt, Unreadable> {
-        let mut fields = Members::of(self)?.fields;
+        let mut fields = Members::of(self.text()?, self.line())?.fields;
         read_object("", &fields.remove("receipt").unwrap_or(fields.into())).map_err(|refusal| {
             let detail = format!("it is not a receipt: {}", shorten(&refusal.to_string()));
             Unreadable::new("not_a_receipt", detail)
@@ -117,22 +119,25 @@ struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
-    fn of(document: &'a Document) -> Result<Self, Unreadable> {
-        let mut parser = serde_json::Deserializer::from_str(document.text()?);
+    fn of(text: &'a str, line: u64) -> Result<Self, Unreadable> {
+        let mut parser = serde_json::Deserializer::from_str(text);
         let mut refusal = None;
-        let members = parser.deserialize_map(Opener(&mut refusal)).map_err(|error| {
-            let (line, column) = (document.line() - 1 + error.line() as u64, error.column());
-            let what = shorten(&strict::without_position(&error));
-            match refusal {
-                Some(refusal) => refusal,
-                None if error.is_eof() => Unreadable::cut_off(),
-                None if error.is_data() => no_export(format!("`events`: {what}")),
-                None => {
-                    let detail = format!("it is not JSON: {what} at line {line}, column {column}");
-                    Unreadable::new("not_json", detail)
+        let members = parser.deserialize_map(Opener(&mut refusal));
+        let members =
+            members.and_then(|members| parser.end().map(|()| members)).map_err(|error| {
+                let (line, column) = (line - 1 + error.line() as u64, error.column());
+                let what = shorten(&strict::without_position(&error));
+                match refusal {
+                    Some(refusal) => refusal,
+                    None if error.is_eof() => Unreadable::cut_off(),
+                    None if error.is_data() => no_export(format!("`events`: {what}")),
+                    None => {
+                        let detail =
+                            format!("it is not JSON: {what} at line {line}, column {column}");
+                        Unreadable::new("not_json", detail)
+                    }
                 }
-            }
-        })?;
+            })?;
         let has = |name| members.fields.contains_key(name);
         let status = members.fields.get("status").and_then(Value::as_u64);
         if !has("format") && (status.is_some() || has("error") || has("message")) {
@@ -146,7 +151,7 @@ impl<'a> Members<'a> {
 
     /// Adds a member other than `events`.
     fn add(&mut self, key: String, json: &str) -> Result<(), Unreadable> {
-        let value = strict::parse(json, &[]);
+        let value = strict::parse(json);
         let value = value.map_err(|why| no_export(format!("`{}`: {why}", shorten(&key))))?;
         self.fields.insert(key, value);
         Ok(())

@@ -2,7 +2,7 @@
 //!
 //! `export` and `receipt` write it. To check it, `documents` cuts a file into JSON documents,
 //! `envelope` opens one as an export, `refold` plays its log again, and `verify` draws the
-//! conclusions.
+//! conclusions. `verbatim` is a short cut through the middle two.
 
 pub(crate) mod chain;
 mod documents;
@@ -10,11 +10,13 @@ mod envelope;
 mod export;
 mod failure;
 mod luck;
+mod marks;
 mod receipt;
 mod refold;
 mod strict;
 mod unreadable;
 mod utf16;
+mod verbatim;
 mod verify;
 
 pub use documents::{Document, Documents};

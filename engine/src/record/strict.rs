@@ -3,16 +3,16 @@
 use std::fmt;
 
 use serde::Deserializer;
-use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
-/// Parses `json`, less the outermost object's members in `skip`.
+/// Parses `json`.
 ///
 /// A key that comes twice is refused, since readers differ on which one counts. `7.0` is read as
 /// `7`, as RFC 8785 would write it.
-pub(super) fn parse(json: &str, skip: &[&str]) -> Result<Value, String> {
-    let parsed = Strict { skip }.deserialize(&mut serde_json::Deserializer::from_str(json));
+pub(super) fn parse(json: &str) -> Result<Value, String> {
+    let parsed = Strict.deserialize(&mut serde_json::Deserializer::from_str(json));
     parsed.map_err(|error| without_position(&error))
 }
 
@@ -27,12 +27,9 @@ pub(super) fn duplicate(key: &str) -> String {
     format!("duplicate key `{}`", shorten(key))
 }
 
-#[derive(Clone, Copy, Default)]
-struct Strict<'a> {
-    skip: &'a [&'a str],
-}
+struct Strict;
 
-impl<'de> DeserializeSeed<'de> for Strict<'_> {
+impl<'de> DeserializeSeed<'de> for Strict {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -40,7 +37,7 @@ impl<'de> DeserializeSeed<'de> for Strict<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Strict<'_> {
+impl<'de> Visitor<'de> for Strict {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -73,19 +70,15 @@ impl<'de> Visitor<'de> for Strict<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| access.next_element_seed(Strict::default()).transpose()).collect()
+        std::iter::from_fn(|| access.next_element_seed(Strict).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
         let mut members = Map::new();
         while let Some(key) = access.next_key::<String>()? {
-            if self.skip.contains(&key.as_str()) {
-                access.next_value::<IgnoredAny>()?;
-                continue;
-            }
             match members.entry(key) {
                 Entry::Occupied(taken) => return Err(A::Error::custom(duplicate(taken.key()))),
-                Entry::Vacant(free) => free.insert(access.next_value_seed(Strict::default())?),
+                Entry::Vacant(free) => free.insert(access.next_value_seed(Strict)?),
             };
         }
         Ok(members.into())

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::envelope::Envelope;
 use super::refold::Refold;
 use super::strict::{self, show};
-use super::{Check, Document, Failure, PublicKey, Receipt, Unreadable};
+use super::{Check, Document, Failure, PublicKey, Receipt, Unreadable, verbatim};
 use crate::{Entry, Event, Game, GameId, PlayerId, Seed, Seq, read_object};
 
 /// What a verifier knows from elsewhere. With none of it, an export can only be shown to be
@@ -60,8 +60,15 @@ impl Document {
     /// It is no export, or not one that this engine knows how to check. A check that fails is no
     /// error, but one of [`Verification::failures`].
     pub fn verify(&self, trust: &Trust) -> Result<Verification, Unreadable> {
-        let export = Envelope::open(self)?;
-        let Refold { events, end } = Refold::of(export.seed, &export.events);
+        let text = self.text()?;
+        let (export, Refold { events, end }) = match verbatim::read(text) {
+            Some(sound) => sound,
+            None => {
+                let export = Envelope::open(text, self.line())?;
+                let refold = Refold::of(export.seed, &export.events);
+                (export, refold)
+            }
+        };
         let mut failures = Vec::new();
         let mut note = |failure: Box<Failure>| failures.push(*failure);
         let game = end.and_then(|game| same_game(game, export.id)).map_err(&mut note).ok();
@@ -127,7 +134,7 @@ fn signer(export: &Envelope) -> Result<PublicKey, Box<Failure>> {
         let failure = bad_signature(Check::Signature, "the receipt's signature is bad", &receipt);
         return Err(failure.at(".receipt.signature"));
     }
-    let last = export.events.last().and_then(|last| strict::parse(last.get(), &[]).ok());
+    let last = export.events.last().and_then(|last| strict::parse(last).ok());
     let last = last.unwrap_or_default();
     let claims: [(_, &Value, _); 3] = [
         ("id", &json!(export.id), json!(receipt.id)),
