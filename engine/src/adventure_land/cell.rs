@@ -116,6 +116,23 @@ static LINES: [[Cells; 2]; SPACES] = {
     lines
 };
 
+/// For each space, the cells that any number of moves could lead to.
+static AHEAD: [Cells; SPACES] = {
+    let mut ahead = [Cells::NONE; SPACES];
+    let mut space = 0;
+    while space < SPACES {
+        let [east, south] = LINES[space];
+        let mut first_steps = east.0 | south.0;
+        while first_steps != 0 {
+            let step = first_steps.trailing_zeros() as usize;
+            ahead[space].0 |= 1 << step | LINES[step][0].0 | LINES[step][1].0;
+            first_steps &= first_steps - 1;
+        }
+        space += 1;
+    }
+    ahead
+};
+
 impl Space {
     /// The start spaces of a game of `seats`.
     pub(super) fn starts(seats: u8) -> impl Iterator<Item = Self> {
@@ -132,6 +149,12 @@ impl Space {
     #[inline]
     pub(super) fn lines(self) -> [Cells; 2] {
         LINES[usize::from(self.0)]
+    }
+
+    /// The cells to the south-east, which are all that a party here can ever reach.
+    #[inline]
+    pub(super) fn ahead(self) -> Cells {
+        AHEAD[usize::from(self.0)]
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Ruleset, ScoreLine, Seat, Viewer};
 pub(super) const GOLD_POINTS: u8 = 2;
 /// For a herb or a sword taken, in a `house` game of `fellowship`.
 pub(super) const FIND_POINTS: u8 = 1;
-const FIGURE_POINTS: u8 = 3;
+pub(super) const FIGURE_POINTS: u8 = 3;
 const MAJORITY_POINTS: [u8; 3] = [7, 3, 1];
 
 /// A [`ScoreLine`] that costs no allocation.
@@ -108,7 +108,7 @@ impl AdventureLand {
         line(kind, own, places.get(ahead).copied().unwrap_or(0))
     }
 
-    fn figures_on(&self, seat: Seat, cells: Cells) -> u8 {
+    pub(super) fn figures_on(&self, seat: Seat, cells: Cells) -> u8 {
         let parties = self.players[seat].parties.iter();
         let there = parties.filter(|party| party.at.cell().is_some_and(|cell| cells.has(cell)));
         there.map(|party| party.figures()).sum()

@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub(crate) use self::tactics::{Shortlist, Tactics};
+pub(crate) use self::tactics::{Best, Shortlist, Tactics};
 use crate::{Action, Seat, Stream, Table, Viewer};
 
 /// A built-in player.

@@ -45,7 +45,7 @@ pub(crate) trait Tactics: Title {
 
     /// The first of the actions that are rated highest.
     fn favourite(&self, seat: Seat) -> Option<Self::Action> {
-        let mut best = Best { action: None, rating: f32::NEG_INFINITY };
+        let mut best = Best::above(f32::NEG_INFINITY);
         self.rate(seat, &mut best);
         best.action
     }
@@ -59,9 +59,16 @@ pub(crate) trait Shortlist<A> {
     fn offer(&mut self, action: A, rating: f32);
 }
 
-struct Best<A> {
+/// A shortlist of one.
+pub(crate) struct Best<A> {
     action: Option<A>,
     rating: f32,
+}
+
+impl<A> Best<A> {
+    pub fn above(rating: f32) -> Self {
+        Self { action: None, rating }
+    }
 }
 
 impl<A> Shortlist<A> for Best<A> {

@@ -1,9 +1,54 @@
 //! How close a hand is to large sets.
 
-use crate::dragonwood::card::Cards;
+use super::worth::Worth;
+use crate::dragonwood::card::{COLOURS, Cards, NUMBERS};
+use crate::dragonwood::dice::MOST_DICE;
 use crate::dragonwood::sets::Pattern;
 
-/// The sets of one pattern in a hand.
+/// The cards of a set, and what playing them takes from the hand's worth.
+type Priced = (Cards, f32);
+
+/// The sets of one pattern in a hand, which are priced only when they are wanted.
+pub(super) struct Sets<'a> {
+    pattern: Pattern,
+    hand: Cards,
+    worth: &'a Worth,
+    pub longest: u8,
+    /// By size, without the potion and with it.
+    priced: [[Option<Option<Priced>>; MOST_DICE as usize + 1]; 2],
+}
+
+impl<'a> Sets<'a> {
+    #[inline]
+    pub fn new(pattern: Pattern, hand: Cards, worth: &'a Worth) -> Self {
+        Self {
+            pattern,
+            hand,
+            worth,
+            longest: pattern.shape(hand).longest,
+            priced: Default::default(),
+        }
+    }
+
+    /// The set of `size` cards that leaves the best hand.
+    pub fn cheapest(&mut self, size: u8, potion: bool) -> Option<Priced> {
+        let Self { pattern, hand, worth, .. } = *self;
+        *self.priced[usize::from(potion)][usize::from(size)].get_or_insert_with(|| {
+            let mut best: Option<Priced> = None;
+            pattern.sets(hand, potion, |cards, _| {
+                if cards.len() == size {
+                    let left = worth.hand(hand - cards);
+                    if best.is_none_or(|(_, most)| left > most) {
+                        best = Some((cards, left));
+                    }
+                }
+            });
+            best.map(|(cards, left)| (cards, worth.hand(hand) - left))
+        })
+    }
+}
+
+/// What the sets of one pattern in a hand come to.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     /// The size of the largest.
@@ -12,49 +57,56 @@ pub(super) struct Shape {
     pub links: u8,
 }
 
+impl Shape {
+    const EMPTY: Self = Self { longest: 0, links: 0 };
+
+    /// The shape of separate groups of cards, taken together.
+    fn of_all(groups: [Self; COLOURS.len()]) -> Self {
+        groups.into_iter().fold(Self::EMPTY, |all, group| Self {
+            longest: all.longest.max(group.longest),
+            links: all.links + group.links,
+        })
+    }
+}
+
+/// For each choice of numbers: the shape of its runs, and of all of it as one set.
+static SHAPES: [[Shape; 2]; 1 << NUMBERS] = {
+    let mut shapes = [[Shape::EMPTY; 2]; 1 << NUMBERS];
+    let mut numbers = 1;
+    while numbers < shapes.len() {
+        // Taking the top off every run leaves a smaller choice, whose shape is known.
+        let (linked, size) = (numbers & numbers >> 1, numbers.count_ones() as u8);
+        shapes[numbers] = [
+            Shape { longest: shapes[linked][0].longest + 1, links: linked.count_ones() as u8 },
+            Shape { longest: size, links: size - 1 },
+        ];
+        numbers += 1;
+    }
+    shapes
+};
+
 impl Pattern {
-    #[inline]
+    #[inline(always)]
     pub(super) fn shape(self, hand: Cards) -> Shape {
+        let runs = |numbers| SHAPES[usize::from(numbers)][0];
+        let whole = |numbers| SHAPES[usize::from(numbers)][1];
+        let colours = std::array::from_fn(|colour| hand.of_colour(colour as u8).numbers());
         match self {
-            Self::Run => runs(hand.numbers().into()),
-            Self::RunInOneColour => runs(spaced(hand)),
+            Self::Run => runs(hand.numbers()),
+            Self::RunInOneColour => Shape::of_all(colours.map(runs)),
+            Self::OneColour => Shape::of_all(colours.map(whole)),
             Self::OneNumber => {
                 // The numbers that are held at least once, twice, and so on.
-                let mut held = [0; 5];
-                for row in rows(hand) {
+                let mut held = [0; COLOURS.len()];
+                for numbers in colours {
                     for times in (1..held.len()).rev() {
-                        held[times] |= held[times - 1] & row;
+                        held[times] |= held[times - 1] & numbers;
                     }
-                    held[0] |= row;
+                    held[0] |= numbers;
                 }
                 let longest = held.iter().map(|&numbers| u8::from(numbers != 0)).sum();
-                Shape { longest, links: hand.len() - held[0].count_ones() as u8 }
-            }
-            Self::OneColour => {
-                let sizes = rows(hand).map(|row| row.count_ones() as u8);
-                let links = sizes.iter().map(|size| size.saturating_sub(1)).sum();
-                Shape { longest: sizes.into_iter().fold(0, u8::max), links }
+                Shape { longest, links: hand.len() - whole(held[0]).longest }
             }
         }
     }
-}
-
-/// The numbers held in each colour.
-fn rows(hand: Cards) -> [u16; 5] {
-    [0, 1, 2, 3, 4].map(|colour| hand.of_colour(colour).numbers())
-}
-
-/// The colours side by side, with a gap so that no run leads from one into the next.
-fn spaced(hand: Cards) -> u64 {
-    rows(hand).into_iter().fold(0, |all, row| all << 13 | u64::from(row))
-}
-
-fn runs(mut starts: u64) -> Shape {
-    let links = (starts & starts >> 1).count_ones() as u8;
-    let mut longest = 0;
-    while starts != 0 {
-        starts &= starts >> 1;
-        longest += 1;
-    }
-    Shape { longest, links }
 }

@@ -4,20 +4,25 @@
 mod hand;
 mod worth;
 
+use std::iter::once;
+
+use tinyvec::ArrayVec;
+
+use self::hand::Sets;
 use self::worth::Worth;
-use super::capture::{Attempt, SPELL_CARDS};
+use super::capture::{Attempt, SPELL_CARDS, Throw};
 use super::card::{Card, Cards};
 use super::dice::MOST_DICE;
-use super::sets::{Attack, Pattern};
+use super::sets::Attack;
 use super::wood::{Enhancements, Kind, WoodCard};
-use super::{Action, Dragonwood, Phase};
-use crate::bots::{Shortlist, Tactics};
+use super::{Action, Dragonwood, LANDSCAPE_SIZE, Phase};
+use crate::bots::{Best, Shortlist, Tactics};
 use crate::{Chance, Seat};
 
 impl Tactics for Dragonwood {
-    const HORIZON: u16 = 10;
-    const BUDGET: u32 = 12_000;
-    const DOUBT: f32 = 0.8;
+    const HORIZON: u16 = 8;
+    const BUDGET: u32 = 10_000;
+    const DOUBT: f32 = 2.0;
 
     fn seats(&self) -> u8 {
         self.seats
@@ -32,7 +37,7 @@ impl Tactics for Dragonwood {
             Phase::Discard { .. } => part_with(|card| Action::Discard { card }),
             Phase::Give { .. } => part_with(|card| Action::Give { card: Some(card) }),
             Phase::Turn => {
-                shortlist.offer(Action::Reload {}, worth.reload(hand, self.turn.number));
+                shortlist.offer(Action::Reload {}, worth.reload(hand));
                 self.rate_attacks(seat, &worth, shortlist);
                 if self.options.dragon_spell {
                     self.rate_spells(seat, &worth, shortlist);
@@ -44,25 +49,35 @@ impl Tactics for Dragonwood {
 
     fn prospects(&self, seat: Seat) -> f32 {
         let (worth, player) = (Worth::new(self), &self.players[seat]);
-        worth.creatures(&player.creatures)
-            + worth.enhancements(player.enhancements)
-            + worth.hand(player.hand)
+        // Without this, a capture just before the horizon would count, and one just after would not.
+        let mut next_turn = Best::above(0.5 * worth.reload(Cards::NONE));
+        self.rate_attacks(seat, &worth, &mut next_turn);
+        let rivals = self.all_seats().filter(|&other| other != seat);
+        let most = rivals.map(|other| self.players[other].creatures.len()).fold(0, usize::max);
+        self.points(seat) as f32
+            + worth.bonus(player.creatures.len() as f32 - most as f32)
+            + worth.promise(player.hand, player.enhancements)
+            + next_turn.bar()
     }
 
     fn try_out(&mut self, seat: Seat, action: Action, chance: &mut Chance) -> f32 {
-        let Some(attempt) = Attempt::of(action) else {
+        let Some(attempt @ Attempt { target, cards, .. }) = Attempt::of(action) else {
             self.play_unlogged(seat, action, chance);
             return 0.0;
         };
         let (worth, before) = (Worth::new(self), self.players[seat]);
         let odds = self.throw(seat, attempt).odds() as f32;
-        let cards = worth.hand(before.hand) - worth.hand(before.hand - attempt.cards);
-        let stake = worth.prize(attempt.target) - cards + worth.card();
+        let (points, enhancement) = match target.kind() {
+            Kind::Creature => (target.face().points, Enhancements::NONE),
+            _ => (0, Enhancements::NONE.with(target)),
+        };
+        let on_hit = f32::from(points) + worth.promise(before.hand - cards, enhancement);
+        let on_miss = worth.promise(before.hand, Enhancements::NONE) - worth.card();
         self.play_unlogged(seat, action, chance);
         let after = &self.players[seat];
         let hit = after.creatures.len() > before.creatures.len()
             || !after.enhancements.without(before.enhancements).is_empty();
-        (f32::from(u8::from(hit)) - odds) * stake
+        (f32::from(u8::from(hit)) - odds) * (on_hit - on_miss)
     }
 }
 
@@ -70,70 +85,82 @@ impl Dragonwood {
     /// Offers, for each target, attack and number of dice, the set that the hand misses least.
     fn rate_attacks(&self, seat: Seat, worth: &Worth, shortlist: &mut impl Shortlist<Action>) {
         let player = &self.players[seat];
-        for spend in [Enhancements::NONE].into_iter().chain(player.enhancements.ways_to_spend()) {
-            let potion = spend.has(WoodCard::CharmedPotion);
-            let spent = if spend.is_empty() { 0.0 } else { worth.enhancements(spend) };
-            for attack in Attack::ORDINARY {
-                let pattern = attack.pattern(self.ruleset);
-                let longest = pattern.shape(player.hand).longest + u8::from(potion);
-                for (place, &target) in self.landscape.iter().enumerate() {
-                    let allowed = spend.is_empty() || target.kind() == Kind::Creature;
-                    if !allowed || self.landscape[..place].contains(&target) {
-                        continue;
-                    }
-                    let attempt = Attempt { target, attack, cards: Cards::NONE, spend };
-                    let (mut throw, prize) = (self.throw(seat, attempt), worth.prize(target));
-                    let extra_dice = throw.dice;
-                    for size in (u8::from(!potion)..=longest.min(MOST_DICE - extra_dice)).rev() {
-                        throw.dice = size + extra_dice;
-                        let odds = throw.odds() as f32;
-                        if odds == 0.0 {
-                            break;
-                        }
-                        let rating =
-                            |cost| odds * (prize - cost) - (1.0 - odds) * worth.card() - spent;
-                        if rating(worth.card() * f32::from(size)) > shortlist.bar()
-                            && let Some((cards, cost)) =
-                                cheapest_set(pattern, player.hand, size, potion, worth)
-                        {
-                            shortlist.offer(Attempt { cards, ..attempt }.into(), rating(cost));
-                        }
+        let mut targets = ArrayVec::<[(WoodCard, f32); LANDSCAPE_SIZE]>::new();
+        for &card in &self.landscape {
+            if targets.iter().all(|&(other, _)| other != card) {
+                targets.push((card, worth.prize(card)));
+            }
+        }
+        for attack in Attack::ORDINARY {
+            let mut sets = Sets::new(attack.pattern(self.ruleset), player.hand, worth);
+            for spend in once(Enhancements::NONE).chain(player.enhancements.ways_to_spend()) {
+                let allowed = |card: WoodCard| spend.is_empty() || card.kind() == Kind::Creature;
+                let spent = if spend.is_empty() { 0.0 } else { worth.enhancements(spend) };
+                for &(target, prize) in &targets {
+                    if prize - spent > shortlist.bar() && allowed(target) {
+                        let attempt = Attempt { target, attack, cards: Cards::NONE, spend };
+                        let stakes = Stakes { prize, miss: worth.card(), spent };
+                        self.rate_sizes(seat, attempt, stakes, &mut sets, shortlist);
                     }
                 }
             }
         }
     }
 
+    /// Offers an attempt that has no cards yet with a set of each size.
+    #[inline]
+    fn rate_sizes(
+        &self,
+        seat: Seat,
+        attempt: Attempt,
+        stakes: Stakes,
+        sets: &mut Sets,
+        shortlist: &mut impl Shortlist<Action>,
+    ) {
+        let (bare, potion) =
+            (self.throw(seat, attempt), attempt.spend.has(WoodCard::CharmedPotion));
+        // The potion can be played alone, or can join two runs into a longer one.
+        let most = (sets.longest + u8::from(potion)).min(MOST_DICE - bare.dice);
+        for size in (u8::from(!potion)..most + 1).rev() {
+            let odds = Throw { dice: bare.dice + size, ..bare }.odds() as f32;
+            if stakes.rating(odds, 0.0) <= shortlist.bar() || odds == 0.0 {
+                break;
+            }
+            if stakes.rating(odds, stakes.miss * f32::from(size)) > shortlist.bar()
+                && let Some((cards, cost)) = sets.cheapest(size, potion)
+            {
+                shortlist.offer(Attempt { cards, ..attempt }.into(), stakes.rating(odds, cost));
+            }
+        }
+    }
+
     fn rate_spells(&self, seat: Seat, worth: &Worth, shortlist: &mut impl Shortlist<Action>) {
-        let (attack, hand) = (Attack::DragonSpell, self.players[seat].hand);
+        let attack = Attack::DragonSpell;
+        let mut sets = Sets::new(attack.pattern(self.ruleset), self.players[seat].hand, worth);
         for &target in self.landscape.iter().filter(|card| card.is_dragon()) {
-            let pattern = attack.pattern(self.ruleset);
-            if let Some((cards, cost)) = cheapest_set(pattern, hand, SPELL_CARDS, false, worth) {
+            if let Some((cards, spent)) = sets.cheapest(SPELL_CARDS, false) {
                 let attempt = Attempt { target, attack, cards, spend: Enhancements::NONE };
+                let stakes = Stakes { prize: worth.prize(target), miss: worth.card(), spent };
                 let odds = self.throw(seat, attempt).odds() as f32;
-                let rating = odds * worth.prize(target) - cost - (1.0 - odds) * worth.card();
-                shortlist.offer(attempt.into(), rating);
+                shortlist.offer(attempt.into(), stakes.rating(odds, 0.0));
             }
         }
     }
 }
 
-/// The set of `size` cards that leaves the best hand, and what it takes from the hand's worth.
-fn cheapest_set(
-    pattern: Pattern,
-    hand: Cards,
-    size: u8,
-    potion: bool,
-    worth: &Worth,
-) -> Option<(Cards, f32)> {
-    let mut best: Option<(Cards, f32)> = None;
-    pattern.sets(hand, potion, |cards, _| {
-        if cards.len() == size {
-            let left = worth.hand(hand - cards);
-            if best.is_none_or(|(_, most)| left > most) {
-                best = Some((cards, left));
-            }
-        }
-    });
-    best.map(|(cards, left)| (cards, worth.hand(hand) - left))
+/// What an attempt stands to gain and to lose.
+#[derive(Clone, Copy)]
+struct Stakes {
+    prize: f32,
+    /// The card that a miss discards.
+    miss: f32,
+    /// What goes, hit or miss.
+    spent: f32,
+}
+
+impl Stakes {
+    /// `cards` is what the set costs on a hit.
+    fn rating(self, odds: f32, cards: f32) -> f32 {
+        odds * (self.prize - cards) - (1.0 - odds) * self.miss - self.spent
+    }
 }

@@ -14,7 +14,8 @@ struct Weights {
     link: [f32; 3],
     /// Each card in the largest set.
     longest: [f32; 3],
-    /// A reload, with room in the hand and without.
+    /// A reload, with room in the hand and without. The first is more than a card, since a set
+    /// that waits can grow.
     reload: [f32; 2],
     /// A lasting +2 to one attack, for each turn left.
     weapon: [f32; 3],
@@ -29,35 +30,33 @@ struct Weights {
 }
 
 const HOUSE: Weights = Weights {
-    card: 0.35,
-    link: [0.08, 0.1, 0.08],
-    longest: [0.1, 0.15, 0.1],
-    reload: [0.6, 0.2],
-    weapon: [0.08, 0.1, 0.1],
-    charm: [0.1, 0.2, 0.06],
-    once: [1.0, 1.6, 1.0],
-    creature: 0.05,
-    closing: 4.0,
+    card: 0.5,
+    link: [0.01, 0.08, 0.12],
+    longest: [0.05, 0.13, 0.2],
+    reload: [1.42, -0.45],
+    weapon: [0.05, 0.1, 0.085],
+    charm: [0.09, 0.185, 0.1],
+    once: [1.15, 1.9, 1.5],
+    creature: 0.25,
+    closing: 10.0,
 };
 
 const RULEBOOK: Weights = Weights {
-    card: 0.35,
-    link: [0.08, 0.1, 0.08],
-    longest: [0.1, 0.15, 0.1],
-    reload: [0.6, 0.2],
-    weapon: [0.08, 0.1, 0.1],
-    charm: [0.1, 0.2, 0.06],
-    once: [1.0, 1.6, 1.0],
-    creature: 0.3,
-    closing: 4.0,
+    card: 0.68,
+    link: [0.01, 0.02, 0.03],
+    longest: [0.07, 0.1, 0.18],
+    reload: [1.7, -0.4],
+    weapon: [0.07, 0.14, 0.11],
+    charm: [0.1, 0.225, 0.115],
+    once: [1.0, 2.0, 1.0],
+    creature: 0.75,
+    closing: 1.0,
 };
 
-/// Even a useless enhancement is worth clearing from the Landscape, or the game could not end.
-const CLEARING: f32 = 0.5;
-
-/// In a game that drags on, reloading a full hand loses this much a turn, until any attempt is better.
-const IMPATIENCE: f32 = 0.03;
-const PATIENT_TURNS: u16 = 130;
+/// After so many turns every prize grows with each turn, so that a game cannot stall on a
+/// Landscape that nobody wants.
+const PATIENT_TURNS: u16 = 110;
+const IMPATIENCE: f32 = 0.08;
 
 /// The prices of the moment. They follow from what all can see.
 pub(super) struct Worth {
@@ -67,6 +66,7 @@ pub(super) struct Worth {
     turns_left: f32,
     /// From 1 down to 0 in the last turn: the share of their worth that unplayed cards keep.
     keeping: f32,
+    impatience: f32,
 }
 
 impl Worth {
@@ -74,7 +74,8 @@ impl Worth {
         let weights = if game.ruleset == Ruleset::House { &HOUSE } else { &RULEBOOK };
         let turns_left = turns_left(game) / f32::from(game.seats);
         let keeping = (turns_left / weights.closing).min(1.0);
-        Self { ruleset: game.ruleset, weights, turns_left, keeping }
+        let impatience = f32::from(game.turn.number.saturating_sub(PATIENT_TURNS)) * IMPATIENCE;
+        Self { ruleset: game.ruleset, weights, turns_left, keeping, impatience }
     }
 
     /// The least that a card in the hand is worth.
@@ -93,22 +94,28 @@ impl Worth {
         worth * self.keeping
     }
 
-    pub fn reload(&self, hand: Cards, turn: u16) -> f32 {
-        let [with_room, without] = self.weights.reload.map(|worth| worth * self.keeping);
-        let impatience = f32::from(turn.saturating_sub(PATIENT_TURNS)) * IMPATIENCE;
-        if hand.len() < HAND_LIMIT { with_room } else { without - impatience }
+    pub fn reload(&self, hand: Cards) -> f32 {
+        self.weights.reload[usize::from(hand.len() >= HAND_LIMIT)] * self.keeping
     }
 
     /// What capturing a card gains.
     pub fn prize(&self, card: WoodCard) -> f32 {
-        match card.kind() {
+        let worth = match card.kind() {
             Kind::Creature => f32::from(card.face().points) + self.weights.creature,
-            _ => self.enhancement(card).max(CLEARING),
-        }
+            _ => self.enhancement(card),
+        };
+        worth + self.impatience
     }
 
-    pub fn creatures(&self, creatures: &[WoodCard]) -> f32 {
-        creatures.iter().map(|&card| self.prize(card)).sum()
+    /// What the bonus for the most creatures should come to, for a seat with this `lead` in them.
+    pub fn bonus(&self, lead: f32) -> f32 {
+        let doubt = 0.1 + 0.15 * self.turns_left;
+        if self.ruleset == Ruleset::House { 0.0 } else { 2.7 * lead / (lead.abs() + doubt) }
+    }
+
+    /// What a hand and enhancements should add to the final score.
+    pub fn promise(&self, hand: Cards, held: Enhancements) -> f32 {
+        self.hand(hand) + self.enhancements(held)
     }
 
     pub fn enhancements(&self, held: Enhancements) -> f32 {
