@@ -4,6 +4,7 @@ mod files;
 mod findings;
 mod printable;
 mod replay;
+mod simulate;
 mod verify;
 
 use std::io::ErrorKind;
@@ -25,6 +26,8 @@ enum Command {
     Verify(verify::Verify),
     /// Tell an exported game in sentences, and draw its table.
     Replay(replay::Replay),
+    /// Play bots against each other, with no server or database.
+    Simulate(simulate::Simulate),
 }
 
 /// How a command that ran to its end came out. An error is bad usage or unreadable input.
@@ -40,6 +43,7 @@ pub fn run() -> ExitCode {
     let outcome: anyhow::Result<Verdict> = match Cli::parse().command {
         Command::Verify(verify) => verify.run(),
         Command::Replay(replay) => replay.run(),
+        Command::Simulate(simulate) => simulate.run(),
     };
     match outcome {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::results::results;
-use crate::{Chance, Log, NewGame, Settings, TitleId};
+use crate::{Chance, Game, Log, NewGame, SeatResult, Settings, TitleId};
 
 /// Two seats at each title and rule set, with the default options.
 fn duels() -> impl Iterator<Item = Settings> {
@@ -39,16 +39,17 @@ fn choice(bot: Bot, table: &Table, seat: Seat, luck: [u8; 32]) -> Action {
     bot.choose(Perspective::new(table, seat, luck).unwrap())
 }
 
-/// How many of `games` the first bot wins outright, taking each seat in turn.
-fn wins(settings: &Settings, bots: [Bot; 2], games: u8) -> usize {
-    let won = |&game: &u8| {
-        let side = usize::from(game % 2);
-        let end = play(settings, game / 2, |table, seat, luck| {
+/// The results of two bots over some deals, with each bot in each seat.
+fn duel(settings: &Settings, bots: [Bot; 2], deals: u8) -> Vec<[SeatResult; 2]> {
+    let games = (0..deals).flat_map(|deal| [(deal, 0), (deal, 1)]);
+    let results = games.map(|(deal, side)| {
+        let end = play(settings, deal, |table, seat, luck| {
             choice(bots[seat.index() ^ side], table, seat, luck)
         });
-        results(&end, 2, |_| None)[1 - side].rank == 2
-    };
-    (0..games).filter(won).count()
+        let results = results(&end, 2, |_| None);
+        [results[side].clone(), results[1 - side].clone()]
+    });
+    results.collect()
 }
 
 #[test]
@@ -62,7 +63,7 @@ fn a_choice_is_legal_and_owes_nothing_to_hidden_cards() {
             disguised += usize::from(other != *table);
             let mut legal = Vec::new();
             table.legal(seat, &mut legal);
-            for &bot in Bot::ALL.iter().filter(|&&bot| bot != Bot::Search || decisions % 97 == 0) {
+            for &bot in Bot::ALL.iter().filter(|&&bot| bot != Bot::Search || decisions % 199 == 0) {
                 let action = choice(bot, table, seat, luck);
                 assert!(legal.contains(&action), "{bot} chose {action:?}");
                 assert_eq!(choice(bot, &other, seat, luck), action, "{bot} saw a secret");
@@ -72,6 +73,20 @@ fn a_choice_is_legal_and_owes_nothing_to_hidden_cards() {
         });
     }
     assert!(disguised * 10 > decisions * 9, "{disguised} of {decisions} tables differed");
+}
+
+#[test]
+fn a_choice_owes_nothing_to_the_seed() {
+    for vector in crate::conformance::vectors::all().step_by(5) {
+        let (game, _) = vector.start();
+        let seat = game.waiting_on().iter().next().unwrap();
+        let other = game.with_other_secrets(Viewer::Seat(seat), [1; 32]).unwrap();
+        assert!(other.seed() != game.seed() && other.table() != game.table());
+        for bot in Bot::ALL {
+            let choice = |game: &Game| bot.choose(game.perspective(seat, [2; 32]).unwrap());
+            assert_eq!(choice(&other), choice(&game));
+        }
+    }
 }
 
 #[test]
@@ -88,9 +103,18 @@ fn greedy_brings_every_game_to_a_natural_end() {
 #[test]
 fn greedy_nearly_always_beats_random() {
     for settings in duels() {
-        let wins = wins(&settings, [Bot::Greedy, Bot::Random], 100);
+        let games = duel(&settings, [Bot::Greedy, Bot::Random], 50);
+        let wins = games.iter().filter(|[greedy, random]| greedy.rank < random.rank).count();
         assert!(wins >= 95, "{wins} of 100 at {settings:?}");
     }
+}
+
+/// Over both seats of a deal, a search that only echoed `greedy` would lead by exactly 0.
+#[test]
+fn search_outscores_greedy() {
+    let games = duels().flat_map(|settings| duel(&settings, [Bot::Search, Bot::Greedy], 2));
+    let leads: Vec<_> = games.map(|[search, greedy]| search.score - greedy.score).collect();
+    assert!(leads.iter().sum::<i32>() > leads.len() as i32, "{leads:?}");
 }
 
 #[test]

@@ -29,7 +29,7 @@ use crate::chance::Key;
 use crate::seat::PerSeat;
 use crate::{
     Bot, Chance, GameId, Hash, PlayerId, Seat, SeatResult, Seats, Seed, Seq, State, Table,
-    Timestamp, Viewer,
+    Timestamp, Turn, Viewer,
 };
 
 /// Where a game is in its life.
@@ -188,6 +188,11 @@ impl Game {
         self.table_in_play().map_or(Seats::NONE, Table::waiting_on)
     }
 
+    /// The turn under way, or the last one played, once the game has started.
+    pub fn turn(&self) -> Option<Turn> {
+        self.table().map(Table::turn)
+    }
+
     /// What `viewer` sees as the game stands: everything, once it is over.
     pub fn sight(&self, viewer: Viewer) -> Viewer {
         if self.status.is_over() { Viewer::All } else { viewer }
@@ -216,6 +221,15 @@ impl Game {
 
     pub(crate) fn table(&self) -> Option<&Table> {
         self.play.as_ref().map(|(table, _)| table)
+    }
+
+    /// This game as it might have come from another seed, for all that `viewer` can tell.
+    #[cfg(test)]
+    pub(crate) fn with_other_secrets(&self, viewer: Viewer, seed: [u8; 32]) -> Option<Self> {
+        let mut table = *self.table()?;
+        table.redeal(viewer, &mut crate::Stream::new(seed, 2));
+        let (play, seed) = (Some((table, Chance::new(seed))), Seed::from_bytes(seed));
+        Some(Self { seed, key: Key::new(&seed), play, ..self.clone() })
     }
 
     fn table_in_play(&self) -> Option<&Table> {

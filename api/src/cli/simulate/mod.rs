@@ -1,0 +1,104 @@
+//! `fogwood simulate`: plays bots against each other, with no server or database.
+
+mod games;
+mod report;
+mod tally;
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow, bail};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use fogwood_engine::{Bot, Seat, TitleId};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
+
+use self::games::Series;
+use self::report::Report;
+use self::tally::Tally;
+use super::Verdict;
+use super::printable::printable;
+use super::verify::print;
+
+#[derive(clap::Args)]
+pub(super) struct Simulate {
+    /// The board game to play.
+    #[arg(long, env = "FOGWOOD_TITLE",
+        value_parser = PossibleValuesParser::new(TitleId::ALL.iter().map(|title| title.as_str())))]
+    title: String,
+    /// The rules to play by.
+    #[arg(long, env = "FOGWOOD_RULESET", default_value = "house",
+        value_parser = ["house", "rulebook"])]
+    ruleset: String,
+    /// The title's options, such as '{"adventure": "escape"}'.
+    #[arg(long, env = "FOGWOOD_OPTIONS", value_name = "JSON")]
+    options: Option<String>,
+    /// The bots at the table, one for each seat. They take the seats in turn.
+    #[arg(long, env = "FOGWOOD_BOTS", default_value = "greedy,random", value_delimiter = ',',
+        value_parser = bot_names())]
+    bots: Vec<Bot>,
+    /// How many games to play. A multiple of the number of bots gives each the same deals.
+    #[arg(long, env = "FOGWOOD_GAMES", default_value_t = 120,
+        value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// Any text, from which every deal and every choice follows. By default a new one is drawn.
+    #[arg(long, env = "FOGWOOD_SEED", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Write each game to this directory as `ID.json`, for `fogwood verify` and `fogwood replay`.
+    #[arg(long, env = "FOGWOOD_EXPORT", value_name = "DIR")]
+    export: Option<PathBuf>,
+    /// Report in JSON.
+    #[arg(long, env = "FOGWOOD_JSON", value_parser = BoolishValueParser::new())]
+    json: bool,
+}
+
+fn bot_names() -> impl TypedValueParser<Value = Bot> {
+    PossibleValuesParser::new(Bot::ALL.iter().map(|bot| bot.as_str()))
+        .try_map(|name| serde_json::from_value(name.into()))
+}
+
+impl Simulate {
+    pub fn run(self) -> anyhow::Result<Verdict> {
+        // An error can quote an option or a path.
+        let report = self.report().map_err(|error| anyhow!(printable(&format!("{error:#}"))))?;
+        print(&if self.json { report.json()? } else { report.to_string() })?;
+        Ok(Verdict::Passed)
+    }
+
+    fn report(&self) -> anyhow::Result<Report> {
+        let series = self.series()?;
+        if let Some(directory) = &self.export {
+            fs::create_dir_all(directory)
+                .with_context(|| format!("--export: cannot create {}", directory.display()))?;
+        }
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} to go")?;
+        let progress = ProgressBar::new(self.games.into()).with_style(style);
+        let tally = (0..self.games)
+            .into_par_iter()
+            .map(|number| series.play(number, self.export.as_deref()))
+            .inspect(|_| progress.inc(1))
+            .try_reduce(Tally::default, |all, more| Ok(all.plus(more)));
+        progress.finish_and_clear();
+        Ok(Report::new(series, &tally?))
+    }
+
+    fn series(&self) -> anyhow::Result<Series> {
+        let seats = self.bots.len();
+        if !(2..=Seat::MOST.into()).contains(&seats) {
+            bail!("--bots takes 2 to 4 bots, such as `greedy,random`, not {seats}");
+        }
+        let options: Map<String, Value> =
+            serde_json::from_str(self.options.as_deref().unwrap_or("{}"))
+                .context("--options is not a JSON object")?;
+        let seed = match &self.seed {
+            Some(seed) => seed.clone(),
+            None => getrandom::u32().map_err(|error| anyhow!("no seed: {error}"))?.to_string(),
+        };
+        let proposal = json!({
+            "title": self.title, "ruleset": self.ruleset, "options": options,
+            "seats": seats, "bots": self.bots, "host_plays": false,
+        });
+        Series::new(proposal, seed)
+    }
+}
