@@ -33,10 +33,6 @@ impl<'a> Envelope<'a> {
         let Members { mut fields, events } = Members::of(text, line)?;
         match fields.get("format").and_then(Value::as_str) {
             Some(FORMAT) => {}
-            Some(other) if other.starts_with("fogwood-game/") => {
-                let what = format!("the export format `{}`", shorten(other));
-                return Err(Unreadable::unknown("unknown_format", what));
-            }
             _ if fields.contains_key("signature") => return Err(no_export("it is a receipt")),
             _ => return Err(no_export(format!("its `format` is not `{FORMAT}`"))),
         }
@@ -153,6 +149,14 @@ impl<'a> Members<'a> {
     fn add(&mut self, key: String, json: &str) -> Result<(), Unreadable> {
         let value = strict::parse(json);
         let value = value.map_err(|why| no_export(format!("`{}`: {why}", shorten(&key))))?;
+        // This cannot wait, since a newer format may have any shape from here on.
+        if let ("format", Some(format)) = (key.as_str(), value.as_str())
+            && format != FORMAT
+            && format.starts_with("fogwood-game/")
+        {
+            let what = format!("the export format `{}`", shorten(format));
+            return Err(Unreadable::unknown("unknown_format", what));
+        }
         self.fields.insert(key, value);
         Ok(())
     }

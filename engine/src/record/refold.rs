@@ -122,7 +122,7 @@ impl Found {
         let form = if expected.entry.get("at") == found.entry.get("at") {
             "the event is not written as the log writes it"
         } else {
-            "the time is spelt another way, as happens when a program reads it as a date and saves it"
+            "the time is spelt another way, as when a program reads it as a date and saves it"
         };
         let chain = if found.entry["entropy"].as_str().is_none_or(str::is_ascii) {
             "the hash does not follow from the log up to here"

@@ -1,5 +1,8 @@
 //! `fogwood verify` and `fogwood replay`, which need no server.
 
+// This tells Clippy that the helpers are test code too.
+#![cfg(test)]
+
 mod files;
 mod forgery;
 mod frozen;

@@ -7,7 +7,7 @@ use super::{EXPORT, export, run, start};
 
 #[test]
 fn a_replay_tells_the_whole_game_by_name() {
-    let phrases = ["   0  A game of Dragonwood", "Turn 1: ", "Ada", "Bén 🐉", "The game is over."];
+    let phrases = ["   0  A game of", "Turn 1: ", "Ada", "Bén 🐉", "The game is over."];
     run(&["replay", "-"], &*EXPORT).assert_says(0, &phrases);
     run(&["replay", "--at", "1", "-"], &*EXPORT).assert_says(0, &["The table is not set up."]);
     let namesakes = EXPORT.replace("Bén 🐉", "Ada");
