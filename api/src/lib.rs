@@ -3,5 +3,6 @@
 //! Fogwood's interface is its HTTP API and its command line, so this library has one item.
 
 mod cli;
+mod postgres;
 
 pub use cli::run;
