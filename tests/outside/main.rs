@@ -1,4 +1,5 @@
 //! Tests from outside, against the real binary and a real Postgres.
 
+mod harness;
 mod record;
 mod simulate;
