@@ -16,9 +16,10 @@ use crate::{
 };
 
 /// Each title's folder exports its state type under the title's name, and the types `Action`,
-/// `Components`, `Options`, `Outcome` and `View`.
+/// `Components`, `Options`, `Outcome` and `View`. The id is a `tt` because utoipa does not read a
+/// `rename` that reaches it as a `literal`.
 macro_rules! titles {
-    ($($title:ident in $folder:ident as $id:literal),* $(,)?) => {
+    ($($title:ident in $folder:ident as $id:tt),* $(,)?) => {
         $(use crate::$folder::{self, $title};)*
 
         /// Which board game.

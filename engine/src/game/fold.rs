@@ -159,7 +159,7 @@ impl Game {
             (Some(due), _) => due,
             (_, Entry::Created(_)) => refuse!(OUT_OF_ORDER, "a game is created once"),
             (_, Entry::Joined(joined)) => match joined.bot {
-                Some(bot) => self.seat_bot(joined.caused_by, bot, Some(joined.seat))?,
+                Some(bot) => self.seat_bot(joined.caused_by, bot, joined.seat)?,
                 None => self.join(joined.caused_by, Some(joined.seat), joined.entropy.clone())?,
             },
             (_, Entry::Left(left)) => self.leave(left.caused_by, Some(left.seat))?,

@@ -37,14 +37,33 @@ impl Game {
         }))
     }
 
-    /// Seats a bot for the host: at `seat`, or else at the lowest free one.
+    /// Seats `bots` for the host, in order, at the last free seats. By default `greedy` takes them all.
     ///
     /// # Errors
     ///
-    /// `host` is not the host, the game is not open, or the seat is not to be had.
-    pub fn seat_bot(&self, host: PlayerId, bot: Bot, seat: Option<Seat>) -> Result<Entry, Refusal> {
+    /// `host` is not the host, the game is not open, or too few seats are free.
+    pub fn seat_bots(&self, host: PlayerId, bots: Option<&[Bot]>) -> Result<Vec<Entry>, Refusal> {
         self.require_host(host, "add bots")?;
-        let seat = self.free_seat(seat, None)?;
+        self.require_not_over()?;
+        let free = self.places().filter(|(_, place)| place.holder == Holder::Nobody);
+        let free: Vec<_> = free.map(|(seat, _)| seat).collect();
+        let all_greedy = vec![Bot::Greedy; free.len().max(1)];
+        let bots = bots.unwrap_or(&all_greedy);
+        if bots.is_empty() {
+            refuse!(INVALID_FIELD, about "bots", "`bots` must list at least one bot");
+        }
+        let Some(spare) = free.len().checked_sub(bots.len()) else {
+            refuse!(GAME_FULL, "there are more bots than free seats");
+        };
+        bots.iter()
+            .zip(&free[spare..])
+            .map(|(&bot, &seat)| self.seat_bot(host, bot, seat))
+            .collect()
+    }
+
+    pub(super) fn seat_bot(&self, host: PlayerId, bot: Bot, seat: Seat) -> Result<Entry, Refusal> {
+        self.require_host(host, "add bots")?;
+        let seat = self.free_seat(Some(seat), None)?;
         Ok(Entry::Joined(Joined {
             seat,
             player: None,
@@ -165,12 +184,11 @@ impl Game {
                 refuse!(INVALID_FIELD, about "reserved", "`reserved`: seat 0 is the host's, unless `host_plays` is false")
             });
         };
-        if let Some(bots @ [bot, ..]) = settings.bots.get(bots_seated..) {
-            let free = self.places().filter(|(_, place)| place.holder == Holder::Nobody);
-            let Some((seat, _)) = free.rev().nth(bots.len() - 1) else {
-                refuse!(INVALID_FIELD, about "bots", "`bots` lists more bots than there are free seats");
+        if let Some(bots @ [_, ..]) = settings.bots.get(bots_seated..) {
+            let Ok(entries) = self.seat_bots(host, Some(bots)) else {
+                refuse!(INVALID_FIELD, about "bots", "`bots` has more bots than there are free seats");
             };
-            return self.seat_bot(host, *bot, Some(seat)).map(Some);
+            return Ok(entries.into_iter().next());
         }
         let starts = settings.auto_start && self.empty_seat().is_none();
         Ok(starts.then_some(Entry::Started(Started { caused_by: None, entropy: None })))

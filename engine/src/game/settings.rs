@@ -111,7 +111,7 @@ pub struct Settings {
     #[schema(nullable = false)]
     pub first_seat: Option<Seat>,
     pub host_plays: bool,
-    /// The seats that were reserved when the game was created.
+    /// The seats reserved at creation. A game leaves out those that have since been given up.
     pub reserved: Vec<Reservation>,
     /// The bots that were seated when the game was created.
     pub bots: Vec<Bot>,

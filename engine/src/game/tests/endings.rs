@@ -86,7 +86,7 @@ fn a_bot_plays_on_for_a_seat_that_resigned_but_cannot_save_its_rank() {
 #[test]
 fn a_rematch_keeps_the_settings_and_the_seats_but_not_the_seed() {
     let mut game = open(json!({"seats": 3, "ruleset": "rulebook", "seed": "ab".repeat(32)}));
-    grant(&mut game, |game| game.seat_bot(HOST, Bot::Search, Some(SEAT[1])));
+    grant(&mut game, |game| game.seat_bot(HOST, Bot::Search, SEAT[1]));
     let game = filled(game);
     assert_eq!(code(game.rematch(BEN)), "game_not_over");
     let game = resigned(game, &[HOST, BEN]);

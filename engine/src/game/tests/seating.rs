@@ -50,11 +50,11 @@ fn a_player_gets_their_reserved_seat_or_the_lowest_free_one() {
     assert_eq!(code(game.join(HOST, None, None)), "already_joined");
     assert_eq!(code(game.join(BEN, Some(SEAT[0]), None)), "seat_taken");
     assert_eq!(code(game.join(BEN, Some(SEAT[1]), None)), "seat_reserved");
-    assert_eq!(code(game.seat_bot(HOST, Bot::Random, Some(SEAT[1]))), "seat_reserved");
-    assert_eq!(code(game.seat_bot(BEN, Bot::Random, None)), "not_host");
+    assert_eq!(code(game.seat_bot(HOST, Bot::Random, SEAT[1])), "seat_reserved");
+    assert_eq!(code(game.seat_bots(BEN, None)), "not_host");
     assert_eq!(code(game.join(BEN, None, Some("x".repeat(1025)))), "invalid_field");
     grant(&mut game, |game| game.join(BEN, None, None));
-    grant(&mut game, |game| game.seat_bot(HOST, Bot::Random, None));
+    grant(&mut game, |game| Ok(game.seat_bots(HOST, None)?.remove(0)));
     assert_eq!(code(game.join(CAL, None, None)), "game_full");
     grant(&mut game, |game| game.join(DEE, None, None));
     assert_eq!(holders(&game), [Player(HOST), Player(DEE), Player(BEN), RANDOM]);
