@@ -1,0 +1,173 @@
+//! Every way that a request can fail, with its stable code. `docs/errors.md` lists them.
+
+use std::time::Duration;
+
+use fogwood_engine::{Fault, Reason, Refusal, Seq};
+
+use crate::store;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A kind of failure.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Code {
+    pub status: u16,
+    pub name: &'static str,
+    pub meaning: &'static str,
+}
+
+macro_rules! codes {
+    ($($constant:ident = $status:literal $name:literal $meaning:literal;)*) => {
+        impl Code {
+            $(pub const $constant: &Self =
+                &Self { status: $status, name: $name, meaning: $meaning };)*
+
+            /// Every code, the engine's included.
+            pub fn all() -> impl Iterator<Item = Self> {
+                let own = [$(Self { ..*Self::$constant }),*];
+                own.into_iter().chain(fogwood_engine::reasons().map(Self::from))
+            }
+        }
+    };
+}
+
+codes! {
+    MALFORMED_JSON = 400 "malformed_json" "The body is not JSON, or is nested too deeply.";
+    INVALID_QUERY = 400 "invalid_query" "A query parameter is unknown, malformed or out of range.";
+    INVALID_HEADER = 400 "invalid_header" "`Idempotency-Key` or `Last-Event-ID` is malformed or out of range.";
+    INVALID_WEBHOOK_URL = 400 "invalid_webhook_url" "A webhook's URL is not HTTPS to a public address.";
+    UNKNOWN_PLAYER = 400 "unknown_player" "A seat is reserved for a player who does not exist.";
+    UNAUTHORIZED = 401 "unauthorized" "The token is missing, unknown or revoked.";
+    VIEW_FORBIDDEN = 403 "view_forbidden" "Until a game is over, it can be seen only as oneself or as a spectator.";
+    NOT_FOUND = 404 "not_found" "There is no such thing, or the caller may not see it.";
+    METHOD_NOT_ALLOWED = 405 "method_not_allowed" "The route does not take this method.";
+    REQUEST_TIMEOUT = 408 "request_timeout" "The body took too long to arrive.";
+    LOG_DAMAGED = 409 "log_damaged" "The game's stored log fails its audit. Only the operator can restore it.";
+    LOBBY_EXHAUSTED = 409 "lobby_exhausted" "Seats have changed hands too often. Create a new game.";
+    TOO_LARGE = 413 "too_large" "The body is too large.";
+    IDEMPOTENCY_KEY_REUSED = 422 "idempotency_key_reused" "The `Idempotency-Key` was used for another request.";
+    RATE_LIMITED = 429 "rate_limited" "Too many requests from this token or address.";
+    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens or webhooks.";
+    INTERNAL = 500 "internal" "A fault in the server. Its log has the request's id.";
+    UNAVAILABLE = 503 "unavailable" "The database is away. A write may or may not have been stored: retry it with the same `Idempotency-Key`.";
+    OVERLOADED = 503 "overloaded" "The server has too much to do, and did nothing with the request.";
+}
+
+impl Code {
+    pub fn because(&self, detail: impl Into<String>) -> Error {
+        let retry_after = match self.status {
+            429 => Some(60),
+            503 => Some(1),
+            _ => None,
+        };
+        let (status, code, detail) = (self.status, self.name, detail.into());
+        Error { status, code, detail, subject: None, seq: None, retry_after }
+    }
+}
+
+impl From<&'static Reason> for Code {
+    fn from(reason: &'static Reason) -> Self {
+        let status = match reason.fault {
+            Fault::Invalid => 400,
+            Fault::Forbidden => 403,
+            Fault::Conflict => 409,
+            Fault::Illegal => 422,
+        };
+        Self { status, name: reason.code, meaning: reason.meaning }
+    }
+}
+
+/// A failed request. Its detail is for the caller alone, and is never logged: it can name a card
+/// in their hand.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{detail}")]
+pub struct Error {
+    pub status: u16,
+    pub code: &'static str,
+    pub detail: String,
+    pub subject: Option<String>,
+    pub seq: Option<Seq>,
+    /// In seconds.
+    pub retry_after: Option<u32>,
+}
+
+impl Error {
+    pub fn no_such_game() -> Self {
+        Code::NOT_FOUND.because("there is no such game, or it is private")
+    }
+
+    pub fn bad_token() -> Self {
+        Code::UNAUTHORIZED.because("the token is unknown, or was revoked")
+    }
+
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        tracing::error!(%cause, "internal fault");
+        Code::INTERNAL.because("the server met a fault of its own")
+    }
+
+    pub fn is(&self, code: &Code) -> bool {
+        self.code == code.name
+    }
+
+    pub fn about(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    /// Says where the game's log stood.
+    pub fn at(self, seq: Seq) -> Self {
+        Self { seq: Some(seq), ..self }
+    }
+
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait.as_secs() as u32 + 1), ..self }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        let error = Code::from(refusal.reason()).because(refusal.to_string());
+        Self { subject: refusal.subject().map(str::to_owned), ..error }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        match error {
+            store::Error::Unavailable(_) => {
+                Code::UNAVAILABLE.because("the database is not answering")
+            }
+            store::Error::Overloaded => {
+                Code::OVERLOADED.because("too many requests are waiting for the database")
+            }
+            store::Error::Failed(cause) => Self::internal(cause),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn the_manual_lists_exactly_the_codes_that_exist() {
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/errors.md"))
+                .unwrap();
+        let listed: Vec<_> = manual
+            .lines()
+            .filter(|line| line.starts_with("| 4") || line.starts_with("| 5"))
+            .collect();
+        let mut codes: Vec<_> = Code::all().collect();
+        codes.sort_by_key(|code| code.name);
+        assert!(
+            codes.windows(2).all(|pair| pair[0].name != pair[1].name),
+            "a code is declared twice"
+        );
+        codes.sort_by_key(|code| code.status);
+        let rows: Vec<_> = codes
+            .iter()
+            .map(|code| format!("| {} | `{}` | {} |", code.status, code.name, code.meaning))
+            .collect();
+        assert!(listed == rows, "docs/errors.md should list:\n{}", rows.join("\n"));
+    }
+}

@@ -1,0 +1,92 @@
+//! What `/metrics` reports. `docs/operations.md` lists it.
+
+use std::sync::LazyLock;
+
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+pub struct RequestLabels {
+    pub method: &'static str,
+    /// The route's pattern, never the path that was asked for.
+    pub route: String,
+    pub status: u16,
+}
+
+pub struct Metrics {
+    pub requests: Family<RequestLabels, Histogram, fn() -> Histogram>,
+    pub events: Counter,
+    pub commits: Histogram,
+    pub lost_races: Counter,
+    pub log_reads: Counter,
+    pub damaged_games: Counter,
+    pub followers: Gauge,
+    pub bot_backlog: Gauge,
+    pub deliveries: Family<[(&'static str, &'static str); 1], Counter>,
+    pub database_up: Gauge,
+    registry: Registry,
+}
+
+pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
+    fn seconds() -> Histogram {
+        Histogram::new(exponential_buckets(0.0005, 3.0, 10))
+    }
+    fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+        registry.register(name, help, metric.clone());
+        metric
+    }
+    let mut registry = Registry::with_prefix("fogwood");
+    let r = &mut registry;
+    let requests = Family::new_with_constructor(seconds as fn() -> Histogram);
+    Metrics {
+        requests: add(
+            r,
+            "http_request_duration_seconds",
+            "Time to the head of each answer",
+            requests,
+        ),
+        events: add(r, "events", "Events that this node appended", Counter::default()),
+        commits: add(
+            r,
+            "commit_duration_seconds",
+            "Time to commit each batch of appends",
+            seconds(),
+        ),
+        lost_races: add(
+            r,
+            "lost_races",
+            "Appends that had to be decided again",
+            Counter::default(),
+        ),
+        log_reads: add(r, "log_reads", "Reads of stored events", Counter::default()),
+        damaged_games: add(
+            r,
+            "damaged_games",
+            "Logs that this node found damaged",
+            Counter::default(),
+        ),
+        followers: add(r, "followers", "Open streams and long polls", Gauge::default()),
+        bot_backlog: add(r, "bot_backlog", "Games that wait on this node's bots", Gauge::default()),
+        deliveries: add(r, "webhook_attempts", "Webhook attempts, by result", Family::default()),
+        database_up: add(
+            r,
+            "database_up",
+            "Whether the database answered its latest pulse",
+            Gauge::default(),
+        ),
+        registry,
+    }
+});
+
+impl Metrics {
+    /// Everything, in the OpenMetrics text format.
+    pub fn text(&self) -> Result<String, std::fmt::Error> {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
+        Ok(text)
+    }
+}

@@ -1,0 +1,81 @@
+-- One batch of appends, in one commit. Each game's events and side effects are written only where
+-- its stored head is the parent that they were decided on. The inputs are in order of id.
+WITH next AS (
+    SELECT *
+    FROM unnest($1::uuid[], $2::bytea[], $3::int[], $4::bytea[], $5::timestamptz[], $6::text[],
+                $7::smallint[], $8::timestamptz[])
+        AS next (id, parent, seq, hash, updated_at, waits, asked, due_at)
+),
+locked AS MATERIALIZED (
+    SELECT next.*
+    FROM next,
+        LATERAL (SELECT FROM games WHERE id = next.id AND hash = next.parent FOR NO KEY UPDATE) held
+),
+moved AS (
+    UPDATE games
+    SET seq = locked.seq, hash = locked.hash, updated_at = locked.updated_at,
+        waits = locked.waits, asked = locked.asked, due_at = locked.due_at
+    FROM locked
+    WHERE games.id = locked.id AND games.id = ANY ($1) AND games.hash = locked.parent
+    RETURNING games.id
+),
+born AS (
+    INSERT INTO games (id, seed, invite, creation_key, rematch_of,
+                       seq, hash, updated_at, waits, asked, due_at)
+    SELECT id, decode(seed, 'hex'), invite, creation_key, rematch_of,
+        seq, hash, updated_at, waits, asked, due_at
+    FROM json_to_recordset($9::json)
+        AS birth (id uuid, seed text, invite text, creation_key uuid, rematch_of uuid)
+    JOIN next USING (id)
+    ON CONFLICT DO NOTHING
+    RETURNING id
+),
+won AS MATERIALIZED (SELECT id FROM moved UNION ALL SELECT id FROM born),
+logged AS (
+    INSERT INTO events (game_id, seq, at, hash, entry, key_digest, request_digest)
+    SELECT game_id, seq, at, hash, entry::json, key_digest, request_digest
+    FROM unnest($10::uuid[], $11::int[], $12::timestamptz[], $13::bytea[], $14::text[],
+                $15::uuid[], $16::uuid[])
+        AS event (game_id, seq, at, hash, entry, key_digest, request_digest)
+    WHERE game_id = ANY (ARRAY(SELECT id FROM won))
+),
+relisted AS MATERIALIZED (
+    SELECT *
+    FROM json_to_recordset($17::json)
+        AS listing (game_id uuid, title text, status text, public boolean, summary text,
+                    ended_at timestamptz, members json)
+    WHERE game_id = ANY (ARRAY(SELECT id FROM won))
+),
+listed AS (
+    INSERT INTO listings (game_id, title, status, public, summary)
+    SELECT game_id, title, status, public, summary FROM relisted
+    ON CONFLICT (game_id) DO UPDATE
+    SET title = excluded.title, status = excluded.status, public = excluded.public,
+        summary = excluded.summary
+),
+present AS (
+    INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited)
+    SELECT game_id, player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited
+    FROM relisted,
+        json_to_recordset(members)
+            AS member (player_id uuid, seat smallint, hosts boolean, invited boolean)
+    ON CONFLICT (game_id, player_id) DO UPDATE
+    SET ended_at = excluded.ended_at, seat = excluded.seat, hosts = excluded.hosts,
+        invited = excluded.invited
+    RETURNING game_id, player_id
+),
+departed AS (
+    DELETE FROM members
+    WHERE game_id = ANY (ARRAY(SELECT game_id FROM relisted))
+        AND (game_id, player_id) NOT IN (SELECT game_id, player_id FROM present)
+),
+queued AS (
+    INSERT INTO deliveries (webhook_id, kind, game_id, seq, created_at, next_attempt_at)
+    SELECT webhook.id, kind, game_id, seq, due_at, due_at
+    FROM unnest($18::uuid[], $19::uuid[], $20::text[], $21::int[], $22::timestamptz[])
+            AS notice (game_id, player_id, kind, seq, due_at),
+        LATERAL (SELECT id FROM webhooks WHERE player_id = notice.player_id OFFSET 0) webhook
+    WHERE game_id = ANY (ARRAY(SELECT id FROM won))
+    RETURNING game_id
+)
+SELECT ARRAY(SELECT id FROM won), ARRAY(SELECT game_id FROM queued)

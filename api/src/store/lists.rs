@@ -1,0 +1,149 @@
+//! Finding games: the lobby, the archive and the inbox.
+
+use chrono::{DateTime, Utc};
+use fogwood_engine::{GameId, PlayerId, Seq, Status, Timestamp, TitleId};
+use sqlx::{Postgres, QueryBuilder};
+use uuid::Uuid;
+
+use super::{Listing, Names, Result, Store, Waiting, log, name_of, probe};
+
+/// A listing, with its game's head.
+pub struct Listed {
+    pub id: GameId,
+    pub listing: Listing,
+    pub seq: Seq,
+    pub updated_at: Timestamp,
+    pub waits: Vec<Waiting>,
+    pub names: Names,
+}
+
+impl Listed {
+    /// The wait that is `player`'s own to end.
+    pub fn wait_on(&self, player: PlayerId) -> Option<&Waiting> {
+        let seat = self.listing.roster.find(player)?.seat;
+        self.waits.iter().find(|waiting| waiting.seat == seat && !waiting.bot)
+    }
+
+    pub fn invites(&self, player: PlayerId) -> bool {
+        self.listing.status == Status::Open
+            && self.listing.roster.find(player).is_some_and(|occupant| occupant.invited)
+    }
+}
+
+/// Which games to list, newest first.
+#[derive(Default)]
+pub struct Filter {
+    /// Private games are listed only for their own people.
+    pub viewer: Option<PlayerId>,
+    pub id: Option<GameId>,
+    pub status: Option<Status>,
+    pub title: Option<TitleId>,
+    /// Has taken a seat.
+    pub player: Option<PlayerId>,
+    pub host: Option<PlayerId>,
+    /// Only the viewer's own games.
+    pub mine: bool,
+    /// Of the viewer's own, only those that wait on them.
+    pub waiting: bool,
+    /// Of the viewer's own, only those that are not over or that ended after this.
+    pub live_after: Option<Timestamp>,
+    pub before: Option<GameId>,
+}
+
+type Row = (Uuid, String, i32, DateTime<Utc>, String, Option<Vec<Uuid>>, Option<Vec<String>>);
+
+fn read((id, summary, seq, updated_at, waits, ids, names): Row) -> Option<Listed> {
+    let (Ok(listing), Ok(waits)) = (serde_json::from_str(&summary), serde_json::from_str(&waits))
+    else {
+        tracing::warn!(game = %id, "a listing cannot be read; run `fogwood rebuild`");
+        return None;
+    };
+    let (seq, names) = (log::seq(seq), probe::names(ids, names));
+    Some(Listed { id: id.into(), listing, seq, updated_at: updated_at.into(), waits, names })
+}
+
+impl Store {
+    /// The games that pass `filter`. One whose listing cannot be read is left out.
+    pub async fn list(&self, filter: &Filter) -> Result<Vec<Listed>> {
+        let rows = self.all(filter.query(None).build_query_as()).await?;
+        Ok(rows.into_iter().filter_map(read).collect())
+    }
+
+    /// Up to `limit` of those games, and the `before` of the next page if there is one.
+    pub async fn page(&self, filter: Filter, limit: u32) -> Result<(Vec<Listed>, Option<GameId>)> {
+        let mut rows: Vec<Row> = self.all(filter.query(Some(limit + 1)).build_query_as()).await?;
+        let more = rows.len() > limit as usize;
+        rows.truncate(limit as usize);
+        let next = rows.last().filter(|_| more).map(|row| row.0.into());
+        Ok((rows.into_iter().filter_map(read).collect(), next))
+    }
+
+    /// How many games `host` hosts that are open, and how many that are not over.
+    pub async fn count_hosted(&self, host: PlayerId) -> Result<(i64, i64)> {
+        let query = sqlx::query_as(
+            "SELECT count(*) FILTER (WHERE status = 'open'), count(*)
+             FROM members JOIN listings USING (game_id)
+             WHERE player_id = $1 AND ended_at = 'infinity' AND hosts",
+        );
+        Ok(self.first(query.bind(host.uuid())).await?.unwrap_or_default())
+    }
+}
+
+impl Filter {
+    fn query(&self, limit: Option<u32>) -> QueryBuilder<Postgres> {
+        let viewer = self.viewer.map(PlayerId::uuid);
+        let mut sql = QueryBuilder::new(
+            "SELECT page.*, people.ids, people.names FROM (
+                 SELECT l.game_id, l.summary, g.seq, g.updated_at, g.waits
+                 FROM listings l JOIN games g ON g.id = l.game_id",
+        );
+        let member =
+            " EXISTS (SELECT FROM members m WHERE m.game_id = l.game_id AND m.player_id = ";
+        if self.mine {
+            sql.push(" JOIN members m ON m.game_id = l.game_id WHERE m.player_id = ")
+                .push_bind(viewer);
+            if self.waiting {
+                sql.push(" AND m.ended_at = 'infinity' AND g.damaged_seq IS NULL");
+                sql.push(" AND (m.invited OR (g.asked >> m.seat) & 1 = 1)");
+            }
+            if let Some(after) = self.live_after {
+                sql.push(" AND m.ended_at > ").push_bind(DateTime::<Utc>::from(after));
+            }
+        } else {
+            // OFFSET keeps this a lookup for each private game, rather than a list of all one's own.
+            sql.push(" WHERE (l.public OR").push(member).push_bind(viewer).push(" OFFSET 0))");
+        }
+        for (player, role) in [
+            (self.player, " AND m.seat IS NOT NULL AND NOT m.invited)"),
+            (self.host, " AND m.hosts)"),
+        ] {
+            if let Some(player) = player {
+                sql.push(" AND").push(member).push_bind(player.uuid()).push(role);
+            }
+        }
+        // Written into the text, so that each status gets a plan that suits how common it is.
+        for (column, name) in
+            [("status", self.status.map(name_of)), ("title", self.title.map(name_of))]
+        {
+            if let Some(name) = name {
+                sql.push(format_args!(" AND l.{column} = '{name}'"));
+            }
+        }
+        for (test, id) in [(" AND l.game_id = ", self.id), (" AND l.game_id < ", self.before)] {
+            if let Some(id) = id {
+                sql.push(test).push_bind(id.uuid());
+            }
+        }
+        if let Some(limit) = limit {
+            sql.push(" ORDER BY l.game_id DESC LIMIT ").push(limit);
+        }
+        sql.push(
+            ") page, LATERAL (
+                 SELECT array_agg(player_id) AS ids,
+                     array_agg(coalesce((SELECT name FROM players WHERE id = player_id), '')) AS names
+                 FROM members WHERE game_id = page.game_id
+             ) people ORDER BY page.game_id DESC",
+        );
+        sql
+    }
+}
