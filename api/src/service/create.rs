@@ -1,0 +1,137 @@
+//! Creating games and rematches.
+
+use std::sync::Arc;
+
+use fogwood_engine::{Game, GameId, NewGame, PlayerId, Seed};
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::write::{MOST_RACES, too_many_races};
+use super::{Draft, Folded, IdempotencyKey, Pass, Service, Visit};
+use crate::error::{Code, Error, Result};
+use crate::identity::random;
+use crate::store::{Birth, Caller, Keyed, Secrets};
+
+/// How many games one player may host at a time.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub open: i64,
+    pub unfinished: i64,
+}
+
+/// A request for a new game.
+struct Order {
+    caller: Caller,
+    keyed: Option<Keyed>,
+    rematch_of: Option<GameId>,
+    quota: Option<Quota>,
+    /// The game and its host. A refusal waits here until the key has been checked.
+    game: Result<(NewGame, PlayerId)>,
+}
+
+impl Service {
+    /// Creates the game that `body` proposes. A repeat of `key` gives that game as it was created.
+    pub async fn create(
+        self: &Arc<Self>,
+        caller: Caller,
+        key: Option<IdempotencyKey>,
+        body: Value,
+        quota: Option<Quota>,
+    ) -> Result<Visit> {
+        let keyed = key.map(|key| key.scoped(caller.id, None));
+        let game = NewGame::read(body).map(|new| (new, caller.id)).map_err(Error::from);
+        Ok(self.place(Order { caller, keyed, rematch_of: None, quota, game }).await?.0)
+    }
+
+    /// The one rematch of a game, and whether this request created it.
+    pub async fn rematch(
+        self: &Arc<Self>,
+        pass: &Pass,
+        key: Option<IdempotencyKey>,
+        quota: Option<Quota>,
+    ) -> Result<(Visit, bool)> {
+        let visit = self.visit(pass).await?;
+        let caller = visit.caller.ok_or_else(Error::bad_token)?;
+        let keyed = key.map(|key| key.scoped(caller.id, Some(pass.game)));
+        // The key belongs to the old game, where another route may have used it.
+        visit.folded.first_use(keyed)?;
+        let game = visit
+            .game()
+            .rematch(caller.id)
+            .map_err(|refusal| Error::from(refusal).at(visit.game().seq()))?;
+        self.place(Order { caller, keyed, rematch_of: Some(pass.game), quota, game: Ok(game) })
+            .await
+    }
+
+    /// Runs in a task of its own, like every write.
+    async fn place(self: &Arc<Self>, order: Order) -> Result<(Visit, bool)> {
+        let service = Arc::clone(self);
+        let task = async move {
+            for _ in 0..MOST_RACES {
+                if let Some(answer) = service.find_placed(&order).await? {
+                    return Ok(answer);
+                }
+                if let Some(visit) = service.try_to_create(&order).await? {
+                    return Ok((visit, true));
+                }
+            }
+            Err(too_many_races())
+        };
+        tokio::spawn(task).await.map_err(Error::internal)?
+    }
+
+    async fn find_placed(&self, order: &Order) -> Result<Option<(Visit, bool)>> {
+        let key = order.keyed.map(|keyed| keyed.key);
+        if key.is_none() && order.rematch_of.is_none() {
+            return Ok(None);
+        }
+        let Some(id) = self.store.created_by(key, order.rematch_of).await? else { return Ok(None) };
+        let pass = Pass::internal(id);
+        let visit = Visit { caller: Some(order.caller), ..self.load(&pass).await? };
+        if let Some(first) = visit.folded.first_use(order.keyed)? {
+            return Ok(Some((self.wind_back(visit, first).await?, true)));
+        }
+        visit.admit(&pass)?;
+        Ok(Some((visit, false)))
+    }
+
+    async fn try_to_create(&self, order: &Order) -> Result<Option<Visit>> {
+        let (new, host) = order.game.clone()?;
+        let guests = new.settings().reserved.iter().map(|reservation| reservation.player);
+        let people: Vec<_> = guests.chain([host]).collect();
+        let names = self.store.names(&people).await?;
+        if let Some(stranger) = people.iter().find(|player| !names.contains_key(player)) {
+            return Err(Code::UNKNOWN_PLAYER
+                .because(format!("`reserved`: there is no player {stranger}"))
+                .about("reserved"));
+        }
+        let now = self.clock.now();
+        let (game, events) =
+            Game::create(Uuid::now_v7().into(), host, new, Seed::from_bytes(random()), now)?;
+        if let Some(quota) = order.quota {
+            self.check_quota(host, quota).await?;
+        }
+        let secrets = Secrets { seed: *game.seed(), invite: hex::encode(random::<16>()) };
+        let draft = Draft { folded: Box::new(Folded::new(game, &secrets.invite)), events, now };
+        let birth = Birth {
+            secrets,
+            creation_key: order.keyed.map(|keyed| keyed.key),
+            rematch_of: order.rematch_of,
+        };
+        let folded = self.commit(None, draft, order.keyed, Some(birth)).await?;
+        Ok(folded.map(|folded| Visit { caller: Some(order.caller), folded, names }))
+    }
+
+    async fn check_quota(&self, host: PlayerId, quota: Quota) -> Result<()> {
+        let (open, unfinished) = self.store.count_hosted(host).await?;
+        for (count, most, kind) in
+            [(open, quota.open, "open"), (unfinished, quota.unfinished, "unfinished")]
+        {
+            if count >= most {
+                return Err(Code::QUOTA_EXCEEDED
+                    .because(format!("a player can host {most} {kind} games at a time")));
+            }
+        }
+        Ok(())
+    }
+}

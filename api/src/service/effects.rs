@@ -1,0 +1,58 @@
+//! What is written beside a game's events: its head, and the notices that they cause.
+
+use fogwood_engine::{Game, Holder, PlayerId};
+
+use crate::store::{Head, Notice, NoticeKind, Waiting};
+
+/// The node that commits an event plays the bots at once. After this long, any node may.
+const BOT_GRACE_MS: i64 = 1000;
+
+pub(super) fn head(game: &Game) -> Head {
+    let waits = Waiting::all(game);
+    let due = |waiting: &Waiting| {
+        if waiting.bot {
+            Some(game.updated_at().plus(BOT_GRACE_MS))
+        } else {
+            game.settings().clock.map(|clock| waiting.wait.since.plus(clock.millis()))
+        }
+    };
+    let due_at = waits.iter().filter_map(due).min();
+    Head { seq: game.seq(), hash: game.hash(), updated_at: game.updated_at(), waits, due_at }
+}
+
+/// The host, and everyone with a seat or a reservation, once each.
+pub(super) fn people(game: &Game) -> impl Iterator<Item = PlayerId> {
+    let host = game.created().host;
+    let players = game.places().filter_map(|(_, place)| place.holder.player());
+    players.filter(move |&player| player != host).chain([host])
+}
+
+/// What to tell people of the step from `before` to `game`. Nobody is skipped for looking online.
+pub(super) fn notices(before: Option<&Game>, game: &Game) -> Vec<Notice> {
+    let notice = |player, kind| Notice { player, kind, seq: game.seq(), due_at: game.updated_at() };
+    if game.status().is_over() {
+        return people(game).map(|player| notice(player, NoticeKind::GameOver)).collect();
+    }
+    let mut notices = Vec::new();
+    for (seat, place) in game.places() {
+        match (place.holder, place.wait) {
+            (Holder::ReservedFor(guest), _) if before.is_none() => {
+                notices.push(notice(guest, NoticeKind::Invited))
+            }
+            (Holder::Player(player), Some(wait))
+                if before.is_none_or(|before| wait.seq > before.seq())
+                    && game.bot_at(seat).is_none() =>
+            {
+                notices.push(notice(player, NoticeKind::YourTurn));
+                // Queued now for when a quarter of the time is left, and withdrawn then if needless.
+                notices.extend(game.settings().clock.map(|clock| Notice {
+                    seq: wait.seq,
+                    due_at: wait.since.plus(clock.millis() * 3 / 4),
+                    ..notice(player, NoticeKind::TimeRunningOut)
+                }));
+            }
+            _ => {}
+        }
+    }
+    notices
+}

@@ -1,0 +1,50 @@
+//! `Idempotency-Key`, as the digests that are kept on an event's row. They are stored, so the way
+//! that they are made never changes.
+
+use fogwood_engine::{GameId, PlayerId};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use crate::store::Keyed;
+
+/// A key, and the request that it came with.
+pub struct IdempotencyKey {
+    key: String,
+    request: Uuid,
+}
+
+impl IdempotencyKey {
+    /// Requests are the same if they are for one `operation`, with bodies that are equal as JSON.
+    pub fn new(key: String, operation: &str, body: &mut Value) -> Self {
+        body.sort_all_objects();
+        Self { key, request: digest(&[operation.as_bytes(), b"\n", body.to_string().as_bytes()]) }
+    }
+
+    /// The digests for `player`, in the game that the request was addressed to, if any.
+    pub(super) fn scoped(&self, player: PlayerId, game: Option<GameId>) -> Keyed {
+        let game = game.map_or(Uuid::nil(), GameId::uuid);
+        let key = digest(&[player.uuid().as_bytes(), game.as_bytes(), self.key.as_bytes()]);
+        Keyed { key, request: self.request }
+    }
+}
+
+/// The first half of a SHA-256.
+fn digest(parts: &[&[u8]]) -> Uuid {
+    let whole = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
+    Uuid::from_bytes(std::array::from_fn(|i| whole[i]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_digests_keep_their_values() {
+        let key =
+            IdempotencyKey::new("k".to_owned(), "act", &mut serde_json::json!({"b": 1, "a": [2]}));
+        let Keyed { key, request } = key.scoped(PlayerId::from_bytes([1; 16]), None);
+        assert_eq!(key.simple().to_string(), "c8b7df79a613ad1f1e87bb3e8f30fedb");
+        assert_eq!(request.simple().to_string(), "6df8cf43f0e2c55be470bfbc8be1be33");
+    }
+}

@@ -1,0 +1,104 @@
+//! The game service: load a game, decide, append, publish.
+
+mod archive;
+mod clock;
+mod create;
+mod effects;
+mod folding;
+mod hub;
+mod idempotency;
+mod summary;
+mod visit;
+mod write;
+
+use std::sync::Arc;
+
+use fogwood_engine::GameId;
+use moka::policy::EvictionPolicy;
+use tokio::sync::{Notify, mpsc, watch};
+
+pub use create::Quota;
+pub use folding::{Flaw, Folded};
+pub use hub::Subscription;
+pub use idempotency::IdempotencyKey;
+pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer};
+pub use visit::{Pass, Visit};
+pub use write::Draft;
+
+use self::clock::Clock;
+use self::hub::Hub;
+use crate::store::{Store, Topic};
+
+/// About how much memory the folded games may take.
+const CACHE_BYTES: u64 = 32 << 20;
+/// Work that does not fit in its queue is not lost: the workers also poll for it.
+const QUEUE: usize = 8192;
+
+pub struct Service {
+    pub store: Store,
+    pub clock: Clock,
+    pub hub: Hub,
+    /// Rung when a delivery has been queued.
+    pub deliveries_due: Notify,
+    /// Only ever a cache: each use is checked against the stored head.
+    cache: moka::sync::Cache<GameId, Arc<Folded>>,
+    hints: mpsc::Sender<Topic>,
+    bot_turns: mpsc::Sender<BotTurn>,
+    stopping: watch::Sender<bool>,
+}
+
+/// A game that waits on a bot.
+#[derive(Clone, Copy)]
+pub struct BotTurn {
+    pub game: GameId,
+    /// Whether any person has a seat in it.
+    pub with_people: bool,
+}
+
+/// What the service leaves for the workers to do.
+pub struct Backlog {
+    pub hints: mpsc::Receiver<Topic>,
+    pub bot_turns: mpsc::Receiver<BotTurn>,
+}
+
+impl Service {
+    pub fn new(store: Store) -> (Arc<Self>, Backlog) {
+        let (hints, queued_hints) = mpsc::channel(QUEUE);
+        let (bot_turns, queued_turns) = mpsc::channel(QUEUE);
+        let cache = moka::sync::Cache::builder()
+            .eviction_policy(EvictionPolicy::lru())
+            .weigher(|_, folded: &Arc<Folded>| folded.bytes())
+            .max_capacity(CACHE_BYTES)
+            .build();
+        let service = Self {
+            store,
+            clock: Clock::new(),
+            hub: Hub::default(),
+            deliveries_due: Notify::new(),
+            cache,
+            hints,
+            bot_turns,
+            stopping: watch::Sender::new(false),
+        };
+        (Arc::new(service), Backlog { hints: queued_hints, bot_turns: queued_turns })
+    }
+
+    /// Wakes the followers of `topic`, on this node and on the others.
+    pub fn publish(&self, topic: Topic) {
+        self.hub.wake(topic);
+        let _ = self.hints.try_send(topic);
+    }
+
+    /// Ends streams and long polls, so that the server can drain.
+    pub fn stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
+    }
+
+    pub async fn stopped(&self) {
+        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+    }
+}
