@@ -3,6 +3,15 @@
 //! Fogwood's interface is its HTTP API and its command line, so this library has one item.
 
 mod cli;
+mod error;
+mod http;
+mod identity;
+mod logging;
+mod metrics;
 mod postgres;
+mod service;
+mod signing;
+mod store;
+mod workers;
 
 pub use cli::run;

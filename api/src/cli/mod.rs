@@ -1,33 +1,57 @@
 //! The command line: a file for each command.
 
+mod audit;
+mod database;
+mod export;
 mod files;
 mod findings;
 mod printable;
 mod replay;
+mod serve;
 mod simulate;
+mod sweep;
+mod token;
 mod verify;
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An event-sourced game server for Dragonwood and Adventure Land.
+///
+/// With no command, it serves.
 #[derive(Parser)]
-#[command(name = "fogwood", version)]
+#[command(name = "fogwood", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the server.
+    Serve(serve::Serve),
     /// Check exported games, with no server or database.
     Verify(verify::Verify),
     /// Tell an exported game in sentences, and draw its table.
     Replay(replay::Replay),
     /// Play bots against each other, with no server or database.
     Simulate(simulate::Simulate),
+    /// Write games that are over from the database, as signed exports.
+    Export(export::Export),
+    /// Check every stored game against its log.
+    Audit(audit::Audit),
+    /// Write all that is derived from the logs again.
+    Rebuild(audit::Audit),
+    /// Give a new token to a player who has lost theirs.
+    Token(token::Token),
+    /// Print the OpenAPI document.
+    Openapi,
+    /// Print a script that completes this command in a shell.
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command that ran to its end came out. An error is bad usage or unreadable input.
@@ -40,10 +64,22 @@ enum Verdict {
 /// Runs the command that the process was started with, and gives its exit status: 0 for success,
 /// 1 for a check that failed, and 2 for bad usage or input that cannot be read.
 pub fn run() -> ExitCode {
-    let outcome: anyhow::Result<Verdict> = match Cli::parse().command {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::Replay(replay) => replay.run(),
         Command::Simulate(simulate) => simulate.run(),
+        Command::Export(export) => export.run(),
+        Command::Audit(games) => games.run(audit::Mode::Check),
+        Command::Rebuild(games) => games.run(audit::Mode::Rebuild),
+        Command::Token(token) => token.run(),
+        Command::Openapi => print(crate::http::openapi::text().as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "fogwood", &mut script);
+            print(&script)
+        }
     };
     match outcome {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
@@ -52,7 +88,7 @@ pub fn run() -> ExitCode {
         Err(error)
             if error
                 .downcast_ref()
-                .is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::BrokenPipe) =>
+                .is_some_and(|io: &io::Error| io.kind() == ErrorKind::BrokenPipe) =>
         {
             ExitCode::SUCCESS
         }
@@ -61,4 +97,9 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn print(text: &[u8]) -> anyhow::Result<Verdict> {
+    io::stdout().write_all(text)?;
+    Ok(Verdict::Passed)
 }

@@ -44,7 +44,9 @@ pub fn check(
     match (content, media_type) {
         (None, None) => Ok(()),
         (Some(content), Some(media_type)) if content.get(media_type).is_some() => {
-            let schema = format!("{response}/content/{}/schema", escape(media_type));
+            let is_stream = media_type == "text/event-stream";
+            let keyword = if is_stream { "x-message-schema" } else { "schema" };
+            let schema = format!("{response}/content/{}/{keyword}", escape(media_type));
             body.map_or(Ok(()), |body| validate(&schema, body))
         }
         _ => Err(format!("the content type {media_type:?} is not described")),

@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow, bail};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use fogwood_engine::{Bot, Seat, TitleId};
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
@@ -72,8 +71,7 @@ impl Simulate {
             fs::create_dir_all(directory)
                 .with_context(|| format!("--export: cannot create {}", directory.display()))?;
         }
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} to go")?;
-        let progress = ProgressBar::new(self.games.into()).with_style(style);
+        let progress = super::sweep::progress(self.games.into())?;
         let tally = (0..self.games)
             .into_par_iter()
             .map(|number| series.play(number, self.export.as_deref()))

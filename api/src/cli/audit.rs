@@ -1,0 +1,125 @@
+//! `fogwood audit` and `fogwood rebuild`: folding every stored log again.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use fogwood_engine::{GameId, Seq};
+use serde::Serialize;
+
+use super::Verdict;
+use super::database::Database;
+use super::sweep::sweep;
+use crate::postgres::Role;
+use crate::service::{Flaw, Service};
+
+#[derive(clap::Args)]
+pub(super) struct Audit {
+    /// The games to go through [default: all].
+    #[arg(value_name = "ID")]
+    games: Vec<GameId>,
+    /// Report in JSON.
+    #[arg(long, env = "FOGWOOD_JSON", value_parser = clap::builder::BoolishValueParser::new())]
+    json: bool,
+    #[command(flatten)]
+    database: Database,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Check,
+    Rebuild,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    ok: bool,
+    games: u64,
+    events: u64,
+    damaged: Vec<Damaged>,
+    /// Games whose log is whole, but whose listing or head is not what the log gives.
+    stale: Vec<GameId>,
+}
+
+#[derive(Serialize)]
+struct Damaged {
+    id: GameId,
+    seq: Seq,
+    flaw: Flaw,
+    detail: String,
+}
+
+enum Finding {
+    Whole { head: Seq, stale: bool },
+    Damaged(Damaged),
+}
+
+async fn examine(service: Arc<Service>, id: GameId, mode: Mode) -> crate::error::Result<Finding> {
+    let audit = match mode {
+        Mode::Check => service.audit(id).await?,
+        Mode::Rebuild => service.rebuild(id).await?,
+    };
+    Ok(match audit {
+        Ok(game) => {
+            let stale = mode == Mode::Check && service.store.is_listing_stale(&game).await?;
+            Finding::Whole { head: game.seq(), stale }
+        }
+        Err(damage) => Finding::Damaged(Damaged {
+            id,
+            seq: damage.seq,
+            flaw: damage.flaw,
+            detail: damage.to_string(),
+        }),
+    })
+}
+
+impl Audit {
+    pub fn run(self, mode: Mode) -> Result<Verdict> {
+        let mut report = Report::default();
+        self.database.with(Role::Command, async |service, _| {
+            let work = |service, id| examine(service, id, mode);
+            sweep(&service, &self.games, work, |id, finding, _| {
+                report.games += 1;
+                match finding.with_context(|| format!("game {id}"))? {
+                    Finding::Whole { head, stale } => {
+                        report.events += u64::from(head.0) + 1;
+                        report.stale.extend(stale.then_some(id));
+                    }
+                    Finding::Damaged(damaged) => report.damaged.push(damaged),
+                }
+                Ok(())
+            })
+            .await
+        })?;
+        report.ok = report.damaged.is_empty() && report.stale.is_empty();
+        if self.json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
+        } else {
+            report.print(mode)?;
+        }
+        Ok(if report.ok { Verdict::Passed } else { Verdict::Failed })
+    }
+}
+
+impl Report {
+    fn print(&self, mode: Mode) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        for Damaged { id, detail, .. } in &self.damaged {
+            writeln!(out, "{id}: DAMAGED: {detail}")?;
+        }
+        for id in &self.stale {
+            writeln!(
+                out,
+                "{id}: STALE: its listing differs from its log; `fogwood rebuild` mends it"
+            )?;
+        }
+        let (damaged, stale) = (self.damaged.len(), self.stale.len());
+        let (whole, events) = (self.games - damaged as u64, self.events);
+        match mode {
+            Mode::Check => {
+                writeln!(out, "{whole} whole ({events} events), {damaged} damaged, {stale} stale.")
+            }
+            Mode::Rebuild => writeln!(out, "{whole} rebuilt ({events} events), {damaged} damaged."),
+        }
+    }
+}

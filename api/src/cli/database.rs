@@ -1,0 +1,91 @@
+//! Reaching the database, for the server and for the operator's commands.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use fogwood_engine::Signer;
+use sqlx::postgres::PgConnectOptions;
+
+use crate::postgres::{self, Private, Role};
+use crate::service::{Backlog, Service};
+use crate::signing;
+use crate::store::Store;
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Storage")]
+pub(super) struct Database {
+    /// Where the private Postgres and the signing key are kept [default: ~/.local/share/fogwood,
+    /// or /var/lib/fogwood for root].
+    #[arg(long, env = "FOGWOOD_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Use this Postgres rather than a private one. DATABASE_URL is honoured too.
+    #[arg(long, env = "FOGWOOD_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
+    /// The folder of the private Postgres's programs [default: searched for].
+    #[arg(long, env = "FOGWOOD_POSTGRES_BIN", value_name = "DIR")]
+    postgres_bin: Option<PathBuf>,
+    /// The file of the key that signs receipts, which is made if it is missing [default:
+    /// signing.key in the data directory].
+    #[arg(long, env = "FOGWOOD_SIGNING_KEY", value_name = "FILE")]
+    signing_key: Option<PathBuf>,
+}
+
+impl Database {
+    /// Runs `work` on the database, and afterwards lets go of a private Postgres.
+    pub fn with<T>(
+        &self,
+        role: Role,
+        work: impl AsyncFnOnce(Arc<Service>, Backlog) -> Result<T>,
+    ) -> Result<T> {
+        tokio::runtime::Runtime::new()?.block_on(async {
+            let (options, private) = match self.url()? {
+                Some(options) => (options, None),
+                None => {
+                    let private =
+                        Private::start(&self.data_dir()?, self.postgres_bin.as_deref(), role)
+                            .await?;
+                    (private.options(), Some(private))
+                }
+            };
+            let outcome = async {
+                let store = Store::open(options, role == Role::Server)
+                    .await
+                    .context("cannot open the database")?;
+                let (service, backlog) = Service::new(store);
+                work(service, backlog).await
+            };
+            let outcome = outcome.await;
+            if let Some(private) = private {
+                private.stop().await;
+            }
+            outcome
+        })
+    }
+
+    /// This node's key, which is published before anything is signed with it.
+    pub async fn signer(&self, service: &Service) -> Result<Signer> {
+        let path = match &self.signing_key {
+            Some(path) => path.clone(),
+            None => self.data_dir()?.join("signing.key"),
+        };
+        let signer = signing::load_or_create(&path)?;
+        service.store.publish_key(signer.key()).await?;
+        Ok(signer)
+    }
+
+    fn data_dir(&self) -> Result<PathBuf> {
+        self.data_dir.clone().map_or_else(postgres::default_data_dir, Ok)
+    }
+
+    /// An error never quotes the URL, which can hold a password.
+    fn url(&self) -> Result<Option<PgConnectOptions>> {
+        let url = self.database_url.clone().or_else(|| std::env::var("DATABASE_URL").ok());
+        let Some(url) = url.filter(|url| !url.is_empty()) else { return Ok(None) };
+        if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+            bail!("the database URL (--database-url or DATABASE_URL) must begin with postgres://");
+        }
+        url.parse().map(Some).map_err(|error| anyhow!("the database URL is malformed: {error}"))
+    }
+}

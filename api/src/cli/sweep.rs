@@ -1,0 +1,47 @@
+//! Working through stored games on all cores, in bounded memory.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use anyhow::Result;
+use fogwood_engine::GameId;
+use futures_util::{StreamExt, stream};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::service::Service;
+
+/// A bar on standard error, which is drawn only on a terminal.
+pub(super) fn progress(games: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} to go")?;
+    Ok(ProgressBar::new(games).with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
+}
+
+/// Does `work` on the games `chosen`, or on all if none is, and shows `each` result in order.
+pub(super) async fn sweep<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
+    service: &Arc<Service>,
+    chosen: &[GameId],
+    work: impl Fn(Arc<Service>, GameId) -> F,
+    mut each: impl FnMut(GameId, T, &ProgressBar) -> Result<()>,
+) -> Result<()> {
+    let (mut page, count) = match chosen {
+        [] => (service.store.game_ids(None).await?, service.store.count_games().await?),
+        chosen => (chosen.to_vec(), chosen.len() as u64),
+    };
+    let progress = progress(count)?;
+    // Enough to keep the cores busy while others wait for the database, and too few to crowd it.
+    let at_once = (std::thread::available_parallelism().map_or(1, NonZero::get) * 4).min(64);
+    while let Some(&last) = page.last() {
+        let start = |id| {
+            let task = tokio::spawn(work(Arc::clone(service), id));
+            async move { (id, task.await) }
+        };
+        let mut results = stream::iter(page).map(start).buffered(at_once);
+        while let Some((id, result)) = results.next().await {
+            each(id, result?, &progress)?;
+            progress.inc(1);
+        }
+        page =
+            if chosen.is_empty() { service.store.game_ids(Some(last)).await? } else { Vec::new() };
+    }
+    Ok(())
+}

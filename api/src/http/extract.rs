@@ -1,0 +1,182 @@
+//! Reading a request: its token, game, query and body. Each fault becomes a problem that names it.
+
+use std::future::{Ready, ready};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use actix_web::dev::Payload;
+use actix_web::http::header;
+use actix_web::web::{self, Data};
+use actix_web::{FromRequest, HttpRequest};
+use futures_util::future::LocalBoxFuture;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Node, limits};
+use crate::error::{Code, Error, Result};
+use crate::identity::TokenDigest;
+use crate::service::{IdempotencyKey, Pass};
+use crate::store::Caller;
+
+const MOST_WAIT_SECONDS: f64 = 120.0;
+const MOST_KEY: usize = 255;
+
+pub(super) fn bearer(request: &HttpRequest) -> Result<Option<TokenDigest>> {
+    let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
+    match value.to_str().ok().and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+            Ok(Some(TokenDigest::of(token.trim())))
+        }
+        _ => Err(Code::UNAUTHORIZED.because("`Authorization` must be `Bearer` and a token")),
+    }
+}
+
+pub(super) fn required_bearer(request: &HttpRequest) -> Result<TokenDigest> {
+    bearer(request)?
+        .ok_or_else(|| Code::UNAUTHORIZED.because("this needs `Authorization: Bearer` and a token"))
+}
+
+impl FromRequest for Caller {
+    type Error = Error;
+    type Future = LocalBoxFuture<'static, Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let (token, node) = (required_bearer(request), request.app_data::<Data<Node>>().cloned());
+        Box::pin(async move {
+            node.ok_or_else(|| Error::internal("no node"))?.service.authenticate(token?).await
+        })
+    }
+}
+
+/// The game in the path, as anyone may ask for it.
+pub(super) fn pass(request: &HttpRequest, invite: Option<String>) -> Result<Pass> {
+    let token = bearer(request)?;
+    let game = request.match_info().query("id").parse().map_err(|_| Error::no_such_game())?;
+    Ok(Pass { game, token, invite })
+}
+
+/// The game in the path, for a route that needs a token. The token is checked as the game is loaded.
+pub struct SignedPass(pub Pass);
+
+impl FromRequest for SignedPass {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(required_bearer(request).and_then(|_| pass(request, None)).map(Self))
+    }
+}
+
+/// The query string, in which an unknown parameter is refused.
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest for Params<T> {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let pairs = url::form_urlencoded::parse(request.query_string().as_bytes());
+        let query = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
+        ready(
+            query
+                .map(Self)
+                .map_err(|error| invalid_query(&error.path().to_string(), error.inner())),
+        )
+    }
+}
+
+/// The query of a route that takes no other.
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Invite {
+    /// Shows a private game while it is open.
+    pub invite: Option<String>,
+}
+
+pub(super) fn invalid_query(name: &str, fault: impl std::fmt::Display) -> Error {
+    match name {
+        "." => Code::INVALID_QUERY.because(fault.to_string()),
+        _ => Code::INVALID_QUERY.because(format!("`{name}`: {fault}")).about(name),
+    }
+}
+
+/// A query parameter, which is refused rather than clamped if it is out of range.
+pub(super) fn within<T: PartialOrd + std::fmt::Display>(
+    name: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(invalid_query(
+        name,
+        format_args!("must be from {} to {}, not {value}", range.start(), range.end()),
+    ))
+}
+
+pub(super) fn wait(seconds: Option<f64>) -> Result<Duration> {
+    within("wait", seconds.unwrap_or(0.0), 0.0..=MOST_WAIT_SECONDS)
+        .map(|seconds| Duration::from_secs_f64(seconds.abs()))
+}
+
+/// A JSON body, whatever its content type claims. No body at all is `{}`.
+pub struct Body {
+    pub json: Value,
+    request: HttpRequest,
+}
+
+impl Body {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(fogwood_engine::read_object("", &self.json)?)
+    }
+
+    /// The request's `Idempotency-Key`, quoted or bare. The name of the `operation` is stored with it.
+    pub fn key(&mut self, operation: &str) -> Result<Option<IdempotencyKey>> {
+        let mut values = self.request.headers().get_all("idempotency-key");
+        let Some(value) = values.next() else { return Ok(None) };
+        let key = value.to_str().unwrap_or_default();
+        let quoted = key.strip_prefix('"').and_then(|key| key.strip_suffix('"'));
+        let key = quoted
+            .map_or_else(|| key.to_owned(), |key| key.replace("\\\"", "\"").replace("\\\\", "\\"));
+        if !(1..=MOST_KEY).contains(&key.len()) || values.next().is_some() {
+            let fault = format!(
+                "`Idempotency-Key` must be given once, as 1 to {MOST_KEY} ASCII characters"
+            );
+            return Err(Code::INVALID_HEADER.because(fault).about("Idempotency-Key"));
+        }
+        Ok(Some(IdempotencyKey::new(key, operation, &mut self.json)))
+    }
+}
+
+impl FromRequest for Body {
+    type Error = Error;
+    type Future = LocalBoxFuture<'static, Result<Self>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let (payload, request) = (web::Payload::from_request(request, payload), request.clone());
+        Box::pin(async move {
+            // Settings that stray into the query would otherwise be dropped without a word.
+            Params::<Invite>::extract(&request).await?;
+            let payload = payload.await.map_err(Error::internal)?;
+            let bytes = tokio::time::timeout(
+                limits::SLOW_WRITER,
+                payload.to_bytes_limited(limits::BODY_BYTES),
+            )
+            .await
+            .map_err(|_| Code::REQUEST_TIMEOUT.because("the body did not arrive in time"))?
+            .map_err(|_| {
+                Code::TOO_LARGE.because(format!("a body has at most {} bytes", limits::BODY_BYTES))
+            })?
+            .map_err(|error| {
+                Code::MALFORMED_JSON.because(format!("the body cannot be read: {error}"))
+            })?;
+            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+            let json = serde_json::from_slice(if text.is_empty() { b"{}" } else { text }).map_err(
+                |error| Code::MALFORMED_JSON.because(format!("the body is not JSON: {error}")),
+            )?;
+            Ok(Self { json, request })
+        })
+    }
+}

@@ -1,0 +1,205 @@
+//! Limits on what one client can ask of a node. `docs/api.md` states them.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::net::IpAddr;
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use actix_web::HttpRequest;
+use fogwood_engine::PlayerId;
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, RateLimiter};
+use ipnet::IpNet;
+
+use crate::error::{Code, Result};
+use crate::identity::TokenDigest;
+use crate::service::Quota;
+
+pub const BODY_BYTES: usize = 64 << 10;
+/// How long a client has for a request's head, and again for its body.
+pub const SLOW_WRITER: Duration = Duration::from_secs(10);
+/// How long a client may leave an answer unread once its buffers are full.
+#[cfg(target_os = "linux")]
+pub const SLOW_READER: Duration = Duration::from_secs(30);
+
+pub const TOKENS: usize = 50;
+pub const WEBHOOKS: usize = 10;
+const GAMES: Quota = Quota { open: 100, unfinished: 1000 };
+/// Streams and long polls on one node.
+const FOLLOWERS: usize = 200;
+
+/// Who is counted: a player, or without a token an address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Client {
+    Player(PlayerId),
+    Address(IpAddr),
+}
+
+type Followers = Arc<Mutex<HashMap<Client, usize>>>;
+
+struct Rates {
+    tokens: DefaultKeyedRateLimiter<TokenDigest>,
+    addresses: DefaultKeyedRateLimiter<IpAddr>,
+    registrations: DefaultKeyedRateLimiter<IpAddr>,
+}
+
+pub struct Limits {
+    /// `None` when limits are off.
+    rates: Option<Arc<Rates>>,
+    followers: Followers,
+    trusted_proxies: Vec<IpNet>,
+}
+
+fn rate<K: Clone + Eq + Hash>(one_every: Duration, burst: u32) -> DefaultKeyedRateLimiter<K> {
+    let quota = governor::Quota::with_period(one_every).zip(NonZero::new(burst));
+    let (quota, burst) = quota.expect("a rate is above zero");
+    RateLimiter::keyed(quota.allow_burst(burst))
+}
+
+fn check<K: Clone + Eq + Hash>(
+    rate: &DefaultKeyedRateLimiter<K>,
+    key: &K,
+    what: &str,
+) -> Result<()> {
+    rate.check_key(key).map_err(|until| {
+        Code::RATE_LIMITED
+            .because(format!("too many {what}"))
+            .retry_after(until.wait_time_from(rate.clock().now()))
+    })
+}
+
+impl Limits {
+    pub fn new(on: bool, trusted_proxies: Vec<IpNet>) -> Self {
+        let rates = on.then(|| {
+            Arc::new(Rates {
+                tokens: rate(Duration::from_millis(10), 1000),
+                addresses: rate(Duration::from_millis(2), 5000),
+                registrations: rate(Duration::from_secs(30), 60),
+            })
+        });
+        if let Some(rates) = rates.clone() {
+            // Forgets the clients whose allowance is full again.
+            tokio::spawn(async move {
+                loop {
+                    tokio::time::sleep(Duration::from_secs(10)).await;
+                    rates.tokens.retain_recent();
+                    rates.addresses.retain_recent();
+                    rates.registrations.retain_recent();
+                }
+            });
+        }
+        Self { rates, followers: Followers::default(), trusted_proxies }
+    }
+
+    pub fn admit(&self, request: &HttpRequest) -> Result<()> {
+        let Some(rates) = &self.rates else { return Ok(()) };
+        // The address first, so that made-up tokens cannot fill the table.
+        check(&rates.addresses, &self.address(request), "requests from this address")?;
+        match super::extract::bearer(request) {
+            Ok(Some(token)) => check(&rates.tokens, &token, "requests with this token"),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn admit_registration(&self, request: &HttpRequest) -> Result<()> {
+        let Some(rates) = &self.rates else { return Ok(()) };
+        check(&rates.registrations, &self.address(request), "registrations from this address")
+    }
+
+    pub fn games(&self) -> Option<Quota> {
+        self.rates.as_ref().map(|_| GAMES)
+    }
+
+    /// Refuses one more of `what` to a player who has `most`.
+    pub fn admit_another(&self, has: usize, most: usize, what: &str) -> Result<()> {
+        if self.rates.is_some() && has >= most {
+            return Err(
+                Code::QUOTA_EXCEEDED.because(format!("a player can have {most} {what} at a time"))
+            );
+        }
+        Ok(())
+    }
+
+    /// A place for one more stream or long poll.
+    pub fn follower(
+        &self,
+        request: &HttpRequest,
+        player: Option<PlayerId>,
+    ) -> Result<FollowerPlace> {
+        let client = player.map_or_else(|| Client::Address(self.address(request)), Client::Player);
+        let mut followers = self.followers.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = followers.entry(client).or_default();
+        self.admit_another(*count, FOLLOWERS, "streams and long polls")?;
+        *count += 1;
+        Ok(FollowerPlace { followers: Arc::clone(&self.followers), client })
+    }
+
+    fn address(&self, request: &HttpRequest) -> IpAddr {
+        let peer = request.peer_addr().map_or(IpAddr::from([0; 4]), |peer| peer.ip());
+        let forwarded = request
+            .headers()
+            .get_all("x-forwarded-for")
+            .map(|value| value.to_str().unwrap_or_default());
+        client_address(peer, forwarded.flat_map(|value| value.split(',')), &self.trusted_proxies)
+    }
+}
+
+/// The nearest hop that is not a trusted proxy. An IPv6 client counts as its /64, which it owns.
+fn client_address<'a>(
+    peer: IpAddr,
+    forwarded: impl DoubleEndedIterator<Item = &'a str>,
+    trusted: &[IpNet],
+) -> IpAddr {
+    let mut hops = forwarded.rev().map_while(|hop| hop.trim().parse::<IpAddr>().ok());
+    let mut address = peer.to_canonical();
+    while trusted.iter().any(|network| network.contains(&address))
+        && let Some(hop) = hops.next()
+    {
+        address = hop.to_canonical();
+    }
+    match address {
+        IpAddr::V4(_) => address,
+        IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
+    }
+}
+
+/// Reads a network such as `10.0.0.0/8`, or one address.
+pub fn network(text: &str) -> std::result::Result<IpNet, String> {
+    let network = text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from));
+    network.ok_or_else(|| "expected an address, or a network such as 10.0.0.0/8".to_owned())
+}
+
+/// Counts against its client until it is dropped.
+pub struct FollowerPlace {
+    followers: Followers,
+    client: Client,
+}
+
+impl Drop for FollowerPlace {
+    fn drop(&mut self) {
+        let mut followers = self.followers.lock().unwrap_or_else(PoisonError::into_inner);
+        match followers.get_mut(&self.client) {
+            Some(count @ 2..) => *count -= 1,
+            _ => drop(followers.remove(&self.client)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forwarded_addresses_are_believed_only_as_far_as_the_proxies_are_trusted() {
+        let trusted = [network("10.0.0.0/8").unwrap()];
+        let client = |peer: &str, forwarded: &str| {
+            client_address(peer.parse().unwrap(), forwarded.split(','), &trusted).to_string()
+        };
+        assert_eq!(client("192.0.2.1", "192.0.2.9"), "192.0.2.1");
+        assert_eq!(client("10.0.0.1", "192.0.2.8, 192.0.2.9, 10.0.0.2"), "192.0.2.9");
+        assert_eq!(client("::ffff:10.0.0.1", "2001:db8::5"), "2001:db8::");
+        assert_eq!(client("10.0.0.1", "192.0.2.9, nonsense"), "10.0.0.1");
+    }
+}

@@ -1,0 +1,74 @@
+//! What happens round every request: its id, the rate limits, metrics and the log.
+
+use std::time::Instant;
+
+use actix_web::body::BoxBody;
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::header::{self, HeaderName, HeaderValue};
+use actix_web::middleware::Next;
+use actix_web::web::Data;
+
+use super::Node;
+use crate::error::Error;
+use crate::metrics::{METRICS, RequestLabels};
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"];
+
+pub(super) async fn around(
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    let started = Instant::now();
+    let id = request_id(&request);
+    let admitted = match request.app_data::<Data<Node>>() {
+        Some(node) if request.path().starts_with("/v1/") => node.limits.admit(request.request()),
+        _ => Ok(()),
+    };
+    let mut response = match admitted {
+        Ok(()) => next.call(request).await?,
+        Err(refusal) => request.error_response(refusal),
+    };
+
+    // Only what the server itself chose is logged. A path, query or detail can hold a secret.
+    let (request, status) = (response.request(), response.status().as_u16());
+    let method = METHODS.into_iter().find(|known| request.method() == known).unwrap_or("OTHER");
+    let route = request.match_pattern().unwrap_or_default();
+    let game = request.match_info().get("id").filter(|id| id.parse::<uuid::Uuid>().is_ok());
+    let code = response
+        .response()
+        .error()
+        .and_then(|error| error.as_error::<Error>())
+        .map(|error| error.code);
+    let (elapsed, request_id) = (started.elapsed(), id.to_str().unwrap_or_default());
+    let micros = elapsed.as_micros() as u64;
+    if status >= 500 {
+        tracing::warn!(request_id, method, route, game, status, code, micros, "request");
+    } else if request.path().starts_with("/v1/") {
+        tracing::info!(request_id, method, route, game, status, code, micros, "request");
+    }
+    METRICS
+        .requests
+        .get_or_create(&RequestLabels { method, route, status })
+        .observe(elapsed.as_secs_f64());
+
+    let headers = response.headers_mut();
+    headers.insert(REQUEST_ID, id);
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    if !headers.contains_key(header::CACHE_CONTROL) {
+        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    }
+    Ok(response)
+}
+
+/// The id that a proxy gave the request, if it is a plain one, or else a new one.
+fn request_id(request: &ServiceRequest) -> HeaderValue {
+    let is_plain = |id: &&HeaderValue| {
+        (1..=64).contains(&id.len())
+            && id.as_bytes().iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+    };
+    request.headers().get(REQUEST_ID).filter(is_plain).cloned().unwrap_or_else(|| {
+        HeaderValue::try_from(hex::encode(crate::identity::random::<8>()))
+            .expect("hex digits make a header")
+    })
+}

@@ -1,0 +1,183 @@
+//! The HTTP API: a file for each resource, whose handlers parse, call the service, and answer.
+
+mod actions;
+mod events;
+mod extract;
+mod game;
+mod games;
+mod inbox;
+mod life;
+mod limits;
+mod middleware;
+pub mod openapi;
+mod operations;
+mod players;
+mod problem;
+mod record;
+mod replay;
+mod sse;
+mod titles;
+mod web;
+mod webhooks;
+
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use actix_cors::Cors;
+use actix_web::dev::Server;
+use actix_web::middleware::from_fn;
+use actix_web::web::Data;
+use actix_web::{App, HttpServer};
+use anyhow::Context;
+use fogwood_engine::Signer;
+use socket2::{Domain, Socket, Type};
+use utoipa_actix_web::AppExt;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use self::limits::Limits;
+use crate::service::Service;
+
+/// How long requests that are under way get to finish after a signal to stop.
+const DRAIN_SECONDS: u64 = 10;
+
+/// The settings of the HTTP server.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// The address to listen on.
+    #[arg(
+        long,
+        env = "FOGWOOD_LISTEN",
+        value_name = "HOST:PORT",
+        default_value = "127.0.0.1:8080"
+    )]
+    listen: String,
+
+    /// Turn off rate limits and quotas.
+    #[arg(long, env = "FOGWOOD_NO_RATE_LIMITS", value_parser = clap::builder::BoolishValueParser::new())]
+    no_rate_limits: bool,
+
+    /// Believe X-Forwarded-For from these addresses or networks.
+    #[arg(long, env = "FOGWOOD_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = limits::network)]
+    trusted_proxy: Vec<ipnet::IpNet>,
+}
+
+/// What every handler can reach.
+struct Node {
+    service: Arc<Service>,
+    signer: Signer,
+    limits: Limits,
+    allow_private_webhooks: bool,
+}
+
+/// Feeds both the router and the OpenAPI document. The router tries them in order, so the busiest
+/// come first.
+fn routes(config: &mut ServiceConfig) {
+    config
+        .service(actions::act)
+        .service(actions::list_actions)
+        .service(games::get_game)
+        .service(events::list_events)
+        .service(events::stream_game)
+        .service(replay::replay)
+        .service(replay::list_scores)
+        .service(games::create_game)
+        .service(games::list_games)
+        .service(life::join)
+        .service(life::leave)
+        .service(life::add_bots)
+        .service(life::start)
+        .service(life::abort)
+        .service(life::resign)
+        .service(life::rematch)
+        .service(inbox::list_my_games)
+        .service(inbox::stream_my_games)
+        .service(record::audit)
+        .service(record::export)
+        .service(record::get_receipt)
+        .service(record::get_luck)
+        .service(record::list_keys)
+        .service(players::register)
+        .service(players::get_me)
+        .service(players::rename_me)
+        .service(players::list_tokens)
+        .service(players::add_token)
+        .service(players::revoke_token)
+        .service(webhooks::add_webhook)
+        .service(webhooks::list_webhooks)
+        .service(webhooks::remove_webhook)
+        .service(webhooks::test_webhook)
+        .service(webhooks::list_deliveries)
+        .service(titles::list_titles)
+        .service(titles::get_title)
+        .service(operations::get_health)
+        .service(operations::get_readiness)
+        .service(operations::get_metrics);
+}
+
+impl Options {
+    /// Takes the address, so that one in use is reported before anything else is started.
+    pub fn bind(&self) -> anyhow::Result<TcpListener> {
+        let bind = || -> std::io::Result<TcpListener> {
+            let mut addresses = std::net::ToSocketAddrs::to_socket_addrs(&self.listen)?;
+            let address: SocketAddr =
+                addresses.next().ok_or(std::io::ErrorKind::AddrNotAvailable)?;
+            let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+            socket.set_reuse_address(true)?;
+            // Connections inherit this, and so a client that stops reading is dropped.
+            #[cfg(target_os = "linux")]
+            socket.set_tcp_user_timeout(Some(limits::SLOW_READER))?;
+            socket.bind(&address.into())?;
+            socket.listen(4096)?;
+            Ok(socket.into())
+        };
+        bind().with_context(|| format!("cannot listen on {}", self.listen))
+    }
+
+    /// Serves until the service stops, and then drains.
+    pub fn serve(
+        &self,
+        listener: TcpListener,
+        service: &Arc<Service>,
+        signer: Signer,
+        allow_private_webhooks: bool,
+    ) -> std::io::Result<Server> {
+        let limits = Limits::new(!self.no_rate_limits, self.trusted_proxy.clone());
+        let node = Data::new(Node {
+            service: Arc::clone(service),
+            signer,
+            limits,
+            allow_private_webhooks,
+        });
+        let app = move || {
+            // Tokens travel in a header and never in a cookie, so any origin may call.
+            let cors = Cors::default()
+                .allow_any_origin()
+                .send_wildcard()
+                .allow_any_method()
+                .allow_any_header()
+                .expose_headers(["etag", "location", "retry-after", "x-request-id"])
+                .max_age(7200);
+            App::new()
+                .app_data(node.clone())
+                .into_utoipa_app()
+                .configure(routes)
+                .into_app()
+                .configure(web::routes)
+                .default_service(actix_web::web::to(problem::no_such_route))
+                .wrap(from_fn(middleware::around))
+                .wrap(cors)
+        };
+        let stopping = Arc::clone(service);
+        let server = HttpServer::new(app)
+            .tcp_nodelay(true)
+            .keep_alive(Duration::from_secs(75))
+            .client_request_timeout(limits::SLOW_WRITER)
+            .h1_allow_half_closed(false)
+            .shutdown_signal(async move { stopping.stopped().await })
+            .shutdown_timeout(DRAIN_SECONDS)
+            .listen(listener)?;
+        Ok(server.run())
+    }
+}

@@ -1,0 +1,131 @@
+//! What many operations share: path parameters, tokens, `Idempotency-Key`, errors and streams.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{entries, reference};
+use crate::error::Code;
+
+pub(super) fn apply(document: &mut Value) {
+    for (path, item) in entries(&mut document["paths"]) {
+        for (method, operation) in entries(item) {
+            add_parameters(path, method, operation);
+            for status in error_statuses(path, method, operation) {
+                operation["responses"][status.to_string()] =
+                    json!({"$ref": format!("#/components/responses/{status}")});
+            }
+            // A body that may be left out is still never `null`.
+            if let Some(schema) =
+                operation.pointer_mut("/requestBody/content/application~1json/schema")
+                && let Some(present) = schema.pointer("/oneOf/0").cloned()
+            {
+                *schema = present;
+            }
+        }
+    }
+    for (path, message) in [("/v1/games/{id}/stream", "Event"), ("/v1/me/stream", "PlayerMessage")]
+    {
+        document["paths"][path]["get"]["responses"]["200"]["content"]["text/event-stream"]["x-message-schema"] =
+            json!({"oneOf": [reference(message), reference("StreamClosing")]});
+    }
+    // Only what is never answered can be closed, since answers may gain fields.
+    for (name, schema) in entries(&mut document["components"]["schemas"]) {
+        if !["Request", "NewGame", "Choices"].iter().any(|suffix| name.ends_with(suffix)) {
+            schema.as_object_mut().map(|schema| schema.remove("additionalProperties"));
+        }
+    }
+    document["components"]["responses"] = error_responses();
+    document["components"]["securitySchemes"] = json!({"token": {
+        "type": "http", "scheme": "bearer", "description": "From `POST /v1/players`.",
+    }});
+    document["webhooks"] = json!({"notice": {"post": webhook()}});
+}
+
+fn appends(path: &str, method: &str) -> bool {
+    method == "post" && path.starts_with("/v1/games")
+}
+
+fn add_parameters(path: &str, method: &str, operation: &mut Value) {
+    let uuid = json!({"type": "string", "format": "uuid"});
+    let ids = [("id", reference("GameId")), ("token_id", uuid.clone()), ("webhook_id", uuid)];
+    let mut parameters: Vec<_> = (ids
+        .iter()
+        .filter(|(name, _)| path.contains(&format!("{{{name}}}"))))
+    .map(|(name, schema)| json!({"name": name, "in": "path", "required": true, "schema": schema}))
+    .collect();
+    parameters.extend(operation["parameters"].as_array().into_iter().flatten().cloned());
+    if appends(path, method) {
+        parameters.push(json!({
+            "name": "Idempotency-Key", "in": "header", "required": false,
+            "description": "Makes a retry safe: a repeat gets the first answer, and changes nothing.",
+            "schema": {"type": "string", "minLength": 1, "maxLength": 255},
+        }));
+    }
+    if !parameters.is_empty() {
+        operation["parameters"] = parameters.into();
+    }
+}
+
+fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
+    let of_game = path.starts_with("/v1/games/");
+    let reads_body = operation.get("requestBody").is_some() || appends(path, method);
+    let has_query = operation["parameters"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .any(|parameter| parameter["in"] == "query");
+    let seat_bound = method == "post" || path.ends_with("/actions") || path.ends_with("/replay");
+    let rules = [
+        (400, reads_body || has_query),
+        (401, operation.get("security").is_some()),
+        (403, of_game && seat_bound),
+        (404, path.contains('{')),
+        (408, reads_body),
+        (409, of_game || appends(path, method)),
+        (413, reads_body),
+        (422, appends(path, method)),
+        (429, path.starts_with("/v1/")),
+        (503, path == "/readyz" || (path.starts_with("/v1/") && !path.starts_with("/v1/titles"))),
+    ];
+    rules.into_iter().filter_map(|(status, applies)| applies.then_some(status)).collect()
+}
+
+/// A response for each status, which lists its codes.
+fn error_responses() -> Value {
+    let mut codes = BTreeMap::<u16, Vec<String>>::new();
+    for code in
+        Code::all().filter(|code| ![Code::METHOD_NOT_ALLOWED, Code::INTERNAL].contains(&code))
+    {
+        codes.entry(code.status).or_default().push(format!("`{}`", code.name));
+    }
+    let response = |(status, mut codes): (u16, Vec<String>)| {
+        codes.sort();
+        let mut response = json!({
+            "description": format!("A problem. Codes with this status: {}.", codes.join(", ")),
+            "content": {"application/problem+json": {"schema": reference("Problem")}},
+        });
+        if [429, 503].contains(&status) {
+            response["headers"] = json!({"Retry-After": {
+                "description": "Seconds to wait.", "required": true, "schema": {"type": "integer"},
+            }});
+        }
+        (status.to_string(), response)
+    };
+    codes.into_iter().map(response).collect()
+}
+
+fn webhook() -> Value {
+    let headers = [
+        ("webhook-id", "The same for every attempt at one delivery."),
+        ("webhook-timestamp", "The time of this attempt, in Unix seconds."),
+        ("webhook-signature", "`v1,` and the HMAC, as the Standard Webhooks specification has it."),
+    ];
+    let header = |(name, description)| json!({"name": name, "in": "header", "required": true, "description": description, "schema": {"type": "string"}});
+    json!({
+        "operationId": "receive_notice", "tags": ["webhooks"], "summary": "Receive a notice",
+        "parameters": headers.map(header),
+        "requestBody": {"required": true, "content": {"application/json": {"schema": reference("WebhookPayload")}}},
+        "responses": {"200": {"description": "Any 2xx within five seconds. Anything else is retried for over a day."}},
+    })
+}

@@ -1,0 +1,96 @@
+//! The OpenAPI document. The routes and their types give nearly all of it.
+
+mod conventions;
+mod examples;
+mod unions;
+
+use std::sync::LazyLock;
+
+use actix_web::dev::ResourceDef;
+use fogwood_engine::{NewGame, TitleId};
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+use utoipa_actix_web::AppExt;
+
+use super::inbox::PlayerMessage;
+use super::problem::Problem;
+use super::sse::StreamClosing;
+use crate::workers::webhooks::WebhookPayload;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Fogwood",
+        description = "Play Dragonwood and Adventure Land over REST. Register, create a game, list \
+            your legal actions and post one back.\n\nThe API grows only by addition. Ignore fields, \
+            event and outcome types, titles and error codes that you do not know.",
+    ),
+    tags(
+        (name = "players", description = "Who is calling"),
+        (name = "titles", description = "The board games"),
+        (name = "games", description = "Creating and finding games, and their seats, start and end"),
+        (name = "play", description = "Legal actions, and taking one"),
+        (name = "following", description = "The inbox, events, long polls and streams"),
+        (name = "webhooks", description = "Notices that are sent to a player"),
+        (name = "record", description = "Replaying and checking games"),
+        (name = "operations", description = "Health and metrics"),
+    ),
+    components(schemas(NewGame, PlayerMessage, Problem, StreamClosing, WebhookPayload)),
+)]
+struct Frame;
+
+static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
+    let app = actix_web::App::new().into_utoipa_app().openapi(Frame::openapi());
+    let (_, mut api) = app.configure(super::routes).split_for_parts();
+    let schemas = &mut api.components.get_or_insert_default().schemas;
+    schemas.extend(TitleId::ALL.iter().flat_map(|title| title.choices_schemas()));
+    let mut document = serde_json::to_value(api).expect("the document serialises without fail");
+    unions::apply(&mut document);
+    conventions::apply(&mut document);
+    examples::apply(&mut document);
+    document
+});
+
+/// The document as it is served, printed and committed.
+pub fn text() -> &'static str {
+    static TEXT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", *DOCUMENT));
+    &TEXT
+}
+
+/// The methods that some route takes at `path`.
+pub(super) fn methods_of(path: &str) -> Vec<String> {
+    static ROUTES: LazyLock<Vec<(ResourceDef, Vec<String>)>> = LazyLock::new(|| {
+        let methods = |item: &Value| {
+            item.as_object()
+                .into_iter()
+                .flatten()
+                .map(|(method, _)| method.to_uppercase())
+                .collect()
+        };
+        let paths = DOCUMENT["paths"].as_object().into_iter().flatten();
+        paths.map(|(pattern, item)| (ResourceDef::new(pattern), methods(item))).collect()
+    });
+    ROUTES
+        .iter()
+        .find(|(route, _)| route.is_match(path))
+        .map(|(_, methods)| methods.clone())
+        .unwrap_or_default()
+}
+
+const SCHEMAS: &str = "#/components/schemas/";
+
+fn reference(schema: &str) -> Value {
+    json!({"$ref": format!("{SCHEMAS}{schema}")})
+}
+
+fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    object.as_object_mut().into_iter().flatten()
+}
+
+fn pascal_case(snake: &str) -> String {
+    snake
+        .split('_')
+        .filter_map(|word| word.split_at_checked(1))
+        .map(|(first, rest)| first.to_uppercase() + rest)
+        .collect()
+}

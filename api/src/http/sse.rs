@@ -1,0 +1,194 @@
+//! Server-sent events, and what streams share with long polls.
+//!
+//! A stream reads the log only when its client has taken what was sent, so nothing piles up for a
+//! slow reader, and an idle one holds neither a game nor a database connection.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpRequest, HttpResponse};
+use fogwood_engine::Seq;
+use serde::Serialize;
+use tokio::time::{Instant, timeout_at};
+use utoipa::ToSchema;
+
+use super::Node;
+use super::limits::FollowerPlace;
+use crate::error::{Code, Error, Result};
+use crate::service::{Pass, Subscription, Visit};
+use crate::store::{Caller, Topic};
+
+const HEARTBEAT: Duration = Duration::from_secs(10);
+/// How soon a stream tries again while the database is away.
+const RETRY: Duration = Duration::from_millis(500);
+
+/// The last message of a stream.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum StreamClosing {
+    /// The stream is over. The message is named `end`, and has no `id`.
+    End { reason: EndReason },
+}
+
+/// Why a stream ended. Only after `restarting` is there any use in connecting again.
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EndReason {
+    GameOver,
+    Restarting,
+    TokenRevoked,
+    NoLongerVisible,
+    LogDamaged,
+}
+
+/// Messages to send.
+#[derive(Default)]
+pub(super) struct Frames {
+    text: Vec<u8>,
+    ended: bool,
+}
+
+impl Frames {
+    pub fn push(&mut self, id: Option<Seq>, data: &impl Serialize) -> Result<()> {
+        if let Some(id) = id {
+            self.text.extend_from_slice(format!("id: {id}\n").as_bytes());
+        }
+        self.text.extend_from_slice(b"data: ");
+        serde_json::to_writer(&mut self.text, data).map_err(Error::internal)?;
+        self.text.extend_from_slice(b"\n\n");
+        Ok(())
+    }
+
+    pub fn end(&mut self, reason: EndReason) {
+        self.text.extend_from_slice(b"event: end\n");
+        let _ = self.push(None, &StreamClosing::End { reason });
+        self.ended = true;
+    }
+}
+
+/// Where a stream's messages come from.
+pub(super) trait Source: 'static {
+    /// Adds whatever is new since the last call.
+    async fn read(&mut self, node: &Node, frames: &mut Frames) -> Result<()>;
+}
+
+/// A client that waits for something to change.
+pub(super) struct Follower {
+    subscription: Subscription,
+    _place: FollowerPlace,
+}
+
+impl Follower {
+    /// Follows `topic`, and the revocation of the caller's token. Read again after this.
+    pub fn new(
+        node: &Node,
+        request: &HttpRequest,
+        caller: Option<Caller>,
+        topic: Topic,
+    ) -> Result<Self> {
+        let place = node.limits.follower(request, caller.map(|caller| caller.id))?;
+        let token = caller.map(|caller| Topic::Token(caller.token_id));
+        Ok(Self {
+            subscription: node.service.hub.subscribe([topic].into_iter().chain(token)),
+            _place: place,
+        })
+    }
+
+    /// Whether something may have changed before `deadline` passed or the node began to stop.
+    async fn woken_by(&self, node: &Node, deadline: Instant) -> bool {
+        tokio::select! {
+            biased;
+            () = node.service.stopped() => false,
+            woken = timeout_at(deadline, self.subscription.woken()) => woken.is_ok(),
+        }
+    }
+}
+
+/// The game as soon as it is `ready` or over, or else as it stands after `wait`.
+pub(super) async fn long_poll(
+    node: &Node,
+    request: &HttpRequest,
+    pass: &Pass,
+    wait: Duration,
+    ready: impl Fn(&Visit) -> Result<bool>,
+) -> Result<Visit> {
+    let deadline = Instant::now() + wait;
+    let (mut follower, mut out_of_time) = (None, wait.is_zero());
+    loop {
+        let visit = node.service.visit(pass).await?;
+        let ready = ready(&visit).map_err(|error| error.at(visit.game().seq()))?;
+        if ready || out_of_time || visit.game().status().is_over() {
+            return Ok(visit);
+        }
+        let caller = visit.caller;
+        drop(visit);
+        match &follower {
+            None => follower = Some(Follower::new(node, request, caller, Topic::Game(pass.game))?),
+            Some(follower) => {
+                out_of_time = !follower.woken_by(node, deadline).await || Instant::now() >= deadline
+            }
+        }
+    }
+}
+
+struct Stream<S> {
+    node: Data<Node>,
+    follower: Follower,
+    source: S,
+    /// Whether the source has to be read before waiting again.
+    behind: bool,
+    ended: bool,
+}
+
+pub(super) fn respond(node: Data<Node>, follower: Follower, source: impl Source) -> HttpResponse {
+    let stream = Stream { node, follower, source, behind: true, ended: false };
+    let body = futures_util::stream::unfold(stream, |mut stream| async move {
+        let bytes = stream.next().await?;
+        Some((Ok::<_, Infallible>(bytes), stream))
+    });
+    // The first bytes push the head through proxies, and tell a browser how soon to reconnect.
+    let opening = futures_util::stream::iter([Ok(Bytes::from_static(b"retry: 1000\n\n"))]);
+    HttpResponse::Ok()
+        .content_type("text/event-stream")
+        .insert_header(("cache-control", "no-store, no-transform"))
+        .insert_header(("x-accel-buffering", "no"))
+        .streaming(futures_util::StreamExt::chain(opening, body))
+}
+
+impl<S: Source> Stream<S> {
+    async fn next(&mut self) -> Option<Bytes> {
+        if self.ended {
+            return None;
+        }
+        let heartbeat = Instant::now() + HEARTBEAT;
+        let mut frames = Frames::default();
+        while frames.text.is_empty() {
+            if self.behind {
+                match Box::pin(self.source.read(&self.node, &mut frames)).await {
+                    Ok(()) => self.behind = false,
+                    Err(error) if error.is(Code::UNAUTHORIZED) => {
+                        frames.end(EndReason::TokenRevoked)
+                    }
+                    Err(error) if error.is(Code::NOT_FOUND) => {
+                        frames.end(EndReason::NoLongerVisible)
+                    }
+                    Err(error) if error.is(Code::LOG_DAMAGED) => frames.end(EndReason::LogDamaged),
+                    Err(_) => {}
+                }
+                if !frames.text.is_empty() {
+                    break;
+                }
+            }
+            let until = if self.behind { Instant::now() + RETRY } else { heartbeat };
+            self.behind |= self.follower.woken_by(&self.node, until).await;
+            if self.node.service.is_stopping() {
+                frames.end(EndReason::Restarting);
+            } else if Instant::now() >= heartbeat {
+                frames.text.extend_from_slice(b": heartbeat\n\n");
+            }
+        }
+        self.ended = frames.ended;
+        Some(frames.text.into())
+    }
+}

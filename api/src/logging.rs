@@ -1,0 +1,49 @@
+//! The server's log, on standard error.
+
+use std::io::{self, IsTerminal};
+
+use tracing::level_filters::LevelFilter;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// The settings of the log.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// The least that is logged: off, error, warn, info (each request) or debug.
+    #[arg(long, env = "FOGWOOD_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    log_level: LevelFilter,
+    /// How the log is written [default: text on a terminal, and otherwise json].
+    #[arg(long, env = "FOGWOOD_LOG_FORMAT", value_name = "FORMAT")]
+    log_format: Option<Format>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Json,
+    Text,
+}
+
+impl Options {
+    /// Logs until the guard is dropped. A log that nobody reads loses lines, and stalls no request.
+    pub fn start(&self) -> WorkerGuard {
+        let (writer, guard) =
+            NonBlockingBuilder::default().buffered_lines_limit(16_384).finish(io::stderr());
+        // Only Fogwood's own lines, which are known to hold no secret.
+        let filter = Targets::new().with_target("fogwood", self.log_level);
+        let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer);
+        let default = if io::stderr().is_terminal() { Format::Text } else { Format::Json };
+        let layer = match self.log_format.unwrap_or(default) {
+            Format::Json => layer
+                .json()
+                .flatten_event(true)
+                .with_current_span(false)
+                .with_span_list(false)
+                .boxed(),
+            Format::Text => layer.boxed(),
+        };
+        tracing_subscriber::registry().with(filter).with(layer).init();
+        guard
+    }
+}
