@@ -1,0 +1,80 @@
+// A game that has not started: its seats, and the ways to fill and free them.
+
+import { BOTS, gameLink } from '../api/games.js';
+import { randomHex, send } from '../api/http.js';
+import { me } from '../api/session.js';
+import { naming } from '../pages/naming.js';
+import { seatMark } from '../ui/art.js';
+import { button, copyable, field, panel, select } from '../ui/controls.js';
+import { fill, h } from '../ui/dom.js';
+import { attempt, confirmed } from '../ui/feedback.js';
+import { terms } from './terms.js';
+
+/** @import { Game, Title } from '../types.js' */
+
+/** Keeps the server from choosing the dice alone. A chosen seed is meant to decide them. @param {Game} game */
+const entropy = (game) => (game.seeded ? undefined : randomHex());
+
+/**
+ * @param {Title} title
+ * @param {string | undefined} invite
+ * @param {() => Promise<void>} sync
+ */
+export function createRoom(title, invite, sync) {
+  const element = h('div', { class: 'narrow' });
+  const name = naming();
+  const bot = select(Object.entries(BOTS), 'greedy');
+
+  /** @param {Game} game @param {'join' | 'leave' | 'bots' | 'start' | 'abort'} deed @param {object} [body] */
+  const ask = ({ id }, deed, body) => send('post', `/v1/games/{id}/${deed}`, { id }, body).finally(sync);
+
+  /** @param {Game} game @param {number} seat */
+  function place(game, seat) {
+    const player = game.players.find((player) => player.seat === seat);
+    const holder = player ?? game.invited.find((guest) => guest.seat === seat);
+    const [own, hosting] = [holder && holder.id === me()?.id, game.host === me()?.id];
+    const free = () => ask(game, 'leave', { seat });
+    return h('li', { class: 'row' }, seatMark(seat),
+      h('span', { class: 'about' },
+        holder ? h('bdi', {}, holder.name) : h('span', { class: 'muted' }, 'Free'),
+        h('small', {}, `Seat ${seat}`, own && ', you', holder?.id === game.host && ', host', holder && !player && ', invited')),
+      own && !(hosting && game.host_plays) && button(player ? 'Leave' : 'Decline', free),
+      holder && !own && hosting && button('Remove', free));
+  }
+
+  /** @param {Game} game */
+  function controls(game) {
+    const hosting = game.host === me()?.id;
+    const free = game.seats - game.players.length - game.invited.length;
+    const mayJoin = game.you === null && (free > 0 || game.invited.some(({ id }) => id === me()?.id));
+    const join = async () => (await name.enrol()) && ask(game, 'join', { invite, entropy: entropy(game) });
+    const abort = async () => (await confirmed('Call off', 'The game will not be played.')) && ask(game, 'abort');
+    const link = `${location.origin}/${gameLink(game)}${game.invite ? `?invite=${game.invite}` : ''}`;
+    return [
+      mayJoin && h('form', { class: 'row inline', onsubmit: attempt(join) },
+        !me() && name.element, h('button', { class: 'primary' }, 'Take a seat')),
+      (hosting || game.you !== null) && free > 0 && copyable('Invite link', link),
+      hosting && h('div', { class: 'row inline' },
+        free > 0 && [field('Bot', bot), button('Add a bot', () => ask(game, 'bots', { bots: [bot.value] }))],
+        game.players.length === game.seats &&
+          button('Start the game', () => ask(game, 'start', { entropy: entropy(game) }), { class: 'primary' }),
+        button('Call off', abort)),
+    ];
+  }
+
+  return {
+    element,
+    /** @param {Game} game */
+    show(game) {
+      const open = game.status === 'open';
+      const when = game.auto_start ? 'as soon as its seats are full' : 'when its host says so';
+      fill(element,
+        h('h1', {}, title.name),
+        panel(open ? 'Taking seats' : 'Called off',
+          h('p', { class: 'muted' }, open ? `The game starts ${when}.` : 'This game never started.'),
+          open && h('ul', { class: 'lines' }, Array.from({ length: game.seats }, (_, seat) => place(game, seat))),
+          open && controls(game)),
+        panel('The rules in force', terms(game, title)));
+    },
+  };
+}

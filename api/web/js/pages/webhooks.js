@@ -1,0 +1,63 @@
+// Where a player is told that a game waits for them.
+
+import { get, send } from '../api/http.js';
+import { button, copyable, dataTable, field, panel, select } from '../ui/controls.js';
+import { fill, h } from '../ui/dom.js';
+import { attempt, confirmed, dialog, toast } from '../ui/feedback.js';
+import { dated, spoken } from '../ui/words.js';
+
+/** @param {string} id */
+async function test(id) {
+  await send('post', '/v1/me/webhooks/{webhook_id}/test', { webhook_id: id });
+  toast('A test is on its way. Deliveries shows how it went.');
+}
+
+/** @param {string} id */
+async function showDeliveries(id) {
+  const { deliveries } = await get('/v1/me/webhooks/{webhook_id}/deliveries', { webhook_id: id });
+  const rows = deliveries.map((it) =>
+    [dated(it.created_at), spoken(it.type), spoken(it.status), it.attempts, it.last_error ?? '']);
+  await dialog('Recent deliveries', rows.length > 0
+    ? dataTable(['When', 'About', 'Status', 'Tries', 'Last error'], rows)
+    : h('p', {}, 'Nothing has been sent yet.'));
+}
+
+export async function webhooksPanel() {
+  const list = h('ul', { class: 'lines' });
+  const url = h('input', { type: 'url', required: true, placeholder: 'https://' });
+  const format = select([['json', 'JSON'], ['slack', 'Slack'], ['discord', 'Discord']]);
+
+  async function draw() {
+    const { webhooks } = await get('/v1/me/webhooks');
+    fill(list, webhooks.map(({ id, url, format }) => h('li', { class: 'row' },
+      h('span', { class: 'about' }, h('span', {}, url), h('small', {}, format)),
+      button('Test', () => test(id)),
+      button('Deliveries', () => showDeliveries(id)),
+      button('Remove', () => remove(id)))));
+  }
+
+  /** @param {string} id */
+  async function remove(id) {
+    if (!(await confirmed('Remove', 'Nothing more is sent to this address.'))) return;
+    await send('delete', '/v1/me/webhooks/{webhook_id}', { webhook_id: id });
+    await draw();
+  }
+
+  async function add() {
+    const { secret } = await send('post', '/v1/me/webhooks', {}, { url: url.value, format: format.value });
+    url.value = '';
+    await draw();
+    if (format.value !== 'json') return;
+    await dialog('Webhook added', [
+      h('p', {}, 'Each delivery is signed with this secret, which is shown only now.'),
+      copyable('Secret', secret),
+    ]);
+  }
+
+  await draw();
+  return panel('Webhooks',
+    h('p', { class: 'muted' }, 'Be told in a chat channel, or at an address of your own, when it is your turn.'),
+    list,
+    h('form', { class: 'row inline', onsubmit: attempt(add) },
+      field('Address', url), field('Format', format), h('button', {}, 'Add a webhook')));
+}
