@@ -1,0 +1,155 @@
+//! Closed-loop load: each connection has one request in flight.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use futures_util::future::try_join_all;
+use serde::Deserialize;
+use tokio::task::spawn_local;
+
+use crate::client::{Connection, Request};
+use crate::scripts::Script;
+
+pub const CONNECTIONS: usize = 64;
+const WARM_UP: Duration = Duration::from_secs(1);
+
+/// The tokens of two players, who play one game at a time on one connection.
+pub type Pair = [String; 2];
+
+/// What a connection does besides posting actions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    /// Nothing.
+    Act,
+    /// Fetches the legal actions before each.
+    ListThenAct,
+    /// Both seats follow the game's stream, and play goes on once both have the event.
+    Follow,
+}
+
+/// The latencies of what succeeded within a stretch of time.
+pub struct Sample {
+    from: Instant,
+    until: Instant,
+    latencies: RefCell<Vec<Duration>>,
+}
+
+pub struct Figures {
+    pub per_second: f64,
+    pub p50_ms: f64,
+    pub p99_ms: f64,
+    /// Those of the warm-up too.
+    pub count: usize,
+}
+
+impl Sample {
+    fn new(length: Duration) -> Rc<Self> {
+        let from = Instant::now() + WARM_UP;
+        Rc::new(Self { from, until: from + length, latencies: RefCell::default() })
+    }
+
+    /// Notes a success, and says whether to go on.
+    fn note(&self, sent: Instant, now: Instant) -> bool {
+        if (self.from..self.until).contains(&now) {
+            self.latencies.borrow_mut().push(now - sent);
+        }
+        now < self.until
+    }
+
+    async fn figures(&self, tasks: impl Iterator<Item = impl Future<Output = Result<usize>> + 'static>) -> Result<Figures> {
+        let counts = try_join_all(tasks.map(spawn_local).map(async |task| task.await?)).await?;
+        let mut latencies = self.latencies.take();
+        let per_second = latencies.len() as f64 / (self.until - self.from).as_secs_f64();
+        let [p50_ms, p99_ms] = [0.5, 0.99].map(|share| percentile_ms(&mut latencies, share));
+        Ok(Figures { per_second, p50_ms, p99_ms, count: counts.iter().sum() })
+    }
+}
+
+pub fn percentile_ms(latencies: &mut [Duration], share: f64) -> f64 {
+    latencies.sort();
+    latencies.get((latencies.len() as f64 * share) as usize).map_or(f64::NAN, |time| time.as_secs_f64() * 1000.0)
+}
+
+#[derive(Deserialize)]
+pub struct Made {
+    pub id: String,
+    #[serde(default)]
+    token: String,
+}
+
+pub async fn register(address: &str) -> Result<Vec<Pair>> {
+    let mut connection = Connection::open(address).await?;
+    let request = Request { path: "/v1/players", body: r#"{"name": "Bench"}"#, ..Request::default() };
+    let mut pairs = Vec::new();
+    for _ in 0..CONNECTIONS {
+        pairs.push([connection.json::<Made>(request).await?.token, connection.json::<Made>(request).await?.token]);
+    }
+    Ok(pairs)
+}
+
+/// Creates and starts a game, and gives its path.
+pub async fn start_game(connection: &mut Connection, [host, guest]: &Pair, create: &str) -> Result<String> {
+    let request = Request { path: "/v1/games", token: host, body: create, key: "" };
+    let game = format!("/v1/games/{}", connection.json::<Made>(request).await?.id);
+    connection.send(Request { path: &format!("{game}/join"), token: guest, body: "{}", key: "" }).await?;
+    Ok(game)
+}
+
+/// Plays game after game on every connection. Creating and joining take time, but are not counted.
+pub async fn play(address: &str, pairs: &[Pair], scripts: &'static [Script], style: Style, length: Duration) -> Result<Figures> {
+    let sample = Sample::new(length);
+    let tables = pairs.iter().cloned().enumerate().map(|(table, pair)| {
+        let (address, sample) = (address.to_owned(), Rc::clone(&sample));
+        async move {
+            let (mut connection, mut count) = (Connection::open(&address).await?, 0);
+            for script in scripts.iter().cycle().skip(table * 3) {
+                let game = start_game(&mut connection, &pair, &script.create).await?;
+                let (actions, stream) = (format!("{game}/actions"), format!("{game}/stream"));
+                let mut streams = Vec::new();
+                for token in pair.iter().filter(|_| style == Style::Follow) {
+                    let request = Request { path: &stream, token, ..Request::default() };
+                    streams.push(Connection::open(&address).await?.follow(request).await?);
+                }
+                for step in &script.moves {
+                    let list = Request { path: &actions, token: &pair[step.seat], ..Request::default() };
+                    if style == Style::ListThenAct {
+                        connection.send(list).await?;
+                    }
+                    let sent = Instant::now();
+                    connection.send(Request { key: &format!("move-{}", step.seq), body: &step.body, ..list }).await?;
+                    for stream in &mut streams {
+                        stream.until(step.seq).await?;
+                    }
+                    count += 1;
+                    if !sample.note(sent, Instant::now()) {
+                        return Ok(count);
+                    }
+                }
+            }
+            Ok(count)
+        }
+    });
+    sample.figures(tables).await
+}
+
+/// Asks for `path` over and over on every connection.
+pub async fn read(address: &str, pairs: &[Pair], path: &'static str, length: Duration) -> Result<Figures> {
+    let sample = Sample::new(length);
+    let readers = pairs.iter().cloned().map(|[token, _]| {
+        let (address, sample) = (address.to_owned(), Rc::clone(&sample));
+        async move {
+            let (mut connection, mut count) = (Connection::open(&address).await?, 0);
+            loop {
+                let sent = Instant::now();
+                connection.send(Request { path, token: &token, ..Request::default() }).await?;
+                count += 1;
+                if !sample.note(sent, Instant::now()) {
+                    return Ok(count);
+                }
+            }
+        }
+    });
+    sample.figures(readers).await
+}
