@@ -27,8 +27,9 @@ pub(super) struct Face {
     pub effect: &'static str,
 }
 
+// The id is a `tt` because utoipa does not read a `rename` that reaches it as a `literal`.
 macro_rules! deck {
-    ($($card:ident $id:literal $name:literal $copies:literal $kind:ident $points:literal
+    ($($card:ident $id:tt $name:literal $copies:literal $kind:ident $points:literal
        [$($value:literal),*] $effect:literal;)*) => {
         /// A card of the Dragonwood deck: a creature, an enhancement or an event.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
