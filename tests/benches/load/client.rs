@@ -52,10 +52,17 @@ impl Connection {
     }
 
     /// The answer's status, and where its body starts and how long it is.
-    async fn begin(&mut self, Request { path, token, key, body }: Request<'_>) -> Result<(u16, usize, usize)> {
+    async fn begin(
+        &mut self,
+        Request { path, token, key, body }: Request<'_>,
+    ) -> Result<(u16, usize, usize)> {
         let out = &mut self.buffer;
         out.clear();
-        write!(out, "{} {path} HTTP/1.1\r\nhost: bench\r\n", if body.is_empty() { "GET" } else { "POST" })?;
+        write!(
+            out,
+            "{} {path} HTTP/1.1\r\nhost: bench\r\n",
+            if body.is_empty() { "GET" } else { "POST" }
+        )?;
         for (name, value) in [("authorization: Bearer", token), ("idempotency-key:", key)] {
             if !value.is_empty() {
                 write!(out, "{name} {value}\r\n")?;
@@ -73,7 +80,8 @@ impl Connection {
             let mut head = httparse::Response::new(&mut headers);
             if let httparse::Status::Complete(start) = head.parse(&self.buffer)? {
                 let length = head.headers.iter().find(|header| header.name == "content-length");
-                let length = length.map_or(Ok("0"), |header| str::from_utf8(header.value))?.parse()?;
+                let length =
+                    length.map_or(Ok("0"), |header| str::from_utf8(header.value))?.parse()?;
                 return Ok((head.code.context("no status")?, start, length));
             }
         }
@@ -94,7 +102,8 @@ impl Stream {
         let id = format!("\nid: {seq}\n");
         loop {
             let text = &self.0.buffer;
-            let find = |from, what: &[u8]| memchr::memmem::find(&text[from..], what).map(|at| from + at);
+            let find =
+                |from, what: &[u8]| memchr::memmem::find(&text[from..], what).map(|at| from + at);
             if let Some(end) = find(0, id.as_bytes()).and_then(|start| find(start, b"\n\n")) {
                 self.0.buffer.drain(..=end);
                 return Ok(());

@@ -58,7 +58,10 @@ impl Sample {
         now < self.until
     }
 
-    async fn figures(&self, tasks: impl Iterator<Item = impl Future<Output = Result<usize>> + 'static>) -> Result<Figures> {
+    async fn figures(
+        &self,
+        tasks: impl Iterator<Item = impl Future<Output = Result<usize>> + 'static>,
+    ) -> Result<Figures> {
         let counts = try_join_all(tasks.map(spawn_local).map(async |task| task.await?)).await?;
         let mut latencies = self.latencies.take();
         let per_second = latencies.len() as f64 / (self.until - self.from).as_secs_f64();
@@ -69,7 +72,9 @@ impl Sample {
 
 pub fn percentile_ms(latencies: &mut [Duration], share: f64) -> f64 {
     latencies.sort();
-    latencies.get((latencies.len() as f64 * share) as usize).map_or(f64::NAN, |time| time.as_secs_f64() * 1000.0)
+    latencies
+        .get((latencies.len() as f64 * share) as usize)
+        .map_or(f64::NAN, |time| time.as_secs_f64() * 1000.0)
 }
 
 #[derive(Deserialize)]
@@ -81,24 +86,40 @@ pub struct Made {
 
 pub async fn register(address: &str) -> Result<Vec<Pair>> {
     let mut connection = Connection::open(address).await?;
-    let request = Request { path: "/v1/players", body: r#"{"name": "Bench"}"#, ..Request::default() };
+    let request =
+        Request { path: "/v1/players", body: r#"{"name": "Bench"}"#, ..Request::default() };
     let mut pairs = Vec::new();
     for _ in 0..CONNECTIONS {
-        pairs.push([connection.json::<Made>(request).await?.token, connection.json::<Made>(request).await?.token]);
+        pairs.push([
+            connection.json::<Made>(request).await?.token,
+            connection.json::<Made>(request).await?.token,
+        ]);
     }
     Ok(pairs)
 }
 
 /// Creates and starts a game, and gives its path.
-pub async fn start_game(connection: &mut Connection, [host, guest]: &Pair, create: &str) -> Result<String> {
+pub async fn start_game(
+    connection: &mut Connection,
+    [host, guest]: &Pair,
+    create: &str,
+) -> Result<String> {
     let request = Request { path: "/v1/games", token: host, body: create, key: "" };
     let game = format!("/v1/games/{}", connection.json::<Made>(request).await?.id);
-    connection.send(Request { path: &format!("{game}/join"), token: guest, body: "{}", key: "" }).await?;
+    connection
+        .send(Request { path: &format!("{game}/join"), token: guest, body: "{}", key: "" })
+        .await?;
     Ok(game)
 }
 
 /// Plays game after game on every connection. Creating and joining take time, but are not counted.
-pub async fn play(address: &str, pairs: &[Pair], scripts: &'static [Script], style: Style, length: Duration) -> Result<Figures> {
+pub async fn play(
+    address: &str,
+    pairs: &[Pair],
+    scripts: &'static [Script],
+    style: Style,
+    length: Duration,
+) -> Result<Figures> {
     let sample = Sample::new(length);
     let tables = pairs.iter().cloned().enumerate().map(|(table, pair)| {
         let (address, sample) = (address.to_owned(), Rc::clone(&sample));
@@ -113,12 +134,19 @@ pub async fn play(address: &str, pairs: &[Pair], scripts: &'static [Script], sty
                     streams.push(Connection::open(&address).await?.follow(request).await?);
                 }
                 for step in &script.moves {
-                    let list = Request { path: &actions, token: &pair[step.seat], ..Request::default() };
+                    let list =
+                        Request { path: &actions, token: &pair[step.seat], ..Request::default() };
                     if style == Style::ListThenAct {
                         connection.send(list).await?;
                     }
                     let sent = Instant::now();
-                    connection.send(Request { key: &format!("move-{}", step.seq), body: &step.body, ..list }).await?;
+                    connection
+                        .send(Request {
+                            key: &format!("move-{}", step.seq),
+                            body: &step.body,
+                            ..list
+                        })
+                        .await?;
                     for stream in &mut streams {
                         stream.until(step.seq).await?;
                     }
@@ -135,7 +163,12 @@ pub async fn play(address: &str, pairs: &[Pair], scripts: &'static [Script], sty
 }
 
 /// Asks for `path` over and over on every connection.
-pub async fn read(address: &str, pairs: &[Pair], path: &'static str, length: Duration) -> Result<Figures> {
+pub async fn read(
+    address: &str,
+    pairs: &[Pair],
+    path: &'static str,
+    length: Duration,
+) -> Result<Figures> {
     let sample = Sample::new(length);
     let readers = pairs.iter().cloned().map(|[token, _]| {
         let (address, sample) = (address.to_owned(), Rc::clone(&sample));

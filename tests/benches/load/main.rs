@@ -44,7 +44,10 @@ fn main() -> Result<()> {
     let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most_files.min(1 << 20), most_files)?;
     // Not in /tmp, which can be in memory, where `fsync` costs nothing.
-    let dir = tempfile::Builder::new().prefix("fogwood-bench-").permissions(Permissions::from_mode(0o755)).tempdir_in("/var/tmp")?;
+    let dir = tempfile::Builder::new()
+        .prefix("fogwood-bench-")
+        .permissions(Permissions::from_mode(0o755))
+        .tempdir_in("/var/tmp")?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     tokio::task::LocalSet::new().block_on(&runtime, async {
         let server = Server::start(dir.path())?;
@@ -86,20 +89,29 @@ struct Pass(Figures, [f64; 3]);
 /// Prints the medians, and gives those of the rate and of the p99.
 fn report(name: &str, passes: &[Pass]) -> (f64, f64) {
     let middle = |figure: fn(&Pass) -> f64| median(passes.iter().map(figure));
-    let (rate, p50, p99) = (middle(|it| it.0.per_second), middle(|it| it.0.p50_ms), middle(|it| it.0.p99_ms));
-    let [server, postgres, driver] = [0, 1, 2].map(|part| median(passes.iter().map(|pass| pass.1[part])));
+    let (rate, p50, p99) =
+        (middle(|it| it.0.per_second), middle(|it| it.0.p50_ms), middle(|it| it.0.p99_ms));
+    let [server, postgres, driver] =
+        [0, 1, 2].map(|part| median(passes.iter().map(|pass| pass.1[part])));
     println!("  {name}: {rate:.0} actions/s, p50 {p50:.1} ms, p99 {p99:.1} ms");
-    println!("    CPU for each: server {server:.0} µs, Postgres {postgres:.0} µs, driver {driver:.0} µs");
+    println!(
+        "    CPU for each: server {server:.0} µs, Postgres {postgres:.0} µs, driver {driver:.0} µs"
+    );
     (rate, p99)
 }
 
 impl Bench<'_> {
     async fn play(&self, server: &Server, style: Style) -> Result<Pass> {
-        let cpu = || [server.usage(), Usage::of_postgres(self.dir), Usage::of(std::process::id())].map(|usage| usage.cpu);
+        let cpu = || {
+            [server.usage(), Usage::of_postgres(self.dir), Usage::of(std::process::id())]
+                .map(|usage| usage.cpu)
+        };
         let before = cpu();
         let figures = drive::play(&server.address, &self.pairs, self.scripts, style, PASS).await?;
         let after = cpu();
-        let each = [0, 1, 2].map(|part| after[part].saturating_sub(before[part]).as_micros() as f64 / figures.count as f64);
+        let each = [0, 1, 2].map(|part| {
+            after[part].saturating_sub(before[part]).as_micros() as f64 / figures.count as f64
+        });
         Ok(Pass(figures, each))
     }
 
@@ -129,9 +141,14 @@ impl Bench<'_> {
         // Its matches slow down as their logs grow, so it needs long enough to finish some.
         let stored = peers::boardgame_io(&self.server.url, Duration::from_secs(90))?;
         let (rate, _) = report("acting, with both seats on streams", &passes);
-        for (place, baseline, target) in [("on Postgres", stored, 30.0), ("in memory", median(in_memory), 3.0)] {
+        for (place, baseline, target) in
+            [("on Postgres", stored, 30.0), ("in memory", median(in_memory), 3.0)]
+        {
             let (ratio, goal) = (rate / baseline, format!("{target} ×"));
-            println!("    {ratio:.1} × boardgame.io {place} ({baseline:.0} moves/s) {}", verdict(ratio >= target, &goal));
+            println!(
+                "    {ratio:.1} × boardgame.io {place} ({baseline:.0} moves/s) {}",
+                verdict(ratio >= target, &goal)
+            );
         }
         Ok(())
     }
@@ -151,7 +168,9 @@ impl Bench<'_> {
             let mut latencies = Vec::new();
             for Made { id, .. } in page.games {
                 let sent = Instant::now();
-                connection.send(Request { path: &format!("/v1/games/{id}/replay"), ..Request::default() }).await?;
+                connection
+                    .send(Request { path: &format!("/v1/games/{id}/replay"), ..Request::default() })
+                    .await?;
                 latencies.push(sent.elapsed());
             }
             let [p50, p99] = [0.5, 0.99].map(|share| drive::percentile_ms(&mut latencies, share));
@@ -165,9 +184,15 @@ impl Bench<'_> {
     async fn storage(&self) -> Result<()> {
         let tables = "SELECT sum(pg_total_relation_size(oid))::float8 FROM pg_class
             WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace";
-        let actions = self.server.sql("SELECT count(*)::float8 FROM events WHERE entry->>'type' = 'acted'").await?;
+        let actions = self
+            .server
+            .sql("SELECT count(*)::float8 FROM events WHERE entry->>'type' = 'acted'")
+            .await?;
         let each = self.server.sql(tables).await? / actions;
-        println!("  {each:.0} bytes an action, over {actions} actions {}", verdict(each < 400.0, "under 400"));
+        println!(
+            "  {each:.0} bytes an action, over {actions} actions {}",
+            verdict(each < 400.0, "under 400")
+        );
         Ok(())
     }
 
@@ -175,7 +200,9 @@ impl Bench<'_> {
     async fn idle(&self) -> Result<()> {
         let node = Server::join(self.dir, "fogwood")?;
         let (mut connection, mut streams) = (Connection::open(&node.address).await?, Vec::new());
-        for (pair, script) in self.pairs.iter().cycle().zip(self.scripts.iter().cycle()).take(IDLE_STREAMS / 2) {
+        for (pair, script) in
+            self.pairs.iter().cycle().zip(self.scripts.iter().cycle()).take(IDLE_STREAMS / 2)
+        {
             let path = drive::start_game(&mut connection, pair, &script.create).await? + "/stream";
             for token in pair {
                 let request = Request { path: &path, token, ..Request::default() };
@@ -187,7 +214,10 @@ impl Bench<'_> {
         let open = format!("\nfogwood_followers {IDLE_STREAMS}\n");
         ensure!(String::from_utf8_lossy(metrics).contains(&open), "some streams were closed");
         let (mib, postgres) = (node.usage().mib, Usage::of_postgres(self.dir).mib);
-        println!("  {IDLE_STREAMS} streams: {mib:.0} MiB in the server {}", verdict(mib < 300.0, "under 300"));
+        println!(
+            "  {IDLE_STREAMS} streams: {mib:.0} MiB in the server {}",
+            verdict(mib < 300.0, "under 300")
+        );
         println!("    Postgres, which holds nothing for a stream: {postgres:.0} MiB");
         Ok(())
     }

@@ -18,7 +18,10 @@ pub fn boardgame_io(store: &str, length: Duration) -> Result<f64> {
 fn run(script: &str, store: &str, length: Duration, label: &str) -> Result<f64> {
     let path = format!("{}/tests/benches/peers/{script}", env!("CARGO_MANIFEST_DIR"));
     let mut command = Command::new("bash");
-    let output = command.args([&path, store, &length.as_secs().to_string()]).stderr(Stdio::inherit()).output()?;
+    let output = command
+        .args([&path, store, &length.as_secs().to_string()])
+        .stderr(Stdio::inherit())
+        .output()?;
     let printed = String::from_utf8_lossy(&output.stdout);
     let figure = printed.split_whitespace().find_map(|word| word.strip_prefix(label)?.parse().ok());
     figure.with_context(|| format!("{script} gave no figure"))

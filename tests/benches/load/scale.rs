@@ -31,8 +31,14 @@ impl Bench<'_> {
             for _ in 0..PASSES + 2 {
                 for (Bench { server, pairs, scripts, .. }, passes) in &mut archives {
                     passes.push(match path {
-                        Some(path) => drive::read(&server.address, pairs, path, READ_PASS).await?.p50_ms,
-                        None => drive::play(&server.address, pairs, scripts, Style::Act, PASS).await?.p50_ms,
+                        Some(path) => {
+                            drive::read(&server.address, pairs, path, READ_PASS).await?.p50_ms
+                        }
+                        None => {
+                            drive::play(&server.address, pairs, scripts, Style::Act, PASS)
+                                .await?
+                                .p50_ms
+                        }
                     });
                 }
             }
@@ -42,10 +48,16 @@ impl Bench<'_> {
         println!("  p50 with {} games, and with {}", SIZES[0], SIZES[1]);
         for (name, small, large) in rows {
             let ratio = large / small;
-            println!("  {name}: {small:.1} ms, {large:.1} ms, {ratio:.2} × {}", verdict(ratio <= 1.3, "within 1.3 ×"));
+            println!(
+                "  {name}: {small:.1} ms, {large:.1} ms, {ratio:.2} × {}",
+                verdict(ratio <= 1.3, "within 1.3 ×")
+            );
         }
         let [small, large] = [0, 1].map(|size| archives[size].0.server.usage().mib);
-        println!("  the server's memory: {small:.0} MiB, {large:.0} MiB {}", verdict(large <= small * 1.1, "within 1.1 ×"));
+        println!(
+            "  the server's memory: {small:.0} MiB, {large:.0} MiB {}",
+            verdict(large <= small * 1.1, "within 1.1 ×")
+        );
         Ok(())
     }
 
@@ -55,9 +67,21 @@ impl Bench<'_> {
         let mut connection = crate::Connection::open(&self.server.address).await?;
         for (pair, script) in self.pairs.iter().zip(self.scripts) {
             for _ in 0..4 {
-                drive::start_game(&mut connection, pair, r#"{"title": "dragonwood", "first_seat": 0}"#).await?;
+                drive::start_game(
+                    &mut connection,
+                    pair,
+                    r#"{"title": "dragonwood", "first_seat": 0}"#,
+                )
+                .await?;
             }
-            connection.send(crate::Request { path: "/v1/games", token: &pair[0], body: &script.create, key: "" }).await?;
+            connection
+                .send(crate::Request {
+                    path: "/v1/games",
+                    token: &pair[0],
+                    body: &script.create,
+                    key: "",
+                })
+                .await?;
         }
         self.server.sql(&include_str!("clone.sql").replace(":games", &games.to_string())).await?;
         self.server.sql("VACUUM ANALYZE").await.map(drop)

@@ -21,18 +21,24 @@ pub struct Move {
 
 /// The titles take turns.
 pub fn write() -> Result<Vec<Script>> {
-    (0..SCRIPTS).zip(TitleId::ALL.iter().cycle()).map(|(number, &title)| script(number, title)).collect()
+    (0..SCRIPTS)
+        .zip(TitleId::ALL.iter().cycle())
+        .map(|(number, &title)| script(number, title))
+        .collect()
 }
 
 fn script(number: u8, title: TitleId) -> Result<Script> {
     let create = json!({"title": title, "seed": hex::encode([number; 32])});
-    let ([host, guest], now) = ([[1; 16], [2; 16]].map(PlayerId::from_bytes), Timestamp::from_millis(0));
+    let ([host, guest], now) =
+        ([[1; 16], [2; 16]].map(PlayerId::from_bytes), Timestamp::from_millis(0));
     let new = NewGame::read(create.clone())?;
-    let (mut game, _) = Game::create(GameId::from_bytes([0; 16]), host, new, Seed::from_bytes([0; 32]), now)?;
+    let (mut game, _) =
+        Game::create(GameId::from_bytes([0; 16]), host, new, Seed::from_bytes([0; 32]), now)?;
     game.record(now, game.join(guest, None, None)?)?;
     let mut moves = Vec::new();
     while let Some(seat) = game.waiting_on().iter().next() {
-        let action = Bot::Greedy.choose(game.perspective(seat, [number; 32]).context("not waited on")?);
+        let action =
+            Bot::Greedy.choose(game.perspective(seat, [number; 32]).context("not waited on")?);
         let body = json!({"action": action, "expected_seq": game.seq()}).to_string();
         game.record(now, game.act(seat, By::Player, action, None)?)?;
         moves.push(Move { seat: seat.number().into(), body, seq: game.seq().0 });

@@ -31,17 +31,30 @@ impl Server {
 
     /// Everything is as by default, each request logged too, but for the rate limits.
     fn launch(dir: &Path, database: &str, by_url: bool) -> Result<Self> {
-        let url = format!("postgres://fogwood@localhost/{database}?host={}", dir.join("data/postgres").display());
-        let binary = std::env::var_os("FOGWOOD_BENCH_BIN").unwrap_or(env!("CARGO_BIN_EXE_fogwood").into());
+        let url = format!(
+            "postgres://fogwood@localhost/{database}?host={}",
+            dir.join("data/postgres").display()
+        );
+        let binary =
+            std::env::var_os("FOGWOOD_BENCH_BIN").unwrap_or(env!("CARGO_BIN_EXE_fogwood").into());
         let mut command = Command::new(binary);
-        command.args(["--listen", "127.0.0.1:0", "--no-rate-limits", "--data-dir"]).arg(dir.join("data"));
-        command.env_remove("DATABASE_URL").env("FOGWOOD_DATABASE_URL", if by_url { &url } else { "" });
+        command
+            .args(["--listen", "127.0.0.1:0", "--no-rate-limits", "--data-dir"])
+            .arg(dir.join("data"));
+        command
+            .env_remove("DATABASE_URL")
+            .env("FOGWOOD_DATABASE_URL", if by_url { &url } else { "" });
         let log = dir.join("log");
-        command.stdout(Stdio::piped()).stderr(File::options().create(true).append(true).open(&log)?);
+        command
+            .stdout(Stdio::piped())
+            .stderr(File::options().create(true).append(true).open(&log)?);
         let mut server = Self { address: String::new(), url, process: command.spawn()? };
         let mut greeting = String::new();
-        BufReader::new(server.process.stdout.as_mut().context("no output")?).read_line(&mut greeting)?;
-        let failure = || format!("the server did not start: {}", fs::read_to_string(&log).unwrap_or_default());
+        BufReader::new(server.process.stdout.as_mut().context("no output")?)
+            .read_line(&mut greeting)?;
+        let failure = || {
+            format!("the server did not start: {}", fs::read_to_string(&log).unwrap_or_default())
+        };
         server.address = greeting.trim().split_once("http://").with_context(failure)?.1.to_owned();
         Ok(server)
     }
@@ -79,17 +92,29 @@ impl Usage {
         let read = |file| fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap_or_default();
         let (stat, memory) = (read("stat"), read("smaps_rollup"));
         let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
-        let ticks: u64 = fields.skip(11).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
-        let kib = memory.lines().find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next()?.parse().ok());
+        let ticks: u64 =
+            fields.skip(11).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
+        let kib = memory
+            .lines()
+            .find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next()?.parse().ok());
         Self { cpu: Duration::from_millis(ticks * 10), mib: kib.unwrap_or(0.0) / 1024.0 }
     }
 
     /// Every live process of the private Postgres on `dir`.
     pub fn of_postgres(dir: &Path) -> Self {
-        let first_line = fs::read_to_string(dir.join("data/postgres/postmaster.pid")).unwrap_or_default();
+        let first_line =
+            fs::read_to_string(dir.join("data/postgres/postmaster.pid")).unwrap_or_default();
         let pid = first_line.lines().next().unwrap_or_default();
-        let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
-        let all = children.split_whitespace().chain([pid]).filter_map(|pid| pid.parse().ok()).map(Self::of);
-        all.fold(Self::default(), |sum, one| Self { cpu: sum.cpu + one.cpu, mib: sum.mib + one.mib })
+        let children =
+            fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
+        let all = children
+            .split_whitespace()
+            .chain([pid])
+            .filter_map(|pid| pid.parse().ok())
+            .map(Self::of);
+        all.fold(Self::default(), |sum, one| Self {
+            cpu: sum.cpu + one.cpu,
+            mib: sum.mib + one.mib,
+        })
     }
 }
