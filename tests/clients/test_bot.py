@@ -1,0 +1,104 @@
+"""examples/bot.py, run as its guide says."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from check_export import check
+from harness import PATIENCE, ROOT, TITLES, Call, Json, Player, loopback, run
+
+# Without `site`, only the standard library can be imported.
+BOT = [sys.executable, "-S", str(ROOT / "examples/bot.py")]
+
+
+def finished_game(http: httpx.Client, output: str) -> Json:
+    """The game that the bot says it played, which must have the results that it printed."""
+    first, *results = output.splitlines()
+    game: Json = http.get(first[first.index("/v1/games/") :]).json()
+    assert game["status"] == "finished"
+    assert results == [f"Seat {r['seat']}: rank {r['rank']}, score {r['score']}" for r in game["results"]]
+    return game
+
+
+def forward(http: httpx.Client, call: Call) -> httpx.Response:
+    return http.request(call.method, call.path, headers=call.headers, content=call.body)
+
+
+def actions_of_seat_0(http: httpx.Client, game: Json) -> list[Json]:
+    export = http.get(f"/v1/games/{game['id']}/export").json()
+    check(export)
+    return [event for event in export["events"] if event["type"] == "acted" and event["seat"] == 0]
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_the_bot_plays_the_servers_bot_to_the_end(server: str, http: httpx.Client, title: str) -> None:
+    game = finished_game(http, run(*BOT, server, title))
+    assert game["title"] == title
+    assert {event["by"] for event in actions_of_seat_0(http, game)} == {"player"}
+
+
+def test_two_bots_join_an_organisers_game_and_play_each_other(server: str, http: httpx.Client) -> None:
+    game_id = Player(http, "Organiser").create("dragonwood", host_plays=False).split("/")[-1]
+    with ThreadPoolExecutor() as pool:
+        outputs = list(pool.map(lambda _: run(*BOT, server, game_id), range(2)))
+    assert [finished_game(http, output)["id"] for output in outputs] == [game_id, game_id]
+    assert sorted(re.findall(r"Playing seat (\d)", "".join(outputs))) == ["0", "1"]
+
+
+def test_lost_answers_and_refusals_never_make_the_bot_act_twice(http: httpx.Client) -> None:
+    tries: Counter[str] = Counter()
+    moves: dict[str, httpx.Response] = {}
+
+    def flaky(call: Call) -> httpx.Response | None:
+        if call.method == "GET" or len(tries) > 6:
+            reply = forward(http, call)
+        else:
+            key = call.headers["idempotency-key"]
+            tries[key] += 1
+            if tries[key] == 2:
+                return httpx.Response(429, headers={"Retry-After": "0"})
+            reply = forward(http, call)
+            if tries[key] == 1:
+                return None if len(tries) % 2 else httpx.Response(503, headers={"Retry-After": "0"})
+        if call.method == "POST" and call.path.endswith("/actions"):
+            moves[call.headers["idempotency-key"]] = reply
+        return reply
+
+    with loopback(flaky) as proxy:
+        game = finished_game(http, run(*BOT, proxy, "dragonwood"))
+    assert list(tries.values())[:6] == [3] * 6
+    acknowledged = [reply.json()["event"]["seq"] for reply in moves.values()]
+    assert acknowledged == [event["seq"] for event in actions_of_seat_0(http, game)]
+    assert len(http.get("/v1/games", params={"host": game["host"]}).json()["games"]) == 1
+
+
+def test_a_move_that_a_resignation_overtook_is_dropped(http: httpx.Client) -> None:
+    rival = Player(http, "Rival")
+    path = rival.create("dragonwood", first_seat=1)
+    refusals = []
+
+    def resign_first(call: Call) -> httpx.Response:
+        if call.method == "POST" and call.path.endswith("/actions"):
+            assert "expected_seq" in json.loads(call.body)
+            rival.post(f"{path}/resign")
+        reply = forward(http, call)
+        if reply.is_error:
+            refusals.append(reply.json()["code"])
+        return reply
+
+    with loopback(resign_first) as proxy:
+        finished_game(http, run(*BOT, proxy, path.split("/")[-1]))
+    assert refusals == ["game_over"]
+
+
+def test_any_other_refusal_stops_the_bot_with_its_cause(server: str, http: httpx.Client) -> None:
+    full = Player(http, "Host").create("dragonwood", bots=["random"]).split("/")[-1]
+    done = subprocess.run([*BOT, server, full], capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 1
+    assert done.stderr.startswith("game_full: ")
