@@ -28,6 +28,7 @@ pub async fn create_game(
 ) -> Result<HttpResponse> {
     let mut body = body?;
     let key = body.key("create")?;
+    let _turn = node.limits.turn(caller.id).await?;
     let visit = node.service.create(caller, key, body.json, node.limits.games()).await?;
     Ok(created(&node, &visit))
 }

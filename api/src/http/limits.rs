@@ -1,7 +1,7 @@
 //! Limits on what one client can ask of a node. `docs/api.md` states them.
 
 use std::collections::HashMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::IpAddr;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,6 +12,7 @@ use fogwood_engine::PlayerId;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, RateLimiter};
 use ipnet::IpNet;
+use tokio::sync::{Mutex as Turn, MutexGuard as HeldTurn};
 
 use crate::error::{Code, Result};
 use crate::identity::TokenDigest;
@@ -29,6 +30,8 @@ pub const WEBHOOKS: usize = 10;
 const GAMES: Quota = Quota { open: 100, unfinished: 1000 };
 /// Streams and long polls on one node.
 const FOLLOWERS: usize = 200;
+/// How long a request queues for [`Limits::turn`].
+const TURN_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Who is counted: a player, or without a token an address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,6 +52,9 @@ pub struct Limits {
     /// `None` when limits are off.
     rates: Option<Arc<Rates>>,
     followers: Followers,
+    /// Players share these by hash, so that there is no table to grow.
+    turns: [Turn<()>; 256],
+    hasher: RandomState,
     trusted_proxies: Vec<IpNet>,
 }
 
@@ -90,7 +96,8 @@ impl Limits {
                 }
             });
         }
-        Self { rates, followers: Followers::default(), trusted_proxies }
+        let (turns, hasher) = (std::array::from_fn(|_| Turn::new(())), RandomState::new());
+        Self { rates, followers: Followers::default(), turns, hasher, trusted_proxies }
     }
 
     pub fn admit(&self, request: &HttpRequest) -> Result<()> {
@@ -106,6 +113,17 @@ impl Limits {
     pub fn admit_registration(&self, request: &HttpRequest) -> Result<()> {
         let Some(rates) = &self.rates else { return Ok(()) };
         check(&rates.registrations, &self.address(request), "registrations from this address")
+    }
+
+    /// Held from counting what a player has until one more is stored, or requests that arrive
+    /// together would all find room under a quota.
+    pub async fn turn(&self, player: PlayerId) -> Result<Option<HeldTurn<'_, ()>>> {
+        if self.rates.is_none() {
+            return Ok(None);
+        }
+        let turn = &self.turns[self.hasher.hash_one(player) as usize % self.turns.len()];
+        let held = tokio::time::timeout(TURN_PATIENCE, turn.lock()).await;
+        held.map(Some).map_err(|_| Code::OVERLOADED.because("too many requests are queued for you"))
     }
 
     pub fn games(&self) -> Option<Quota> {
@@ -189,7 +207,25 @@ impl Drop for FollowerPlace {
 
 #[cfg(test)]
 mod tests {
+    use actix_web::test::TestRequest;
+
     use super::*;
+
+    /// Not a test from outside, since on a busy machine a debug build cannot be asked this fast.
+    #[tokio::test]
+    async fn an_address_has_a_rate_of_its_own_unless_limits_are_off() {
+        let from = |peer: &str| TestRequest::default().peer_addr(peer.parse().unwrap());
+        let [one, other] = ["192.0.2.1:1", "192.0.2.2:1"].map(|peer| from(peer).to_http_request());
+        let first_refusal = |limits: &Limits| {
+            (0..50_000).find_map(|passed| Some((passed, limits.admit(&one).err()?)))
+        };
+        let limits = Limits::new(true, Vec::new());
+        let (passed, refusal) = first_refusal(&limits).unwrap();
+        assert!(passed >= 5000 && refusal.is(Code::RATE_LIMITED), "{passed}: {refusal}");
+        assert!(refusal.detail.contains("address") && refusal.retry_after == Some(1));
+        limits.admit(&other).unwrap();
+        assert!(first_refusal(&Limits::new(false, Vec::new())).is_none());
+    }
 
     #[test]
     fn forwarded_addresses_are_believed_only_as_far_as_the_proxies_are_trusted() {
