@@ -21,8 +21,10 @@ pub(super) async fn around(
 ) -> actix_web::Result<ServiceResponse> {
     let started = Instant::now();
     let id = request_id(&request);
+    // The path as the router reads it, in which `/%761/` is `/v1/` too.
+    let is_api = request.match_info().as_str().starts_with("/v1/");
     let admitted = match request.app_data::<Data<Node>>() {
-        Some(node) if request.path().starts_with("/v1/") => node.limits.admit(request.request()),
+        Some(node) if is_api => node.limits.admit(request.request()),
         _ => Ok(()),
     };
     let mut response = match admitted {
@@ -34,7 +36,8 @@ pub(super) async fn around(
     let (request, status) = (response.request(), response.status().as_u16());
     let method = METHODS.into_iter().find(|known| request.method() == known).unwrap_or("OTHER");
     let route = request.match_pattern().unwrap_or_default();
-    let game = request.match_info().get("id").filter(|id| id.parse::<uuid::Uuid>().is_ok());
+    let game =
+        request.match_info().get("id").filter(|id| id.parse::<uuid::fmt::Hyphenated>().is_ok());
     let code = response
         .response()
         .error()
@@ -44,7 +47,7 @@ pub(super) async fn around(
     let micros = elapsed.as_micros() as u64;
     if status >= 500 {
         tracing::warn!(request_id, method, route, game, status, code, micros, "request");
-    } else if request.path().starts_with("/v1/") {
+    } else if is_api {
         tracing::info!(request_id, method, route, game, status, code, micros, "request");
     }
     METRICS
