@@ -81,8 +81,10 @@ impl Database {
 
     /// An error never quotes the URL, which can hold a password.
     fn url(&self) -> Result<Option<PgConnectOptions>> {
-        let url = self.database_url.clone().or_else(|| std::env::var("DATABASE_URL").ok());
-        let Some(url) = url.filter(|url| !url.is_empty()) else { return Ok(None) };
+        let urls = [self.database_url.clone(), std::env::var("DATABASE_URL").ok()];
+        let Some(url) = urls.into_iter().flatten().find(|url| !url.is_empty()) else {
+            return Ok(None);
+        };
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             bail!("the database URL (--database-url or DATABASE_URL) must begin with postgres://");
         }

@@ -15,7 +15,7 @@ mod webhooks;
 
 use std::time::Duration;
 
-use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgPoolOptions, PgRow};
 use sqlx::query::QueryAs;
 use sqlx::{Connection, FromRow, PgPool, Postgres, SqlStr};
@@ -101,7 +101,12 @@ impl Store {
         if !may_create && !known.fetch_one(&mut connection).await? {
             anyhow::bail!("no Fogwood server has ever used it");
         }
-        migrator()?.run(&mut connection).await?;
+        match migrator()?.run(&mut connection).await {
+            Err(MigrateError::VersionMissing(version)) => {
+                anyhow::bail!("a newer release of Fogwood has used it (migration {version})")
+            }
+            outcome => outcome?,
+        }
         let (fsync,): (String,) = sqlx::query_as("SHOW fsync").fetch_one(&mut connection).await?;
         if fsync != "on" {
             tracing::warn!("this Postgres has fsync off, so a crash can lose acknowledged moves");
