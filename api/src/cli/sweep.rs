@@ -2,13 +2,18 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use fogwood_engine::GameId;
 use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::error::{self, Code};
 use crate::service::Service;
+
+/// How often a game is tried again, so that a moment without the database does not end a long run.
+const RETRIES: u32 = 3;
 
 /// A bar on standard error, which is drawn only on a terminal.
 pub(super) fn progress(games: u64) -> Result<ProgressBar> {
@@ -17,11 +22,14 @@ pub(super) fn progress(games: u64) -> Result<ProgressBar> {
 }
 
 /// Does `work` on the games `chosen`, or on all if none is, and shows `each` result in order.
-pub(super) async fn sweep<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
+pub(super) async fn sweep<
+    T: Send + 'static,
+    F: Future<Output = error::Result<T>> + Send + 'static,
+>(
     service: &Arc<Service>,
     chosen: &[GameId],
     work: impl Fn(Arc<Service>, GameId) -> F,
-    mut each: impl FnMut(GameId, T, &ProgressBar) -> Result<()>,
+    mut each: impl FnMut(GameId, error::Result<T>, &ProgressBar) -> Result<()>,
 ) -> Result<()> {
     let (mut page, count) = match chosen {
         [] => (service.store.game_ids(None).await?, service.store.count_games().await?),
@@ -31,11 +39,19 @@ pub(super) async fn sweep<T: Send + 'static, F: Future<Output = T> + Send + 'sta
     // Enough to keep the cores busy while others wait for the database, and too few to crowd it.
     let at_once = (std::thread::available_parallelism().map_or(1, NonZero::get) * 4).min(64);
     while let Some(&last) = page.last() {
-        let start = |id| {
-            let task = tokio::spawn(work(Arc::clone(service), id));
-            async move { (id, task.await) }
+        let start = async |id| {
+            let attempt = || tokio::spawn(work(Arc::clone(service), id));
+            for _ in 0..RETRIES {
+                match attempt().await {
+                    Ok(Err(error)) if error.is(Code::UNAVAILABLE) => {
+                        tokio::time::sleep(Duration::from_secs(1)).await;
+                    }
+                    result => return (id, result),
+                }
+            }
+            (id, attempt().await)
         };
-        let mut results = stream::iter(page).map(start).buffered(at_once);
+        let mut results = stream::iter(page).map(&start).buffered(at_once);
         while let Some((id, result)) = results.next().await {
             each(id, result?, &progress)?;
             progress.inc(1);
