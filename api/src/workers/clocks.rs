@@ -25,6 +25,10 @@ pub(super) async fn keep_time(service: Arc<Service>) {
     METRICS.database_up.set(1);
     loop {
         let pulse = service.clock.pulse(&service.store).await;
+        // A private Postgres stops with its server, which is no loss to report.
+        if pulse.is_err() && service.is_stopping() {
+            return;
+        }
         match (METRICS.database_up.set(pulse.is_ok().into()), &pulse) {
             (1, Err(error)) => tracing::error!(%error, "lost the database"),
             (0, Ok(_)) => tracing::info!("the database is back"),
