@@ -1,5 +1,9 @@
 //! Tests from outside, against the real binary and a real Postgres.
 
+mod faults;
 mod harness;
+mod limits;
+mod operations;
+mod postgres;
 mod record;
 mod simulate;

@@ -16,8 +16,10 @@ mod database;
 mod node;
 mod play;
 mod postgres;
+mod relay;
 mod scratch;
 mod stream;
+pub mod wire;
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -27,9 +29,10 @@ use nix::unistd::Pid;
 
 pub use client::{Client, Reply};
 pub use database::Database;
-pub use node::{Node, fogwood};
+pub use node::{Node, fogwood, private_node};
 pub use play::{Chooser, Table};
-pub use postgres::{Postgres, postgres_program, unprivileged};
+pub use postgres::{Postgres, postgres_program, succeed, unprivileged};
+pub use relay::Relay;
 pub use scratch::Scratch;
 
 /// How long to wait for something that should happen. It is long so that a busy machine passes.

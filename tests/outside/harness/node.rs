@@ -20,6 +20,11 @@ pub fn fogwood() -> Command {
     command
 }
 
+/// A node on a private Postgres, whose binaries are named so that none is ever downloaded.
+pub fn private_node(data_dir: &Path) -> Builder {
+    Node::builder().data_dir(data_dir).env("FOGWOOD_POSTGRES_BIN", super::postgres_program(""))
+}
+
 /// How to start a [`Node`]. By default it has a fresh database and no rate limits.
 #[derive(Default)]
 pub struct Builder {

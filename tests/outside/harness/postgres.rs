@@ -45,7 +45,9 @@ fn hand_over(dir: &Path) {
     }
 }
 
-fn succeed(command: &mut Command) -> String {
+/// What a command printed. It must succeed.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

@@ -1,0 +1,72 @@
+//! Backup and restore, by the manual's own commands.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::MANUAL;
+use crate::harness::{
+    Chooser, Node, Postgres, Scratch, Table, postgres_program, private_node, succeed,
+};
+
+/// Runs the manual's block of shell that begins with `start`, on the Postgres at `host`.
+fn follow_manual(start: &str, host: &Path, folder: &Path) {
+    let blocks = MANUAL.split("```sh\n").filter_map(|rest| Some(rest.split_once("```")?.0));
+    let block = blocks.into_iter().find(|block| block.starts_with(start)).unwrap();
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-ec", block]).current_dir(folder).env_clear().env("PATH", postgres_program(""));
+    succeed(shell.env("PGHOST", host).env("PGUSER", "fogwood"));
+}
+
+/// Backs up `old` while it serves, and restores that into `new`. Each has its Postgres's socket.
+fn moves(old: &Node, old_host: &Path, new: &mut Node, new_host: &Path) {
+    let (folder, mut chooser) = (Scratch::new(), Chooser::new(1));
+    let table = Table::seat(old, json!({"title": "dragonwood"}));
+    let (player, body) = table.next_move(&mut chooser).unwrap();
+    let (player, path) = (player.with_key("first"), table.path("/actions"));
+    let (answer, game) = (player.post(&path, body.clone()).ok(), table.game());
+    let receipt = player.get(&table.path("/receipt")).ok();
+    follow_manual("pg_dump", old_host, folder.path());
+    table.step(&mut chooser).unwrap();
+
+    let stranger = new.register("Not in the backup");
+    follow_manual("createdb", new_host, folder.path());
+    assert_eq!(new.terminate().code(), Some(0));
+    new.restart();
+    assert!(new.run(&["audit"]).status.success());
+    stranger.get("/v1/me").problem(401, "unauthorized");
+    let players = table.players.iter().map(|player| player.at(new)).collect();
+    let table = Table { players, ..table };
+    assert_eq!(table.game(), game);
+    assert_eq!(player.at(new).post(&path, body).ok(), answer, "keys are still known");
+    assert!(new.anonymous().get("/v1/keys").text.contains(receipt["key"].as_str().unwrap()));
+    table.step(&mut chooser).unwrap();
+}
+
+#[test]
+fn a_backup_restores_from_the_private_postgres_into_ones_own_and_back() {
+    let (scratch, postgres) = (Scratch::new(), Postgres::start());
+    let mut createdb = Command::new(postgres_program("createdb"));
+    succeed(createdb.env_clear().args(["-U", "fogwood", "-h"]).arg(postgres.dir()).arg("fogwood"));
+    let mut own = Node::builder().database_url(&postgres.url("fogwood")).start();
+    let mut private = private_node(scratch.path()).start();
+    let cluster = scratch.path().join("postgres");
+    moves(&private, &cluster, &mut own, &postgres.dir());
+    moves(&own, &postgres.dir(), &mut private, &cluster);
+}
+
+#[test]
+fn a_copy_of_a_stopped_servers_data_directory_is_a_backup_too() {
+    let scratch = Scratch::new();
+    let [data, copy] = ["data", "copy"].map(|name| scratch.path().join(name));
+    let mut node = private_node(&data).start();
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let receipt = table.players[0].get(&table.path("/receipt")).ok();
+    node.terminate();
+    succeed(Command::new("cp").arg("-a").arg(&data).arg(&copy));
+    fs::remove_dir_all(data).unwrap();
+    let node = private_node(&copy).start();
+    assert_eq!(table.players[0].at(&node).get(&table.path("/receipt")).ok(), receipt);
+}
