@@ -61,10 +61,13 @@ async fn attend(service: &Service, id: GameId, now: Timestamp) -> Result<()> {
     let game = visit.game();
     let (mut draft, mut timed_out, mut next) = (service.draft(&visit), false, None::<Timestamp>);
     if let Some(clock) = game.settings().clock {
-        for Waiting { seat, wait, .. } in
-            Waiting::all(game).into_iter().filter(|waiting| !waiting.bot)
-        {
-            let deadline = service.clock.deadline(clock, wait, now);
+        let people = Waiting::all(game).into_iter().filter(|waiting| !waiting.bot);
+        let mut waits: Vec<_> = people
+            .map(|waiting| (service.clock.deadline(clock, waiting.wait, now), waiting))
+            .collect();
+        // The order decides who loses, when several forfeit at once.
+        waits.sort_by_key(|&(deadline, _)| deadline);
+        for (deadline, Waiting { seat, wait, .. }) in waits {
             if deadline > now {
                 next = Some(next.map_or(deadline, |next| next.min(deadline)));
             } else if !draft.game().status().is_over() {
