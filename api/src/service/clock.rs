@@ -66,6 +66,11 @@ impl Clock {
     }
 }
 
+/// When to say that time is running out: with a quarter of it left.
+pub fn reminder_time(clock: fogwood_engine::Clock, deadline: Timestamp) -> Timestamp {
+    deadline.plus(-clock.millis() / 4)
+}
+
 /// `deadline`, put off by the part after `since` of each downtime that began before it passed.
 fn put_off(since: Timestamp, deadline: Timestamp, downtime: &[Downtime]) -> Timestamp {
     downtime.iter().fold(deadline, |deadline, Downtime { began, ended }| {

@@ -2,6 +2,7 @@
 
 use fogwood_engine::{Game, Holder, PlayerId};
 
+use super::reminder_time;
 use crate::store::{Head, Notice, NoticeKind, Waiting};
 
 /// The node that commits an event plays the bots at once. After this long, any node may.
@@ -44,10 +45,10 @@ pub(super) fn notices(before: Option<&Game>, game: &Game) -> Vec<Notice> {
                     && game.bot_at(seat).is_none() =>
             {
                 notices.push(notice(player, NoticeKind::YourTurn));
-                // Queued now for when a quarter of the time is left, and withdrawn then if needless.
+                // Queued now for later, and withdrawn then if needless.
                 notices.extend(game.settings().clock.map(|clock| Notice {
                     seq: wait.seq,
-                    due_at: wait.since.plus(clock.millis() * 3 / 4),
+                    due_at: reminder_time(clock, wait.since.plus(clock.millis())),
                     ..notice(player, NoticeKind::TimeRunningOut)
                 }));
             }

@@ -17,6 +17,7 @@ use fogwood_engine::GameId;
 use moka::policy::EvictionPolicy;
 use tokio::sync::{Notify, mpsc, watch};
 
+pub use clock::reminder_time;
 pub use create::Quota;
 pub use folding::{Flaw, Folded};
 pub use hub::Subscription;

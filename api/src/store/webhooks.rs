@@ -251,6 +251,14 @@ impl Store {
             .await
     }
 
+    /// Gives up the claim on a delivery that has never been tried, and makes it due at `due_at`.
+    pub async fn put_off_delivery(&self, id: Uuid, due_at: Timestamp) -> Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE deliveries SET created_at = $2, next_attempt_at = $2, attempts = 0 WHERE id = $1",
+        );
+        self.run(query.bind(id).bind(DateTime::<Utc>::from(due_at))).await
+    }
+
     /// Drops a delivery that has nothing left to say.
     pub async fn withdraw_delivery(&self, id: Uuid) -> Result<()> {
         self.run(sqlx::query_as("DELETE FROM deliveries WHERE id = $1").bind(id)).await

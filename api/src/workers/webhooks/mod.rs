@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use fogwood_engine::Timestamp;
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
@@ -15,7 +16,7 @@ pub use message::{WebhookPayload, shown_secret};
 
 use self::message::GameNotice;
 use crate::metrics::METRICS;
-use crate::service::Service;
+use crate::service::{GameSummary, Service, reminder_time};
 use crate::store::{self, Delivery, Filter, NoticeKind};
 
 const RECEIVER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -120,6 +121,10 @@ impl Courier {
         if notice.is_none() && delivery.kind != NoticeKind::Test {
             return store.withdraw_delivery(delivery.id).await;
         }
+        if let Some(due_at) = notice.as_ref().and_then(|notice| put_off_to(delivery, &notice.game))
+        {
+            return store.put_off_delivery(delivery.id, due_at).await;
+        }
         let body = message::body(delivery.format, delivery.kind, delivery.created_at, notice);
         let (status, error) = match self.post(delivery, body).await {
             Ok(status) if status.is_success() => (Some(status.as_u16()), None),
@@ -178,4 +183,12 @@ impl Courier {
             cause.chars().filter(|character| !character.is_control()).take(200).collect()
         })
     }
+}
+
+/// When a reminder is due, if downtime has moved its deadline since it was queued.
+fn put_off_to(delivery: &Delivery, game: &GameSummary) -> Option<Timestamp> {
+    let deadline = game.deadlines.iter().find(|deadline| Some(deadline.seat) == game.you)?;
+    let due_at = reminder_time(game.clock?, deadline.at);
+    let untried = delivery.kind == NoticeKind::TimeRunningOut && delivery.attempts == 1;
+    (untried && due_at > delivery.created_at).then_some(due_at)
 }
