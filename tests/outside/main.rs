@@ -1,5 +1,6 @@
 //! Tests from outside, against the real binary and a real Postgres.
 
+mod asynchronous;
 mod faults;
 mod harness;
 mod limits;

@@ -86,10 +86,16 @@ impl Client {
     /// Opens server-sent events. To see a stream refused, use [`Self::get`].
     #[track_caller]
     pub fn stream(&self, path: &str) -> Stream {
-        let response = self.open("GET", path, &[]).expect("the server answers");
+        self.try_stream(path).expect("the server answers")
+    }
+
+    /// For when the server may be gone.
+    #[track_caller]
+    pub fn try_stream(&self, path: &str) -> Result<Stream, ureq::Error> {
+        let response = self.open("GET", path, &[])?;
         assert_eq!(response.status(), 200, "{:?}", Reply::read("GET", path, response));
         assert_eq!(media_type(response.headers()), Some("text/event-stream"));
-        Stream::new(path, response.into_body().into_reader())
+        Ok(Stream::new(path, response.into_body().into_reader()))
     }
 
     fn open(&self, method: &str, path: &str, body: &[u8]) -> Result<Response<Body>, ureq::Error> {

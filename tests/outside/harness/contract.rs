@@ -72,7 +72,8 @@ fn escape(key: &str) -> String {
     key.replace('/', "~1")
 }
 
-fn validate(pointer: &str, body: &Value) -> Result<(), String> {
+/// Holds `body` against the schema at this JSON pointer into the document.
+pub fn validate(pointer: &str, body: &Value) -> Result<(), String> {
     thread_local! {
         // A compiler cannot pass between threads. It compiles each schema once, on first use.
         static COMPILED: RefCell<(Compiler, Schemas)> = {

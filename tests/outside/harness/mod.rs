@@ -28,12 +28,14 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 pub use client::{Client, Reply};
+pub use contract::validate;
 pub use database::Database;
 pub use node::{Node, fogwood, private_node};
 pub use play::{Chooser, Table};
 pub use postgres::{Postgres, postgres_program, succeed, unprivileged};
 pub use relay::Relay;
 pub use scratch::Scratch;
+pub use stream::{Message, Stream};
 
 /// How long to wait for something that should happen. It is long so that a busy machine passes.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -1,0 +1,112 @@
+//! Playing a turn a day: learning that it is one's turn, and never being stuck behind anyone.
+
+#![cfg(test)]
+
+mod bots;
+mod clocks;
+mod deliveries;
+mod game_stream;
+mod inbox;
+mod leaving;
+mod long_polls;
+mod manual;
+mod notices;
+mod player_stream;
+mod receiver;
+mod rematch;
+mod scene;
+mod whole_game;
+
+use chrono::DateTime;
+use serde_json::{Value, json};
+
+use crate::harness::{Client, Node, Table, eventually};
+
+const TITLES: [&str; 2] = ["dragonwood", "adventure_land"];
+
+/// Settings under which seat 0 begins and no storm comes early, with `more` on top.
+fn settings(title: &str, more: Value) -> Value {
+    let mut settings = json!({"title": title, "first_seat": 0, "seed": format!("{:064x}", 8)});
+    settings.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    settings
+}
+
+fn clock(seconds: u32, on_timeout: &str) -> Value {
+    json!({"turn_seconds": seconds, "on_timeout": on_timeout})
+}
+
+fn list(json: &Value) -> &[Value] {
+    json.as_array().unwrap_or_else(|| panic!("{json} is no array"))
+}
+
+/// One field of each item of an array.
+fn column(json: &Value, field: &str) -> Value {
+    list(json).iter().map(|item| item[field].clone()).collect()
+}
+
+fn seq(json: &Value) -> u64 {
+    json["seq"].as_u64().unwrap()
+}
+
+fn millis(time: &Value) -> i64 {
+    DateTime::parse_from_rfc3339(time.as_str().unwrap()).unwrap().timestamp_millis()
+}
+
+/// The whole log, as the host sees it.
+fn events(table: &Table) -> Vec<Value> {
+    list(&table.players[0].get(&table.path("/events")).ok()["events"]).to_vec()
+}
+
+fn events_of_type(table: &Table, kind: &str) -> Vec<Value> {
+    events(table).into_iter().filter(|event| event["type"] == kind).collect()
+}
+
+/// The game, once `holds` is true of it.
+#[track_caller]
+fn game_when(table: &Table, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+    eventually(what, || Some(table.game()).filter(&holds))
+}
+
+#[track_caller]
+fn resign(table: &Table, seat: usize) -> Value {
+    table.players[seat].post(&table.path("/resign"), json!({})).ok()
+}
+
+#[track_caller]
+fn assert_audit_passes(table: &Table) {
+    let audit = table.players[0].get(&table.path("/audit")).ok();
+    assert_eq!(audit["ok"], true, "{audit}");
+}
+
+fn inbox(player: &Client) -> Value {
+    player.get("/v1/me/games?waiting=true").ok()["games"].take()
+}
+
+fn revoke(player: &Client) {
+    let tokens = player.get("/v1/me/tokens").ok();
+    let current = list(&tokens["tokens"]).iter().find(|token| token["current"] == true).unwrap();
+    player.delete(&format!("/v1/me/tokens/{}", current["id"].as_str().unwrap())).expect(204);
+}
+
+/// The same player, with a token of its own.
+fn other_device(player: &Client) -> Client {
+    let added = player.post("/v1/me/tokens", json!({})).expect(201);
+    player.with_token(added["token"].as_str().unwrap())
+}
+
+fn metric(node: &Node, name: &str) -> u64 {
+    let (text, prefix) = (node.anonymous().get("/metrics").text, format!("fogwood_{name} "));
+    text.lines().find_map(|line| line.strip_prefix(&prefix)).expect(name).parse().unwrap()
+}
+
+#[track_caller]
+fn await_followers(node: &Node, count: u64) {
+    eventually(&format!("{count} follow"), || (metric(node, "followers") == count).then_some(()));
+}
+
+/// Kills the only node, and starts it again after this many milliseconds.
+fn be_down(node: &mut Node, millis: u64) {
+    node.kill();
+    std::thread::sleep(std::time::Duration::from_millis(millis));
+    node.restart();
+}
