@@ -12,7 +12,7 @@ import { members } from './pieces.js';
 /** @import { LandScene } from './geometry.js' */
 
 /** @param {{strength: number, needed: number}} fight */
-const standing = ({ strength, needed }) => h('b', { class: 'outcome' }, `${strength} for ${needed}`);
+const standing = ({ strength, needed }) => h('b', { class: 'outcome' }, `${strength} against ${needed}`);
 
 /** @param {number} points */
 const scored = (points) => points > 0 && h('b', { class: 'outcome won' }, `+${count(points, 'point')}`);

@@ -28,7 +28,7 @@ export function describe(scene, space) {
 
 /** @param {number} figure */
 const label = (figure) =>
-  svg('g', { class: 'label', transform: 'translate(15 15)' }, svg('circle', { r: 13 }), svg('text', {}, figure));
+  svg('g', { class: 'label', transform: 'translate(15 15)' }, svg('circle', { r: 14 }), svg('text', {}, figure));
 
 /** @param {LandScene} scene */
 export function pieces(scene) {

@@ -66,7 +66,10 @@ async function read(body, onMessage, onSilence) {
     const messages = (unfinished + value).split('\n\n');
     unfinished = messages.pop() ?? '';
     for (const message of messages) {
-      const data = message.split('\n').filter((line) => line.startsWith('data:'));
+      const lines = message.split('\n');
+      // The only named message says that the stream is closing, which is about to be plain.
+      if (lines.some((line) => line.startsWith('event:'))) continue;
+      const data = lines.filter((line) => line.startsWith('data:'));
       if (data.length > 0) onMessage(JSON.parse(data.map((line) => line.slice(5)).join('\n')));
     }
   }

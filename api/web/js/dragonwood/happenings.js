@@ -20,7 +20,7 @@ export function depict(scene, it) {
         smallCards(it.cards), it.use.map((id) => trophy(scene, id)),
         it.dice.map((face, i) => (it.reroll?.die === i ? [h('s', {}, die(face, i)), die(it.reroll.face, 6)] : die(face, i))),
         it.bonus > 0 && h('b', {}, `+${it.bonus}`),
-        h('b', { class: ['outcome', it.hit ? 'won' : 'lost'] }, `${it.hit ? 'Hit' : 'Miss'}: ${it.total} for ${it.needed}`),
+        h('b', { class: ['outcome', it.hit ? 'won' : 'lost'] }, `${it.hit ? 'Hit' : 'Miss'}: ${it.total} against ${it.needed}`),
       ]);
     case 'event_revealed':
       return happening(art(it.card), `${faceOf(scene, it.card).name}!`, faceOf(scene, it.card).effect, 'omen');

@@ -32,7 +32,8 @@ export function holdings(scene, seat) {
 function facts({ state }) {
   const discards = state.discard_pile;
   return [
-    h('span', {}, `Turn ${state.turn.number}`, state.last_turn !== null && ` of ${state.last_turn}`),
+    h('span', {}, state.turn.number > 0 ? `Turn ${state.turn.number}` : 'Setting up',
+      state.last_turn !== null && ` of ${state.last_turn}`),
     h('span', {}, 'Dragonwood deck ', h('b', {}, state.dragonwood_deck_size)),
     h('span', {}, 'Adventure deck ', h('b', {}, state.adventure_deck_size)),
     button(`Discards ${discards.length}`, () => dialog('The discard pile', smallCards(discards)),

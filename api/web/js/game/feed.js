@@ -61,9 +61,9 @@ export async function openFeed(pass, signal, { onFrame, onConnection, onLost }) 
 
   async function catchUp() {
     const game = await get('/v1/games/{id}', pass);
-    const mine = game.you !== null && game.waiting_on.includes(game.you);
+    const mine = game.players.some(({ seat, resigned }) => seat === game.you && !resigned && game.waiting_on.includes(seat));
     const [listed] = await Promise.all([
-      mine ? get('/v1/games/{id}/actions', pass) : null,
+      mine ? get('/v1/games/{id}/actions', { id: game.id }) : null,
       extendLog(log, pass, game.seq),
     ]);
     await pace(game.seq);

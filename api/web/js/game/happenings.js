@@ -30,7 +30,8 @@ export function createHappenings(depict) {
       // What is not worth a picture is still worth a line.
       const words = scene.recent.at(-1)?.narration?.join(' ');
       fill(element, pictures.length > 0 ? pictures.slice(-MOST_SHOWN) : h('li', { class: 'happening muted' }, words));
-      element.scrollTo({ left: element.scrollWidth });
+      const fresh = element.querySelector('.fresh');
+      element.scrollTo({ left: fresh instanceof HTMLElement ? fresh.offsetLeft : element.scrollWidth });
     },
   };
 }

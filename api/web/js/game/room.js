@@ -2,6 +2,7 @@
 
 import { BOTS, gameLink } from '../api/games.js';
 import { randomHex, send } from '../api/http.js';
+import { refreshInbox } from '../api/inbox.js';
 import { me } from '../api/session.js';
 import { naming } from '../pages/naming.js';
 import { seatMark } from '../ui/art.js';
@@ -26,7 +27,8 @@ export function createRoom(title, invite, sync) {
   const bot = select(Object.entries(BOTS), 'greedy');
 
   /** @param {Game} game @param {'join' | 'leave' | 'bots' | 'start' | 'abort'} deed @param {object} [body] */
-  const ask = ({ id }, deed, body) => send('post', `/v1/games/{id}/${deed}`, { id }, body).finally(sync);
+  const ask = ({ id }, deed, body) =>
+    send('post', `/v1/games/{id}/${deed}`, { id }, body).finally(sync).finally(refreshInbox);
 
   /** @param {Game} game @param {number} seat */
   function place(game, seat) {

@@ -64,22 +64,23 @@ export async function gamePage({ root, params: { id, invite }, signal }) {
     h('header', { class: 'bar' }, h('h1', {}, title.name), prompt, clock, tools),
     h('div', { class: 'stack' }, results, stage.table),
     h('aside', {}, stage.seats, journal.element));
-  let acting = false;
+  /** The moment whose action is on its way. @type {number | undefined} */
+  let answered;
 
   /** @param {Action} action @param {number} expected_seq */
   async function act(action, expected_seq) {
-    if (acting) return;
-    acting = true;
+    if (answered === expected_seq) return;
+    answered = expected_seq;
     root.ariaBusy = 'true';
     try {
       await send('post', '/v1/games/{id}/actions', { id }, { action, expected_seq });
     } catch (error) {
       if (error instanceof Problem && error.code === 'stale') toast('The game had moved on, so that was not played.');
       else complain(error);
+      answered = undefined;
     }
-    await sync();
-    acting = false;
     root.ariaBusy = 'false';
+    await sync();
     await refreshInbox();
   }
 

@@ -33,12 +33,13 @@ function box(title, enrol) {
 export async function homePage({ root, signal }) {
   const catalogue = await titles();
   const [name, player] = [naming(), me()];
-  const lists = h('div', { class: 'columns' });
+  const [waiting, lists] = [h('div', { class: 'contents' }), h('div', { class: 'columns' })];
   fill(root,
     h('div', { class: 'hero' },
       h('h1', {}, player ? ['Welcome, ', h('bdi', {}, player.name)] : 'Step into the wood'),
       h('p', {}, 'Play in one sitting or a turn a day, with dice that anyone can check.'),
       name.element),
+    waiting,
     h('div', { class: 'columns' }, catalogue.map((title) => box(title, name.enrol))),
     lists);
 
@@ -49,12 +50,11 @@ export async function homePage({ root, signal }) {
     const besides = (games, shown) => games.filter(({ id }) => !shown.some((game) => game.id === id));
     const others = besides(mine, inbox());
     const current = others.filter((game) => !isOver(game));
+    fill(waiting, inbox().length > 0 && panel('Waiting for you', gameList(inbox(), catalogue)));
     fill(lists,
-      player && h('div', { class: 'stack' },
-        panel('Waiting for you', gameList(inbox(), catalogue, 'Nobody is waiting for you.')),
-        panel('Your games',
-          gameList([...current, ...others.filter(isOver).slice(0, 3)], catalogue, 'No others yet.'),
-          h('a', { href: `#/games?player=${player.id}` }, 'All your games'))),
+      player && panel('Your games',
+        gameList([...current, ...others.filter(isOver).slice(0, 3)], catalogue, inbox().length > 0 ? 'No others.' : 'None yet.'),
+        h('a', { href: `#/games?player=${player.id}` }, 'All your games')),
       h('div', { class: player ? 'stack' : 'contents' },
         panel('Open tables',
           gameList(besides(open, mine), catalogue, 'No table has a free seat. Why not set one up?'),

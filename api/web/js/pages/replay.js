@@ -85,7 +85,7 @@ export async function replayPage({ root, params: { id, at, as }, signal }) {
       h('header', { class: 'bar' }, h('h1', {}, title.name), transport.element,
         h('div', { class: 'row tools' }, field('Seen by', eyes), rulesButton(game, title),
           h('a', { class: 'button', href: gameLink(game) }, isOver(game) ? 'Results' : 'Back to the game'))),
-      h('div', { class: 'stack' }, narration, bare, stage.table),
+      h('div', { class: 'stack' }, bare, stage.table, narration),
       h('aside', {}, stage.seats, journal.element)),
     h('div', { class: 'columns' }, panel('Scores', chart.elements), panel('Luck', luck), panel('Audit', audit)));
   transport.seek(Number(at ?? log.find(({ type }) => type === 'started')?.seq ?? 0));
