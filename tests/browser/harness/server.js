@@ -1,0 +1,49 @@
+// The real binary, on a port and a private Postgres of its own.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmod, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+export const BINARY = process.env.FOGWOOD_BIN ?? 'target/debug/fogwood';
+
+/** @param {string} directory @param {string} listen */
+async function launch(directory, listen) {
+  const flags = ['--listen', listen, '--data-dir', join(directory, 'data'), '--no-rate-limits', '--allow-private-webhooks'];
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(FOGWOOD_|DATABASE_URL$)/.test(name)));
+  const child = spawn(BINARY, ['serve', ...flags], { env });
+  await once(child, 'spawn');
+  const closed = once(child, 'exit');
+  let log = '';
+  child.stderr.on('data', (text) => (log += text));
+  for await (const line of createInterface(child.stdout)) {
+    const url = /listening on (\S+)/.exec(line)?.[1];
+    if (!url) continue;
+    child.stdout.resume();
+    return { url, stop: () => (child.kill('SIGTERM'), closed) };
+  }
+  throw new Error(`${BINARY} did not start:\n${log}`);
+}
+
+export async function startServer() {
+  const directory = await mkdtemp(join(tmpdir(), 'fogwood-browser-'));
+  // Under root, Postgres runs as another user, who has to get through this directory.
+  await chmod(directory, 0o755);
+  let node = await launch(directory, '127.0.0.1:0');
+  const { url } = node;
+  return {
+    url,
+    /** @param {() => Promise<unknown>} meanwhile */
+    async restart(meanwhile) {
+      await node.stop();
+      await meanwhile();
+      node = await launch(directory, new URL(url).host);
+    },
+    async remove() {
+      await node.stop();
+      await rm(directory, { recursive: true });
+    },
+  };
+}
