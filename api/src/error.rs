@@ -32,9 +32,9 @@ macro_rules! codes {
 }
 
 codes! {
-    MALFORMED_JSON = 400 "malformed_json" "The body is not JSON, or is nested too deeply.";
+    MALFORMED_JSON = 400 "malformed_json" "The body is not JSON, has a key twice, or is nested too deeply.";
     INVALID_QUERY = 400 "invalid_query" "A query parameter is unknown, malformed or out of range.";
-    INVALID_HEADER = 400 "invalid_header" "`Idempotency-Key` or `Last-Event-ID` is malformed or out of range.";
+    INVALID_HEADER = 400 "invalid_header" "A header, such as `Idempotency-Key` or `Last-Event-ID`, is malformed or out of range.";
     INVALID_WEBHOOK_URL = 400 "invalid_webhook_url" "A webhook's URL is not HTTPS to a public address.";
     UNKNOWN_PLAYER = 400 "unknown_player" "A seat is reserved for a player who does not exist.";
     UNAUTHORIZED = 401 "unauthorized" "The token is missing, unknown or revoked.";

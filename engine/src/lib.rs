@@ -59,7 +59,7 @@ pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;
 pub use record::{
     Check, Document, Documents, Entropy, Export, FaceCount, Failure, Label, Luck, PublicKey,
-    Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification,
+    Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification, parse_json,
 };
 pub use refusal::{Fault, Reason, Refusal, reasons};
 pub use results::{ScoreLine, SeatResult};

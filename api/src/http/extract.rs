@@ -85,6 +85,14 @@ impl<T: DeserializeOwned> FromRequest for Params<T> {
     }
 }
 
+/// A query or a body that has no fields.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+/// Refuses any query parameter, on a route that takes none.
+pub type NoQuery = Params<Nothing>;
+
 /// The query of a route that takes no other.
 #[derive(serde::Deserialize, utoipa::IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -173,9 +181,10 @@ impl FromRequest for Body {
                 Code::MALFORMED_JSON.because(format!("the body cannot be read: {error}"))
             })?;
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-            let json = serde_json::from_slice(if text.is_empty() { b"{}" } else { text }).map_err(
-                |error| Code::MALFORMED_JSON.because(format!("the body is not JSON: {error}")),
-            )?;
+            let json = fogwood_engine::parse_json(if text.is_empty() { b"{}" } else { text })
+                .map_err(|error| {
+                    Code::MALFORMED_JSON.because(format!("the body is not JSON: {error}"))
+                })?;
             Ok(Self { json, request })
         })
     }

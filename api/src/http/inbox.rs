@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Node;
-use super::extract::{self, Params};
+use super::extract::{self, NoQuery, Params};
 use super::games::GameList;
 use super::sse::{self, Follower, Frames, Source};
 use crate::error::Result;
@@ -100,6 +100,7 @@ pub async fn stream_my_games(
     node: Data<Node>,
     request: HttpRequest,
     caller: Caller,
+    _: NoQuery,
 ) -> Result<HttpResponse> {
     let follower = Follower::new(&node, &request, Some(caller), Topic::Player(caller.id))?;
     let source = PlayerSource {

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
 use super::Node;
-use super::extract::{Body, Invite, Params, SignedPass};
+use super::extract::{Body, Invite, Nothing, Params, SignedPass};
 use super::game::GameView;
 use crate::error::Result;
 use crate::service::{Draft, Pass};
@@ -31,15 +31,12 @@ async fn write<T: DeserializeOwned + Send + Sync + 'static>(
     Ok(Json(GameView::written(&node.service, &visit)))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Nothing {}
-
 /// How to join.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct JoinRequest {
     /// Needed for a private game, unless a seat is reserved for the caller.
+    #[expect(dead_code, reason = "it is taken from the body before the game is loaded")]
     invite: Option<String>,
     /// By default the caller's reserved seat, or the lowest free one.
     seat: Option<Seat>,
@@ -55,7 +52,8 @@ struct JoinRequest {
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/join")]
 pub async fn join(node: Data<Node>, pass: SignedPass, query: Params<Invite>, body: Body) -> Answer {
-    let invite = body.read::<JoinRequest>()?.invite.or(query.0.invite);
+    // The rest of the body is judged only after the `Idempotency-Key`.
+    let invite = body.json["invite"].as_str().map(str::to_owned).or(query.0.invite);
     write(&node, Pass { invite, ..pass.0 }, body, "join", |draft, player, request: &JoinRequest| {
         draft.record(draft.game().join(player, request.seat, request.entropy.clone())?)
     })

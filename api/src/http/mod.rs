@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use actix_cors::Cors;
 use actix_web::dev::Server;
-use actix_web::middleware::from_fn;
+use actix_web::middleware::{ErrorHandlers, from_fn};
 use actix_web::web::Data;
 use actix_web::{App, HttpServer};
 use anyhow::Context;
@@ -71,49 +71,59 @@ struct Node {
     allow_private_webhooks: bool,
 }
 
-/// Feeds both the router and the OpenAPI document. The router tries them in order, so the busiest
-/// come first.
-fn routes(config: &mut ServiceConfig) {
-    config
-        .service(actions::act)
-        .service(actions::list_actions)
-        .service(games::get_game)
-        .service(events::list_events)
-        .service(events::stream_game)
-        .service(replay::replay)
-        .service(replay::list_scores)
-        .service(games::create_game)
-        .service(games::list_games)
-        .service(life::join)
-        .service(life::leave)
-        .service(life::add_bots)
-        .service(life::start)
-        .service(life::abort)
-        .service(life::resign)
-        .service(life::rematch)
-        .service(inbox::list_my_games)
-        .service(inbox::stream_my_games)
-        .service(record::audit)
-        .service(record::export)
-        .service(record::get_receipt)
-        .service(record::get_luck)
-        .service(record::list_keys)
-        .service(players::register)
-        .service(players::get_me)
-        .service(players::rename_me)
-        .service(players::list_tokens)
-        .service(players::add_token)
-        .service(players::revoke_token)
-        .service(webhooks::add_webhook)
-        .service(webhooks::list_webhooks)
-        .service(webhooks::remove_webhook)
-        .service(webhooks::test_webhook)
-        .service(webhooks::list_deliveries)
-        .service(titles::list_titles)
-        .service(titles::get_title)
-        .service(operations::get_health)
-        .service(operations::get_readiness)
-        .service(operations::get_metrics);
+macro_rules! operations {
+    ($($operation:path,)*) => {
+        /// Feeds both the router and the OpenAPI document.
+        fn routes(config: &mut ServiceConfig) {
+            config$(.service($operation))*;
+        }
+
+        #[cfg(test)]
+        const OPERATIONS: &[&dyn utoipa_actix_web::OpenApiFactory] = &[$(&$operation),*];
+    };
+}
+
+// The router tries them in order, so the busiest come first.
+operations! {
+    actions::act,
+    actions::list_actions,
+    games::get_game,
+    events::list_events,
+    events::stream_game,
+    replay::replay,
+    replay::list_scores,
+    games::create_game,
+    games::list_games,
+    life::join,
+    life::leave,
+    life::add_bots,
+    life::start,
+    life::abort,
+    life::resign,
+    life::rematch,
+    inbox::list_my_games,
+    inbox::stream_my_games,
+    record::audit,
+    record::export,
+    record::get_receipt,
+    record::get_luck,
+    record::list_keys,
+    players::register,
+    players::get_me,
+    players::rename_me,
+    players::list_tokens,
+    players::add_token,
+    players::revoke_token,
+    webhooks::add_webhook,
+    webhooks::list_webhooks,
+    webhooks::remove_webhook,
+    webhooks::test_webhook,
+    webhooks::list_deliveries,
+    titles::list_titles,
+    titles::get_title,
+    operations::get_health,
+    operations::get_readiness,
+    operations::get_metrics,
 }
 
 impl Options {
@@ -168,6 +178,7 @@ impl Options {
                 .default_service(actix_web::web::to(problem::no_such_route))
                 .wrap(from_fn(middleware::around))
                 .wrap(cors)
+                .wrap(ErrorHandlers::new().default_handler_client(problem::of_others))
         };
         let stopping = Arc::clone(service);
         let server = HttpServer::new(app)

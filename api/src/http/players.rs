@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::extract::Body;
+use super::extract::{Body, NoQuery};
 use super::{Node, limits};
 use crate::error::{Code, Error, Result};
 use crate::identity::{Label, TokenDigest, new_token};
@@ -54,7 +54,7 @@ pub struct Player {
 #[utoipa::path(tag = "players", security(("token" = [])),
     responses((status = 200, description = "The token's owner", body = Player)))]
 #[get("/v1/me")]
-pub async fn get_me(node: Data<Node>, caller: Caller) -> Result<Json<Player>> {
+pub async fn get_me(node: Data<Node>, caller: Caller, _: NoQuery) -> Result<Json<Player>> {
     let name = node.service.store.names(&[caller.id]).await?.remove(&caller.id);
     Ok(Json(Player { id: caller.id, name: name.ok_or_else(Error::bad_token)? }))
 }
@@ -96,7 +96,7 @@ struct TokenInfo {
 #[utoipa::path(tag = "players", security(("token" = [])),
     responses((status = 200, description = "The tokens", body = TokenList)))]
 #[get("/v1/me/tokens")]
-pub async fn list_tokens(node: Data<Node>, caller: Caller) -> Result<Json<TokenList>> {
+pub async fn list_tokens(node: Data<Node>, caller: Caller, _: NoQuery) -> Result<Json<TokenList>> {
     let tokens = node.service.store.tokens(caller.id).await?.into_iter().map(|token| TokenInfo {
         id: token.id,
         label: token.label,
@@ -151,6 +151,7 @@ pub async fn revoke_token(
     node: Data<Node>,
     request: HttpRequest,
     caller: Caller,
+    _: NoQuery,
 ) -> Result<HttpResponse> {
     match request.match_info().query("token_id").parse() {
         Ok(id) if node.service.store.revoke_token(caller.id, id).await? => {

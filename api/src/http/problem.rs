@@ -1,12 +1,16 @@
 //! Errors as RFC 9457 problem documents.
 
+use actix_web::dev::ServiceResponse;
 use actix_web::http::{StatusCode, header};
+use actix_web::middleware::ErrorHandlerResponse;
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use fogwood_engine::Seq;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::error::{Code, Error};
+
+const MEDIA_TYPE: &str = "application/problem+json";
 
 /// Why a request failed, as RFC 9457 has it.
 #[derive(Serialize, ToSchema)]
@@ -47,7 +51,7 @@ impl ResponseError for Error {
         if status == StatusCode::UNAUTHORIZED {
             response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
         }
-        response.content_type("application/problem+json").json(Problem {
+        response.content_type(MEDIA_TYPE).json(Problem {
             kind: format!("urn:fogwood:error:{}", self.code),
             title: status.canonical_reason().unwrap_or_default(),
             status: self.status,
@@ -73,4 +77,26 @@ pub(super) async fn no_such_route(request: HttpRequest) -> HttpResponse {
         response.headers_mut().insert(header::ALLOW, methods);
     }
     response
+}
+
+/// Turns the refusals of the API explorer and of CORS into problems too.
+pub(super) fn of_others<B>(
+    response: ServiceResponse<B>,
+) -> actix_web::Result<ErrorHandlerResponse<B>> {
+    if response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == MEDIA_TYPE) {
+        return Ok(ErrorHandlerResponse::Response(response.map_into_left_body()));
+    }
+    let error = match (response.status(), response.response().error()) {
+        (StatusCode::METHOD_NOT_ALLOWED, _) => {
+            Code::METHOD_NOT_ALLOWED.because("this page does not take that method")
+        }
+        (StatusCode::BAD_REQUEST, Some(cause)) => Code::INVALID_HEADER.because(cause.to_string()),
+        _ => super::web::no_such_page(),
+    };
+    let mut problem = HttpResponse::from_error(error);
+    for (name, value) in response.headers().iter().filter(|(name, _)| *name != header::CONTENT_TYPE)
+    {
+        problem.headers_mut().append(name.clone(), value.clone());
+    }
+    Ok(ErrorHandlerResponse::Response(response.into_response(problem).map_into_right_body()))
 }

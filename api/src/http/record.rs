@@ -7,7 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Node;
-use super::extract::{self, Invite, Params};
+use super::extract::{self, Invite, NoQuery, Params};
 use crate::error::{Error, Result};
 use crate::service::Flaw;
 
@@ -130,7 +130,7 @@ pub struct SigningKey {
 /// List the public keys
 #[utoipa::path(tag = "record", responses((status = 200, description = "The keys", body = KeyList)))]
 #[get("/v1/keys")]
-pub async fn list_keys(node: Data<Node>) -> Result<Json<KeyList>> {
+pub async fn list_keys(node: Data<Node>, _: NoQuery) -> Result<Json<KeyList>> {
     let keys = node.service.store.keys().await?;
     Ok(Json(KeyList {
         keys: keys.into_iter().map(|(key, created_at)| SigningKey { key, created_at }).collect(),

@@ -6,6 +6,7 @@ use fogwood_engine::{TitleId, TitleInfo};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::extract::NoQuery;
 use crate::error::{Code, Result};
 
 /// The board games that this server plays.
@@ -17,7 +18,7 @@ pub struct TitleList {
 /// List the titles
 #[utoipa::path(tag = "titles", responses((status = 200, description = "The titles", body = TitleList)))]
 #[get("/v1/titles")]
-pub async fn list_titles() -> Json<TitleList> {
+pub async fn list_titles(_: NoQuery) -> Json<TitleList> {
     Json(TitleList { titles: TitleId::ALL.iter().map(|title| title.info()).collect() })
 }
 
@@ -27,7 +28,7 @@ pub async fn list_titles() -> Json<TitleList> {
 #[utoipa::path(tag = "titles", params(("title" = TitleId, Path, description = "Which title")),
     responses((status = 200, description = "The title", body = TitleInfo)))]
 #[get("/v1/titles/{title}")]
-pub async fn get_title(request: HttpRequest) -> Result<Json<TitleInfo>> {
+pub async fn get_title(request: HttpRequest, _: NoQuery) -> Result<Json<TitleInfo>> {
     let title = TitleId::find(request.match_info().query("title"));
     Ok(Json(
         title

@@ -40,7 +40,7 @@ pub(super) fn routes(config: &mut ServiceConfig) {
         .service(SwaggerUi::new("/docs/{_:.*}").config(explorer));
 }
 
-fn no_such_page() -> Error {
+pub(super) fn no_such_page() -> Error {
     Code::NOT_FOUND.because("there is no such page")
 }
 

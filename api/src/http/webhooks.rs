@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::extract::Body;
+use super::extract::{Body, NoQuery, Nothing};
 use super::{Node, limits};
 use crate::error::{Code, Result};
 use crate::identity::random;
@@ -81,7 +81,11 @@ struct Webhook {
 #[utoipa::path(tag = "webhooks", security(("token" = [])),
     responses((status = 200, description = "The webhooks", body = WebhookList)))]
 #[get("/v1/me/webhooks")]
-pub async fn list_webhooks(node: Data<Node>, caller: Caller) -> Result<Json<WebhookList>> {
+pub async fn list_webhooks(
+    node: Data<Node>,
+    caller: Caller,
+    _: NoQuery,
+) -> Result<Json<WebhookList>> {
     let rows = node.service.store.webhooks(caller.id).await?.into_iter();
     let webhooks = rows.map(|row| Webhook {
         id: row.id,
@@ -110,6 +114,7 @@ pub async fn remove_webhook(
     node: Data<Node>,
     request: HttpRequest,
     caller: Caller,
+    _: NoQuery,
 ) -> Result<HttpResponse> {
     node.service.store.remove_webhook(own(&node, &request, caller).await?).await?;
     Ok(HttpResponse::NoContent().finish())
@@ -131,7 +136,9 @@ pub async fn test_webhook(
     node: Data<Node>,
     request: HttpRequest,
     caller: Caller,
+    body: Result<Body>,
 ) -> Result<HttpResponse> {
+    body?.read::<Nothing>()?;
     let id = node.service.store.queue_test(own(&node, &request, caller).await?).await?;
     node.service.deliveries_due.notify_one();
     Ok(HttpResponse::Accepted().json(QueuedDelivery { id }))
@@ -183,6 +190,7 @@ pub async fn list_deliveries(
     node: Data<Node>,
     request: HttpRequest,
     caller: Caller,
+    _: NoQuery,
 ) -> Result<Json<DeliveryList>> {
     let rows = node.service.store.deliveries(own(&node, &request, caller).await?).await?;
     let deliveries = rows.into_iter().map(|row| Delivery {

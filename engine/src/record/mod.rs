@@ -24,5 +24,6 @@ pub use export::{Export, Label};
 pub use failure::{Check, Failure};
 pub use luck::{FaceCount, Luck, SeatLuck};
 pub use receipt::{PublicKey, Receipt, Signature, Signer};
+pub use strict::parse_json;
 pub use unreadable::Unreadable;
 pub use verify::{Entropy, Trust, Verification};

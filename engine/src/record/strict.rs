@@ -11,9 +11,19 @@ use serde_json::{Map, Value};
 ///
 /// A key that comes twice is refused, since readers differ on which one counts. `7.0` is read as
 /// `7`, as RFC 8785 would write it.
+///
+/// # Errors
+///
+/// What is malformed, and where.
+pub fn parse_json(json: &[u8]) -> serde_json::Result<Value> {
+    let mut reader = serde_json::Deserializer::from_slice(json);
+    let value = Strict.deserialize(&mut reader)?;
+    reader.end().map(|()| value)
+}
+
+/// The same, for a piece of a file.
 pub(super) fn parse(json: &str) -> Result<Value, String> {
-    let parsed = Strict.deserialize(&mut serde_json::Deserializer::from_str(json));
-    parsed.map_err(|error| without_position(&error))
+    parse_json(json.as_bytes()).map_err(|error| without_position(&error))
 }
 
 /// The message of `error`, whose position counts from the start of a piece, and not of its file.

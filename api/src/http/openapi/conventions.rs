@@ -69,15 +69,10 @@ fn add_parameters(path: &str, method: &str, operation: &mut Value) {
 
 fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
     let of_game = path.starts_with("/v1/games/");
-    let reads_body = operation.get("requestBody").is_some() || appends(path, method);
-    let has_query = operation["parameters"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .any(|parameter| parameter["in"] == "query");
+    let reads_body = ["post", "patch"].contains(&method);
     let seat_bound = method == "post" || path.ends_with("/actions") || path.ends_with("/replay");
     let rules = [
-        (400, reads_body || has_query),
+        (400, path.starts_with("/v1/")),
         (401, operation.get("security").is_some()),
         (403, of_game && seat_bound),
         (404, path.contains('{')),

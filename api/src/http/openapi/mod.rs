@@ -94,3 +94,35 @@ fn pascal_case(snake: &str) -> String {
         .map(|(first, rest)| first.to_uppercase() + rest)
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use utoipa::ToSchema;
+
+    use super::*;
+
+    /// utoipa would keep one of the two, and say nothing.
+    #[test]
+    fn no_two_types_share_a_schema_name() {
+        let mut all: Vec<_> = Frame::openapi().components.unwrap().schemas.into_iter().collect();
+        let roots = [
+            NewGame::schemas,
+            PlayerMessage::schemas,
+            Problem::schemas,
+            StreamClosing::schemas,
+            WebhookPayload::schemas,
+        ];
+        roots.iter().for_each(|schemas| schemas(&mut all));
+        all.extend(TitleId::ALL.iter().flat_map(|title| title.choices_schemas()));
+        crate::http::OPERATIONS.iter().for_each(|operation| operation.schemas(&mut all));
+
+        let mut named = BTreeMap::new();
+        for (name, schema) in &all {
+            let first = named.entry(name.as_str()).or_insert(schema);
+            assert_eq!(json!(first), json!(schema), "two types are named `{name}`");
+        }
+        assert!(named.contains_key("DragonwoodAction") && all.len() > named.len());
+    }
+}

@@ -135,7 +135,8 @@ fn union(schemas: &mut Schemas, variants: Vec<Variant>) -> Value {
         let earlier = mapping.insert(tag.1.to_owned(), format!("{SCHEMAS}{name}").into());
         assert!(earlier.is_none(), "two variants of one union are tagged `{}`", tag.1);
         choices.push(reference(&name));
-        schemas.insert(name, variant.object);
+        let named = schemas.entry(&name).or_insert_with(|| variant.object.clone());
+        assert!(*named == variant.object, "two schemas are named `{name}`");
     }
     json!({"oneOf": choices, "discriminator": {"propertyName": property, "mapping": mapping}})
 }
