@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fogwood_engine::{GameId, Seq};
 use serde::Serialize;
 
 use super::Verdict;
 use super::database::Database;
-use super::sweep::sweep;
+use super::sweep::{failure, sweep};
+use crate::error::Code;
 use crate::postgres::Role;
 use crate::service::{Flaw, Service};
 
@@ -56,8 +57,12 @@ enum Finding {
 
 async fn examine(service: Arc<Service>, id: GameId, mode: Mode) -> crate::error::Result<Finding> {
     let audit = match mode {
-        Mode::Check => service.audit(id).await?,
-        Mode::Rebuild => service.rebuild(id).await?,
+        Mode::Check => service.audit(id).await,
+        Mode::Rebuild => service.rebuild(id).await,
+    };
+    let audit = match audit {
+        Err(error) if error.is(Code::NOT_FOUND) => Err(service.remains(id).await?),
+        audit => audit?,
     };
     Ok(match audit {
         Ok(game) => {
@@ -80,7 +85,7 @@ impl Audit {
             let work = |service, id| examine(service, id, mode);
             sweep(&service, &self.games, work, |id, finding, _| {
                 report.games += 1;
-                match finding.with_context(|| format!("game {id}"))? {
+                match finding.map_err(|error| failure(id, &error))? {
                     Finding::Whole { head, stale } => {
                         report.events += u64::from(head.0) + 1;
                         report.stale.extend(stale.then_some(id));

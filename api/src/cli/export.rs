@@ -10,7 +10,7 @@ use fogwood_engine::{GameId, Signer};
 
 use super::Verdict;
 use super::database::Database;
-use super::sweep::sweep;
+use super::sweep::{failure, sweep};
 use crate::error::{Code, Error};
 use crate::postgres::Role;
 use crate::service::{Pass, Service};
@@ -36,7 +36,12 @@ async fn line(
     signer: Arc<Signer>,
     id: GameId,
 ) -> Result<Option<Vec<u8>>, Error> {
-    let visit = service.load(&Pass::internal(id)).await?;
+    let visit = match service.load(&Pass::internal(id)).await {
+        Err(error) if error.is(Code::NOT_FOUND) => {
+            return Err(Code::LOG_DAMAGED.because(service.remains(id).await?.to_string()));
+        }
+        visit => visit?,
+    };
     if !visit.game().status().is_over() {
         return Ok(None);
     }
@@ -71,8 +76,7 @@ impl Export {
                         damaged += 1;
                         progress.suspend(|| eprintln!("{id}: {error}"));
                     }
-                    Err(error) if error.is(Code::NOT_FOUND) => bail!("there is no game {id}"),
-                    Err(error) => bail!("game {id}: {error}"),
+                    Err(error) => return Err(failure(id, &error)),
                 }
                 Ok(())
             })

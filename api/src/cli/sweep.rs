@@ -4,12 +4,12 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use fogwood_engine::GameId;
 use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::{self, Code};
+use crate::error::{self, Code, Error};
 use crate::service::Service;
 
 /// How often a game is tried again, so that a moment without the database does not end a long run.
@@ -19,6 +19,15 @@ const RETRIES: u32 = 3;
 pub(super) fn progress(games: u64) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} to go")?;
     Ok(ProgressBar::new(games).with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
+}
+
+/// Why the work on a game could not be done.
+pub(super) fn failure(id: GameId, error: &Error) -> anyhow::Error {
+    if error.is(Code::NOT_FOUND) {
+        anyhow!("there is no game {id}")
+    } else {
+        anyhow!("game {id}: {error}")
+    }
 }
 
 /// Does `work` on the games `chosen`, or on all if none is, and shows `each` result in order.

@@ -3,13 +3,19 @@
 use fogwood_engine::{Entry, Event, Export, Game, GameId, Hash, Seq, Signer};
 
 use super::folding::{Damage, Flaw};
+use super::visit::log_damaged;
 use super::write::{MOST_RACES, too_many_races};
 use super::{Folded, Pass, Service, Visit, effects};
 use crate::error::{Code, Error, Result};
-use crate::store::{Append, Listing, Stand};
+use crate::store::{self, Append, Listing, Stand};
 
 /// What reading a game's whole stored log again found.
 pub type Audit = Result<Box<Game>, Damage>;
+
+/// Whether the stored head is past the log's last event, rather than that event misnumbered.
+fn falls_short(game: &Game, stand: &Stand) -> bool {
+    game.seq() < stand.seq && game.hash() != stand.hash
+}
 
 impl Service {
     /// Audits a game for someone who may see it.
@@ -25,7 +31,7 @@ impl Service {
     pub async fn audit(&self, id: GameId) -> Result<Audit> {
         let (stand, at_head, log) = self.read_whole(id).await?;
         let audit = match log {
-            Ok(game) if game.seq() < stand.seq => Err(Flaw::Missing.at(game.seq().next())),
+            Ok(game) if falls_short(&game, &stand) => Err(Flaw::Missing.at(game.seq().next())),
             Ok(_) if at_head != Some(stand.hash) => Err(Flaw::WrongHead.at(stand.seq)),
             // Events past the head are fine only if they came with a head of their own.
             Ok(game)
@@ -46,7 +52,7 @@ impl Service {
             let (stand, _, log) = self.read_whole(id).await?;
             let game = match log {
                 // A head that is ahead of an unfinished log is the only sign that its end was lost.
-                Ok(game) if game.seq() < stand.seq && !game.status().is_over() => {
+                Ok(game) if falls_short(&game, &stand) && !game.status().is_over() => {
                     return self
                         .note_verdict(id, &stand, Err(Flaw::Missing.at(game.seq().next())))
                         .await;
@@ -54,6 +60,9 @@ impl Service {
                 Ok(game) => game,
                 damaged => return self.note_verdict(id, &stand, damaged).await,
             };
+            if stand.hash == Hash::default() {
+                self.store.blank_malformed_head(id).await?;
+            }
             let append = Append {
                 id,
                 parent: stand.hash,
@@ -68,6 +77,26 @@ impl Service {
             }
         }
         Err(too_many_races())
+    }
+
+    /// Forgets a game whose append failed. If the database refused it, a row that was added behind
+    /// the server's back may be in the way.
+    pub(super) async fn failed_append(&self, id: GameId, error: store::Error) -> Error {
+        self.cache.invalidate(&id);
+        if matches!(error, store::Error::Failed(_))
+            && let Ok(Err(damage)) = self.audit(id).await
+        {
+            return log_damaged(damage.seq);
+        }
+        error.into()
+    }
+
+    /// For the operator, what is wrong with a game that was not found, if it has left a log.
+    pub async fn remains(&self, id: GameId) -> Result<Damage> {
+        if self.store.events(id, Seq(0), Some(Seq(0))).await?.is_empty() {
+            return Err(Error::no_such_game());
+        }
+        Ok(Flaw::NoSeed.at(Seq(0)))
     }
 
     async fn note_verdict(&self, id: GameId, stand: &Stand, audit: Audit) -> Result<Audit> {

@@ -54,7 +54,7 @@ impl Service {
         let caller = visit.caller.ok_or_else(Error::bad_token)?;
         let keyed = key.map(|key| key.scoped(caller.id, Some(pass.game)));
         // The key belongs to the old game, where another route may have used it.
-        visit.folded.first_use(keyed)?;
+        visit.folded.first_use(keyed).map_err(|error| visit.date(pass, error))?;
         let game = visit
             .game()
             .rematch(caller.id)

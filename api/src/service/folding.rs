@@ -41,6 +41,7 @@ pub enum Flaw {
     Illegal,
     WrongHash,
     WrongHead,
+    NoSeed,
 }
 
 impl Flaw {
@@ -57,6 +58,7 @@ impl fmt::Display for Damage {
             Flaw::Illegal => "breaks the rules, or does not fit the game's seed",
             Flaw::WrongHash => "does not match its hash",
             Flaw::WrongHead => "does not agree with the game's stored head",
+            Flaw::NoSeed => "has no row in `games`, where its seed belongs",
         };
         write!(f, "event {} {flaw}", self.seq)
     }

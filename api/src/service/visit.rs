@@ -60,6 +60,11 @@ impl Visit {
         })
     }
 
+    /// Adds the game's `seq` to `error`, for a caller who may still see the game.
+    pub(super) fn date(&self, pass: &Pass, error: Error) -> Error {
+        if self.admit(pass).is_ok() { error.at(self.game().seq()) } else { error }
+    }
+
     /// Refuses a caller who may not see the game, just as if there were none.
     pub(super) fn admit(&self, pass: &Pass) -> Result<()> {
         let game = self.game();
@@ -221,7 +226,7 @@ impl Service {
     }
 }
 
-fn log_damaged(seq: Seq) -> Error {
+pub(super) fn log_damaged(seq: Seq) -> Error {
     Code::LOG_DAMAGED
         .because(format!(
             "this game's stored log is damaged from event {seq}; its `audit` says how"

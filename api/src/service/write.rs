@@ -56,7 +56,9 @@ impl Service {
                     (visit.player().ok_or_else(Error::bad_token)?, visit.game().seq());
                 let keyed = key.as_ref().map(|key| key.scoped(player, Some(pass.game)));
                 // Before anything can be refused: the first request may be why it would be.
-                if let Some(first) = visit.folded.first_use(keyed)? {
+                if let Some(first) =
+                    visit.folded.first_use(keyed).map_err(|error| visit.date(&pass, error))?
+                {
                     return Box::pin(service.wind_back(visit, first)).await;
                 }
                 visit.admit(&pass)?;
@@ -127,8 +129,10 @@ impl Service {
             listing: relisted.then(|| Listing::of(game)),
             notices,
         };
-        let committed =
-            self.store.append(append).await.inspect_err(|_| self.cache.invalidate(&id))?;
+        let committed = match self.store.append(append).await {
+            Ok(committed) => committed,
+            Err(error) => return Err(Box::pin(self.failed_append(id, error)).await),
+        };
         let Some(committed) = committed else {
             METRICS.lost_races.inc();
             return Ok(None);

@@ -61,8 +61,9 @@ impl Store {
              FROM events WHERE game_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq",
         );
         let last = last.map_or(i64::MAX, |seq| seq.0.into());
-        let rows: Vec<Row> =
-            self.all(query.bind(id.uuid()).bind(i64::from(first.0)).bind(last)).await?;
+        // A row that was put before the start is read too, so that it is found.
+        let first = if first == Seq(0) { i64::MIN } else { first.0.into() };
+        let rows: Vec<Row> = self.all(query.bind(id.uuid()).bind(first).bind(last)).await?;
         let event = |(number, at, digest, entry, key, request): Row| StoredEvent {
             seq: seq(number),
             at: at.into(),
@@ -94,6 +95,13 @@ impl Store {
         self.run(query.bind(id.uuid()).bind(first_bad.map(|seq| seq.0 as i32))).await
     }
 
+    /// Makes a head of the wrong length the zeros that it is read as, so that an append can move it.
+    pub async fn blank_malformed_head(&self, id: GameId) -> Result<()> {
+        let query =
+            sqlx::query_as("UPDATE games SET hash = $2 WHERE id = $1 AND length(hash) <> 32");
+        self.run(query.bind(id.uuid()).bind(Hash::default().0)).await
+    }
+
     /// About how many games there are, for a progress bar.
     pub async fn count_games(&self) -> Result<u64> {
         let query = sqlx::query_as(
@@ -103,9 +111,13 @@ impl Store {
         Ok(self.first(query).await?.map_or(0, |(count,): (i64,)| count as u64))
     }
 
-    /// A page of all games' ids, rising.
+    /// A page of the ids of all that have a row or a log, rising.
     pub async fn game_ids(&self, after: Option<GameId>) -> Result<Vec<GameId>> {
-        let query = sqlx::query_as("SELECT id FROM games WHERE id > $1 ORDER BY id LIMIT 1000");
+        let query = sqlx::query_as(
+            "(SELECT id FROM games WHERE id > $1 ORDER BY 1 LIMIT 1000)
+             UNION (SELECT game_id FROM events WHERE game_id > $1 AND seq = 0 ORDER BY 1 LIMIT 1000)
+             ORDER BY 1 LIMIT 1000",
+        );
         let rows: Vec<(Uuid,)> =
             self.all(query.bind(after.map_or(Uuid::nil(), GameId::uuid))).await?;
         Ok(rows.into_iter().map(|(id,)| id.into()).collect())
