@@ -1,10 +1,14 @@
 //! Tests from outside, against the real binary and a real Postgres.
 
+mod archive;
 mod asynchronous;
 mod faults;
+mod guards;
 mod harness;
 mod limits;
+mod lobby;
 mod operations;
+mod play;
 mod postgres;
 mod record;
 mod simulate;

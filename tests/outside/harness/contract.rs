@@ -9,7 +9,7 @@ use serde_json::Value;
 
 const URL: &str = "file:///openapi.json";
 
-static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
+pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/openapi/openapi.json");
     serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 });

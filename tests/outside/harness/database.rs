@@ -43,6 +43,13 @@ impl Database {
         run(&self.url, sql.to_owned()).map(drop)
     }
 
+    /// Every row of these tables, as text and in order, to show that nothing has changed.
+    pub fn snapshot(&self, tables: &[&str]) -> Vec<Value> {
+        let rows: Vec<_> =
+            tables.iter().map(|table| format!("SELECT t::text FROM {table} t")).collect();
+        self.query(&format!("{} ORDER BY 1", rows.join(" UNION ALL ")))
+    }
+
     /// The rows of one query, each as an object.
     pub fn query(&self, sql: &str) -> Vec<Value> {
         let rows = run(&self.url, format!("SELECT row_to_json(q)::text FROM ({sql}) q")).unwrap();

@@ -19,6 +19,7 @@ mod postgres;
 mod relay;
 mod scratch;
 mod stream;
+mod together;
 pub mod wire;
 
 use std::thread::sleep;
@@ -28,7 +29,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 pub use client::{Client, Reply};
-pub use contract::validate;
+pub use contract::{DOCUMENT, validate};
 pub use database::Database;
 pub use node::{Node, fogwood, private_node};
 pub use play::{Chooser, Table};
@@ -36,6 +37,7 @@ pub use postgres::{Postgres, postgres_program, succeed, unprivileged};
 pub use relay::Relay;
 pub use scratch::Scratch;
 pub use stream::{Message, Stream};
+pub use together::together;
 
 /// How long to wait for something that should happen. It is long so that a busy machine passes.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -1,0 +1,176 @@
+//! Every route, as nobody, a stranger, another seat and the owner.
+
+use std::collections::BTreeSet;
+use std::net::TcpListener;
+
+use serde_json::{Value, json};
+
+use self::Stage::{Full, Open, Over, Playing};
+use super::operations;
+use crate::harness::{Client, Node, Reply, Table};
+
+/// How far a game has got when a route is tried on it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stage {
+    Open,
+    Full,
+    Playing,
+    Over,
+}
+
+/// The statuses for nobody, a stranger, another seat and the owner, who is the host and is on turn.
+type Statuses = [u16; 4];
+
+const ANYONE: Statuses = [200; 4];
+const INSIDERS: Statuses = [404, 404, 200, 200];
+const SIGNED_IN: Statuses = [401, 200, 200, 200];
+
+/// Each route under `/v1/games/{id}`, with its statuses for a public and for a private game.
+const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
+    ("GET", "", Playing, ANYONE, INSIDERS),
+    ("GET", "/events", Playing, ANYONE, INSIDERS),
+    ("GET", "/stream", Over, ANYONE, INSIDERS),
+    ("GET", "/replay", Playing, ANYONE, INSIDERS),
+    ("GET", "/replay?as=0", Playing, [403, 403, 403, 200], [404, 404, 403, 200]),
+    ("GET", "/replay?as=all", Playing, [403; 4], [404, 404, 403, 403]),
+    ("GET", "/replay?as=all", Over, ANYONE, INSIDERS),
+    ("GET", "/scores", Playing, ANYONE, INSIDERS),
+    ("GET", "/audit", Playing, ANYONE, INSIDERS),
+    ("GET", "/receipt", Playing, ANYONE, INSIDERS),
+    ("GET", "/luck", Playing, ANYONE, INSIDERS),
+    ("GET", "/export", Playing, [409; 4], [404, 404, 409, 409]),
+    ("GET", "/export", Over, ANYONE, INSIDERS),
+    ("GET", "/actions", Playing, [401, 403, 200, 200], [401, 404, 200, 200]),
+    ("POST", "/actions", Playing, [401, 403, 409, 200], [401, 404, 409, 200]),
+    ("POST", "/join", Open, [401, 200, 409, 409], [401, 404, 409, 409]),
+    ("POST", "/leave", Open, [401, 403, 200, 409], [401, 404, 200, 409]),
+    ("POST", "/bots", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
+    ("POST", "/start", Full, [401, 403, 403, 200], [401, 404, 403, 200]),
+    ("POST", "/abort", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
+    ("POST", "/abort", Playing, [401, 403, 403, 403], [401, 404, 403, 403]),
+    ("POST", "/resign", Playing, [401, 403, 200, 409], [401, 404, 200, 409]),
+    ("POST", "/rematch", Over, [401, 403, 201, 200], [401, 404, 201, 200]),
+];
+
+/// The other routes. A token or a webhook in the path is the owner's.
+const OTHERS: &[(&str, &str, Statuses)] = &[
+    ("GET", "/healthz", ANYONE),
+    ("GET", "/readyz", ANYONE),
+    ("GET", "/metrics", ANYONE),
+    ("GET", "/v1/keys", ANYONE),
+    ("GET", "/v1/titles", ANYONE),
+    ("GET", "/v1/titles/{title}", ANYONE),
+    ("GET", "/v1/games", ANYONE),
+    ("POST", "/v1/games", [401, 201, 201, 201]),
+    ("POST", "/v1/players", [201; 4]),
+    ("GET", "/v1/me", SIGNED_IN),
+    ("PATCH", "/v1/me", SIGNED_IN),
+    ("GET", "/v1/me/games", SIGNED_IN),
+    ("GET", "/v1/me/stream", SIGNED_IN),
+    ("GET", "/v1/me/tokens", SIGNED_IN),
+    ("POST", "/v1/me/tokens", [401, 201, 201, 201]),
+    ("DELETE", "/v1/me/tokens/{token_id}", [401, 404, 404, 204]),
+    ("GET", "/v1/me/webhooks", SIGNED_IN),
+    ("POST", "/v1/me/webhooks", [401, 201, 201, 201]),
+    ("POST", "/v1/me/webhooks/{webhook_id}/test", [401, 404, 404, 202]),
+    ("GET", "/v1/me/webhooks/{webhook_id}/deliveries", [401, 404, 404, 200]),
+    ("DELETE", "/v1/me/webhooks/{webhook_id}", [401, 404, 404, 204]),
+];
+
+fn callers(node: &Node) -> [Client; 4] {
+    [node.anonymous(), node.register("Stranger"), node.register("Other"), node.register("Owner")]
+}
+
+fn game_at(stage: Stage, visibility: &str, [.., other, owner]: &[Client; 4]) -> Table {
+    let settings = json!({
+        "title": "dragonwood", "ruleset": "rulebook", "first_seat": 0, "visibility": visibility,
+        "seats": if stage == Open { 4 } else { 2 }, "auto_start": stage > Full,
+    });
+    let table = Table::of(vec![owner.clone(), other.clone()], settings);
+    if stage == Over {
+        other.post(&table.path("/resign"), json!({})).ok();
+    }
+    table
+}
+
+fn call(caller: &Client, method: &str, path: &str, body: Option<&Value>) -> Reply {
+    caller.send(method, path, body.map(Value::to_string).unwrap_or_default())
+}
+
+#[test]
+fn the_tables_have_every_route_of_the_openapi_document() {
+    let of_a_game = OF_A_GAME.iter().map(|(method, route, ..)| {
+        format!("{method} /v1/games/{{id}}{}", route.split('?').next().unwrap())
+    });
+    let others = OTHERS.iter().map(|(method, path, _)| format!("{method} {path}"));
+    let described = operations().map(|(method, path, _)| format!("{method} {path}"));
+    assert_eq!(of_a_game.chain(others).collect::<BTreeSet<_>>(), described.collect());
+}
+
+#[test]
+fn each_route_of_a_game_admits_only_those_it_should_and_a_private_one_seems_not_to_exist() {
+    let node = Node::start();
+    let callers = callers(&node);
+    let reload = json!({"action": {"type": "reload"}});
+    for &(method, route, stage, public, private) in OF_A_GAME {
+        let body = ((method, route) == ("POST", "/actions")).then_some(&reload);
+        for (visibility, statuses) in [("public", public), ("private", private)] {
+            let table = game_at(stage, visibility, &callers);
+            for (number, (caller, status)) in callers.iter().zip(statuses).enumerate() {
+                let before = table.game();
+                let reply = call(caller, method, &table.path(route), body);
+                let case =
+                    format!("{method} {route}, {visibility}, caller {number}: {}", reply.text);
+                assert_eq!(reply.status, status, "{case}");
+                if status >= 400 {
+                    assert_eq!(table.game(), before, "{case}");
+                }
+                if [401, 404].contains(&status) {
+                    let missing = format!("/v1/games/00000000-0000-7000-8000-000000000000{route}");
+                    assert_eq!(reply.text, call(caller, method, &missing, body).text, "{case}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() {
+    let receiver = TcpListener::bind("127.0.0.1:0").unwrap();
+    let hook = json!({"url": format!("http://{}/", receiver.local_addr().unwrap())});
+    let node = Node::builder().flags(&["--allow-private-webhooks"]).start();
+    let callers = callers(&node);
+    let (owner, private) = (&callers[3], game_at(Playing, "private", &callers));
+    let id = |reply: Reply| reply.expect(201)["id"].as_str().unwrap().to_owned();
+    let token = id(owner.post("/v1/me/tokens", json!({})));
+    let webhook = id(owner.post("/v1/me/webhooks", hook.clone()));
+
+    for &(method, template, statuses) in OTHERS {
+        let path = template.replace("{title}", "dragonwood");
+        let path = path.replace("{token_id}", &token).replace("{webhook_id}", &webhook);
+        let body = match (method, template) {
+            ("POST", "/v1/games") => Some(json!({"title": "dragonwood"})),
+            ("POST", "/v1/players") | ("PATCH", "/v1/me") => Some(json!({"name": "Ada"})),
+            ("POST", "/v1/me/webhooks") => Some(hook.clone()),
+            _ => None,
+        };
+        for (number, (caller, status)) in callers.iter().zip(statuses).enumerate() {
+            let text = if (template, status) == ("/v1/me/stream", 200) {
+                caller.stream(&path).next().unwrap().data.to_string()
+            } else {
+                let reply = call(caller, method, &path, body.as_ref());
+                assert_eq!(
+                    reply.status, status,
+                    "{method} {path}, caller {number}: {}",
+                    reply.text
+                );
+                reply.text
+            };
+            assert!(number >= 2 || !text.contains(&private.id), "{path}: {text}");
+            assert!(
+                number == 3 || !(text.contains(&token) || text.contains(&webhook)),
+                "{path}: {text}"
+            );
+        }
+    }
+}
