@@ -87,9 +87,6 @@ pub(super) fn of_others<B>(
         return Ok(ErrorHandlerResponse::Response(response.map_into_left_body()));
     }
     let error = match (response.status(), response.response().error()) {
-        (StatusCode::METHOD_NOT_ALLOWED, _) => {
-            Code::METHOD_NOT_ALLOWED.because("this page does not take that method")
-        }
         (StatusCode::BAD_REQUEST, Some(cause)) => Code::INVALID_HEADER.because(cause.to_string()),
         _ => super::web::no_such_page(),
     };

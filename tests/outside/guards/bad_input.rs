@@ -202,6 +202,6 @@ fn an_unknown_route_id_or_method_gets_a_problem() {
     {
         scene.refuses("GET", path, "", NOT_FOUND, "no such");
     }
-    scene.refuses("POST", "/docs/", "", (405, "method_not_allowed"), "method");
+    scene.refuses("POST", "/docs/", "", NOT_FOUND, "no such");
     scene.assert_unchanged();
 }

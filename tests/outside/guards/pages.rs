@@ -65,7 +65,7 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
         let allowed = leave.header("access-control-allow-headers").unwrap();
         assert!(allowed.contains("authorization") && allowed.contains("idempotency-key"));
     }
-    asking("NO SUCH METHOD").problem(400, "invalid_header");
+    asking("BREW").problem(400, "invalid_header");
 
     for reply in [ada.post("/v1/games", json!({"title": "dragonwood"})), ada.get("/v1/nothing")] {
         assert_eq!(reply.header("access-control-allow-origin"), Some("*"));
