@@ -1,4 +1,5 @@
 //! `fogwood simulate`, which needs no server.
+#![cfg(test)]
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -9,6 +9,7 @@
 //! table.play_out(&mut Chooser::new(1));
 //! let record = nobody.get(&table.path("/export")).ok();
 //! ```
+#![cfg(test)]
 
 mod client;
 mod contract;
