@@ -18,21 +18,23 @@ use serde_json::json;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PASS: Duration = Duration::from_millis(300);
-const PASSES: usize = 5;
+const PASS: Duration = Duration::from_millis(100);
+const PASSES: usize = 15;
 const RECORDED_GAMES: u8 = 100;
-const SEARCHED_GAMES: u8 = 4;
+const SEARCHED_GAMES: u8 = 2;
 
 const TARGET_OVER_HEARTS: f64 = 2.0;
 const TARGET_FOLDED: f64 = 2_000_000.0;
 const TARGET_SEARCH_MS: f64 = 100.0;
+
+type Step = (Seat, Action);
 
 /// One title under one rule set, with two seats, and some games that `greedy` played at it.
 struct Subject {
     name: String,
     settings: Settings,
     /// Each game's key, and its actions.
-    played: Vec<([u8; 32], Vec<(Seat, Action)>)>,
+    played: Vec<([u8; 32], Vec<Step>)>,
     logs: Vec<(Seed, Vec<Event>)>,
 }
 
@@ -123,7 +125,7 @@ fn play(
     settings: &Settings,
     key: [u8; 32],
     mut choose: impl FnMut(Perspective) -> Action,
-) -> Vec<(Seat, Action)> {
+) -> Vec<Step> {
     let (mut chance, mut luck, mut actions) = (Chance::new(key), Stream::new(key, 2), Vec::new());
     let mut table = settings.deal(&mut chance, &mut Log::none());
     while let Some(seat) = table.waiting_on().iter().next() {

@@ -101,8 +101,9 @@ pub async fn list_games(
 /// Get a game
 ///
 /// Its `ETag` depends on nothing but the answer, so `If-None-Match` gives nothing away.
-#[utoipa::path(tag = "games", security((), ("token" = [])), params(Invite),
-    responses((status = 200, description = "The game", body = GameView),
+#[utoipa::path(tag = "games", security((), ("token" = [])),
+    params(Invite, ("If-None-Match" = Option<String>, Header, nullable = false, description = "An `ETag` from earlier")),
+    responses((status = 200, description = "The game", body = GameView, headers(("ETag" = String))),
               (status = 304, description = "The game is as `If-None-Match` has it")))]
 #[get("/v1/games/{id}")]
 pub async fn get_game(

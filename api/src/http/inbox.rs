@@ -82,7 +82,7 @@ pub enum PlayerMessage {
     Invited { game: GameSummary },
     /// One of the player's games started.
     GameStarted { game: GameSummary },
-    /// A game began to wait on the player. It may wait for several actions in a row.
+    /// A turn, or a decision outside their turn, waits on the player. It may take several actions.
     YourTurn { game: GameSummary },
     /// One of the player's games finished, or was aborted.
     GameOver { game: GameSummary },
@@ -157,7 +157,7 @@ impl Source for PlayerSource {
         for listed in games.into_iter().rev() {
             let (was, is) =
                 (told.get(&listed.id).copied().unwrap_or_default(), Standing::of(&listed, player));
-            let news: [(bool, fn(GameSummary) -> PlayerMessage); 4] = [
+            let news: [(bool, fn(_) -> _); 4] = [
                 (is.invited && !was.invited, |game| PlayerMessage::Invited { game }),
                 (is.started && !was.started, |game| PlayerMessage::GameStarted { game }),
                 (is.wait > was.wait, |game| PlayerMessage::YourTurn { game }),

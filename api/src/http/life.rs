@@ -36,8 +36,8 @@ async fn write<T: DeserializeOwned + Send + Sync + 'static>(
 #[serde(deny_unknown_fields)]
 struct JoinRequest {
     /// Needed for a private game, unless a seat is reserved for the caller.
-    #[expect(dead_code, reason = "it is taken from the body before the game is loaded")]
-    invite: Option<String>,
+    #[serde(rename = "invite")]
+    _invite: Option<String>,
     /// By default the caller's reserved seat, or the lowest free one.
     seat: Option<Seat>,
     /// Any string. It goes into the game's key, so that the server cannot have picked the deal.

@@ -45,7 +45,7 @@ pub struct Filter {
     pub mine: bool,
     /// Of the viewer's own, only those that wait on them.
     pub waiting: bool,
-    /// Of the viewer's own, only those that are not over or that ended after this.
+    /// Of the viewer's own, only those that are whole, and not over or ended after this.
     pub live_after: Option<Timestamp>,
     pub before: Option<GameId>,
 }
@@ -107,7 +107,8 @@ impl Filter {
                 sql.push(" AND (m.invited OR (g.asked >> m.seat) & 1 = 1)");
             }
             if let Some(after) = self.live_after {
-                sql.push(" AND m.ended_at > ").push_bind(DateTime::<Utc>::from(after));
+                sql.push(" AND g.damaged_seq IS NULL AND m.ended_at > ")
+                    .push_bind(DateTime::<Utc>::from(after));
             }
         } else {
             // OFFSET keeps this a lookup for each private game, rather than a list of all one's own.

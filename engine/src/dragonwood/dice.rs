@@ -1,5 +1,6 @@
 //! The dice, and the exact odds of reaching a value with them.
 
+use std::iter::zip;
 use std::sync::LazyLock;
 
 pub(super) const FACES: [u8; 6] = [1, 2, 2, 3, 3, 4];
@@ -12,11 +13,11 @@ const OUT_OF_REACH: usize = 25;
 type Odds = [[[f64; OUT_OF_REACH + 1]; MOST_DICE as usize + 1]; 2];
 
 static ODDS: LazyLock<Odds> = LazyLock::new(|| {
-    let mut odds = Odds::default();
+    let [mut plain, mut with_mushroom] = Odds::default();
     // How many rolls of the dice so far have each total and each lowest face.
     let mut rolls = [[0u32; 5]; OUT_OF_REACH];
     rolls[0][4] = 1;
-    for dice in 1..=usize::from(MOST_DICE) {
+    for (dice, (plain, with_mushroom)) in zip(&mut plain, &mut with_mushroom).enumerate().skip(1) {
         let mut next = [[0; 5]; OUT_OF_REACH];
         for (total, lowest, ways) in tally(&rolls) {
             for face in FACES.map(usize::from) {
@@ -26,7 +27,7 @@ static ODDS: LazyLock<Odds> = LazyLock::new(|| {
         rolls = next;
         // Every roll is counted once for each face of the mushroom's die, rolled or not.
         let all = f64::from(6u32.pow(dice as u32 + 1));
-        for needed in 0..=OUT_OF_REACH {
+        for (needed, (plain, with_mushroom)) in zip(plain, with_mushroom).enumerate() {
             let (mut at_once, mut on_reroll) = (0, 0);
             for (total, lowest, ways) in tally(&rolls) {
                 for face in FACES.map(usize::from) {
@@ -37,11 +38,11 @@ static ODDS: LazyLock<Odds> = LazyLock::new(|| {
                     }
                 }
             }
-            odds[0][dice][needed] = f64::from(at_once) / all;
-            odds[1][dice][needed] = f64::from(at_once + on_reroll) / all;
+            *plain = f64::from(at_once) / all;
+            *with_mushroom = f64::from(at_once + on_reroll) / all;
         }
     }
-    odds
+    [plain, with_mushroom]
 });
 
 fn tally(rolls: &[[u32; 5]; OUT_OF_REACH]) -> impl Iterator<Item = (usize, usize, u32)> {

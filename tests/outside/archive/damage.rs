@@ -117,6 +117,10 @@ fn a_node_that_meets_damage_by_itself_stops_every_node_from_serving_the_game() {
     let sibling = node.sibling();
     sibling.anonymous().get(&table.path("")).problem(409, "log_damaged");
     node.anonymous().get(&table.path("")).problem(409, "log_damaged");
+    for player in &table.players {
+        assert_eq!(player.get("/v1/me/games?waiting=true").ok()["games"], json!([]));
+        assert_eq!(player.stream("/v1/me/stream").next().unwrap().data["games"], json!([]));
+    }
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::store::{Format, NoticeKind};
 #[derive(Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum WebhookPayload {
-    /// The game began to wait on the player. It may wait for several actions in a row.
+    /// A turn, or a decision outside their turn, waits on the player. It may take several actions.
     YourTurn { timestamp: Timestamp, data: GameNotice },
     /// A quarter of the player's time is left.
     TimeRunningOut { timestamp: Timestamp, data: GameNotice },
