@@ -17,6 +17,25 @@ CREATE TABLE tokens (
 );
 CREATE INDEX tokens_by_player ON tokens (player_id);
 
+-- Changes whenever a token is revoked or a name is changed, so that one read tells a node whether
+-- all that it remembers of either still holds.
+CREATE TABLE epoch (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    id       uuid NOT NULL DEFAULT gen_random_uuid()
+);
+INSERT INTO epoch DEFAULT VALUES;
+
+CREATE FUNCTION end_epoch() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE epoch SET id = DEFAULT;
+    RETURN NULL;
+END
+$$;
+CREATE TRIGGER players_end_the_epoch AFTER UPDATE OR DELETE OR TRUNCATE ON players
+    FOR EACH STATEMENT EXECUTE FUNCTION end_epoch();
+CREATE TRIGGER tokens_end_the_epoch AFTER UPDATE OR DELETE OR TRUNCATE ON tokens
+    FOR EACH STATEMENT EXECUTE FUNCTION end_epoch();
+
 CREATE TABLE games (
     id           uuid PRIMARY KEY, -- version 7, so in order of creation
     seed         bytea NOT NULL,

@@ -1,6 +1,7 @@
 //! The server's log, on standard error.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
+use std::time::Duration;
 
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
@@ -25,11 +26,27 @@ enum Format {
     Text,
 }
 
+/// Rests after each flush, so that a busy node's lines share a wake-up and a write.
+struct Gathering(BufWriter<Stderr>);
+
+impl Write for Gathering {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        self.0.write(line)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.0.flush();
+        std::thread::sleep(Duration::from_millis(10));
+        flushed
+    }
+}
+
 impl Options {
     /// Logs until the guard is dropped. A log that nobody reads loses lines, and stalls no request.
     pub fn start(&self) -> WorkerGuard {
-        let (writer, guard) =
-            NonBlockingBuilder::default().buffered_lines_limit(16_384).finish(io::stderr());
+        let (writer, guard) = NonBlockingBuilder::default()
+            .buffered_lines_limit(16_384)
+            .finish(Gathering(BufWriter::with_capacity(64 << 10, io::stderr())));
         // Only Fogwood's own lines, which are known to hold no secret.
         let filter = Targets::new().with_target("fogwood", self.log_level);
         let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer);

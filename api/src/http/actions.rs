@@ -1,7 +1,8 @@
 //! Listing and taking actions.
 
-use actix_web::web::{Data, Json};
-use actix_web::{HttpRequest, get, post};
+use actix_web::http::header::ContentType;
+use actix_web::web::Data;
+use actix_web::{HttpRequest, HttpResponse, get, post};
 use fogwood_engine::{Action, By, LegalAction, SeenEvent, Seq, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -46,7 +47,7 @@ pub async fn list_actions(
     request: HttpRequest,
     pass: SignedPass,
     query: Params<ActionsQuery>,
-) -> Result<Json<ActionList>> {
+) -> Result<HttpResponse> {
     let wait = extract::wait(query.0.wait)?;
     let min_odds = extract::within("min_odds", query.0.min_odds.unwrap_or(0.0), 0.0..=1.0)?;
     let seat = |visit: &Visit| {
@@ -60,7 +61,7 @@ pub async fn list_actions(
     let game = visit.game();
     let mut actions = game.legal_actions(seat(&visit)?);
     actions.retain(|legal| legal.odds.is_none_or(|odds| odds >= min_odds));
-    Ok(Json(ActionList { seq: game.seq(), status: game.status(), actions }))
+    answer(&ActionList { seq: game.seq(), status: game.status(), actions })
 }
 
 /// An action to take.
@@ -87,7 +88,7 @@ pub struct ActResponse {
 #[utoipa::path(tag = "play", security(("token" = [])), request_body = ActRequest,
     responses((status = 200, description = "The action is on disk", body = ActResponse)))]
 #[post("/v1/games/{id}/actions")]
-pub async fn act(node: Data<Node>, pass: SignedPass, mut body: Body) -> Result<Json<ActResponse>> {
+pub async fn act(node: Data<Node>, pass: SignedPass, mut body: Body) -> Result<HttpResponse> {
     let (key, request) = (body.key("act")?, body.read::<ActRequest>());
     let decide = move |draft: &mut Draft, player| {
         let (game, request) = (draft.game(), request.as_ref().map_err(Error::clone)?);
@@ -97,5 +98,12 @@ pub async fn act(node: Data<Node>, pass: SignedPass, mut body: Body) -> Result<J
     };
     let visit = node.service.write(pass.0, key, decide).await?;
     let event = visit.folded.latest().seen_by(visit.game().sight(visit.viewer()));
-    Ok(Json(ActResponse { event, game: GameView::written(&node.service, &visit) }))
+    answer(&ActResponse { event, game: GameView::written(&node.service, &visit) })
+}
+
+/// These are the busiest answers, so they start with room rather than grow to it.
+fn answer(body: &impl Serialize) -> Result<HttpResponse> {
+    let mut json = Vec::with_capacity(8 << 10);
+    serde_json::to_writer(&mut json, body).map_err(Error::internal)?;
+    Ok(HttpResponse::Ok().insert_header(ContentType::json()).body(json))
 }

@@ -58,7 +58,7 @@ pub async fn replay(
     let asked = extract::within("at", at.unwrap_or(head), Seq(0)..=head)
         .and_then(|at| Ok((at, eyes(&visit, viewer)?)));
     let (at, viewer) = asked.map_err(|error| error.at(head))?;
-    let folded = node.service.replay(&visit, at, |_, _| {}).await?;
+    let folded = node.service.replay_to(&visit, at).await?;
     let game = &folded.game;
     let mut event = folded.latest().seen_by(game.sight(viewer));
     event.narration =

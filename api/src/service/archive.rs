@@ -7,7 +7,7 @@ use super::visit::log_damaged;
 use super::write::{MOST_RACES, too_many_races};
 use super::{Folded, Pass, Service, Visit, effects};
 use crate::error::{Code, Error, Result};
-use crate::store::{self, Append, Listing, Stand};
+use crate::store::{self, Append, Listing, Names, Stand};
 
 /// What reading a game's whole stored log again found.
 pub type Audit = Result<Box<Game>, Damage>;
@@ -34,10 +34,7 @@ impl Service {
             Ok(game) if falls_short(&game, &stand) => Err(Flaw::Missing.at(game.seq().next())),
             Ok(_) if at_head != Some(stand.hash) => Err(Flaw::WrongHead.at(stand.seq)),
             // Events past the head are fine only if they came with a head of their own.
-            Ok(game)
-                if game.seq() > stand.seq
-                    && self.probe(&Pass::internal(id)).await?.1.seq < game.seq() =>
-            {
+            Ok(game) if game.seq() > stand.seq && self.stand(id).await?.seq < game.seq() => {
                 Err(Flaw::WrongHead.at(stand.seq.next()))
             }
             audit => audit,
@@ -66,6 +63,7 @@ impl Service {
             let append = Append {
                 id,
                 parent: stand.hash,
+                epoch: None,
                 birth: None,
                 head: effects::head(&game),
                 events: Vec::new(),
@@ -82,7 +80,7 @@ impl Service {
     /// Forgets a game whose append failed. If the database refused it, a row that was added behind
     /// the server's back may be in the way.
     pub(super) async fn failed_append(&self, id: GameId, error: store::Error) -> Error {
-        self.cache.invalidate(&id);
+        self.cache.forget(id);
         if matches!(error, store::Error::Failed(_))
             && let Ok(Err(damage)) = self.audit(id).await
         {
@@ -112,7 +110,7 @@ impl Service {
 
     /// The stored head, the hash that the log has at that `seq`, and all that the log holds.
     async fn read_whole(&self, id: GameId) -> Result<(Stand, Option<Hash>, Audit)> {
-        let (_, stand) = self.probe(&Pass::internal(id)).await?;
+        let stand = self.stand(id).await?;
         let secrets = self.store.secrets(id).await?.ok_or_else(Error::no_such_game)?;
         let rows = self.store.events(id, Seq(0), None).await?;
         let at_head = rows.iter().find(|row| row.seq == stand.seq).map(|row| row.hash);
@@ -136,7 +134,7 @@ impl Service {
             Entry::Left(left) => left.player,
             _ => None,
         });
-        let (leavers, mut names): (Vec<_>, _) = (leavers.collect(), visit.names.clone());
+        let (leavers, mut names): (Vec<_>, _) = (leavers.collect(), Names::clone(&visit.names));
         if !leavers.is_empty() {
             names.extend(self.store.names(&leavers).await?);
         }

@@ -87,7 +87,8 @@ impl Service {
         }
         let Some(id) = self.store.created_by(key, order.rematch_of).await? else { return Ok(None) };
         let pass = Pass::internal(id);
-        let visit = Visit { caller: Some(order.caller), ..self.load(&pass).await? };
+        let mut visit = self.load(&pass).await?;
+        visit.caller = Some(order.caller);
         if let Some(first) = visit.folded.first_use(order.keyed)? {
             return Ok(Some((self.wind_back(visit, first).await?, true)));
         }
@@ -112,14 +113,15 @@ impl Service {
             self.check_quota(host, quota).await?;
         }
         let secrets = Secrets { seed: *game.seed(), invite: hex::encode(random::<16>()) };
-        let draft = Draft { folded: Box::new(Folded::new(game, &secrets.invite)), events, now };
+        let mut draft = Draft::new(Folded::new(game, &secrets.invite), now);
         let birth = Birth {
             secrets,
             creation_key: order.keyed.map(|keyed| keyed.key),
             rematch_of: order.rematch_of,
         };
-        let folded = self.commit(None, draft, order.keyed, Some(birth)).await?;
-        Ok(folded.map(|folded| Visit { caller: Some(order.caller), folded, names }))
+        (draft.events, draft.keyed, draft.birth) = (events, order.keyed, Some(birth));
+        let folded = self.commit(None, draft).await?;
+        Ok(folded.map(|folded| Visit::new(Some(order.caller), folded, names.into())))
     }
 
     async fn check_quota(&self, host: PlayerId, quota: Quota) -> Result<()> {

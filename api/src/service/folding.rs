@@ -148,10 +148,11 @@ impl Folded {
         }
     }
 
-    /// About how much memory this takes.
-    pub(super) fn bytes(&self) -> u32 {
+    /// About how much memory this takes, with room for `more` events.
+    pub(super) fn bytes(&self, more: u32) -> u32 {
         const EVENT: usize = 600;
-        (size_of::<Self>() + RECENT * EVENT + self.keys.len() * size_of::<(Keyed, Seq)>()) as u32
+        let keys = self.keys.len() + more as usize;
+        (size_of::<Self>() + RECENT * EVENT + keys * size_of::<(Keyed, Seq)>()) as u32
     }
 }
 

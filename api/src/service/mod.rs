@@ -1,6 +1,7 @@
 //! The game service: load a game, decide, append, publish.
 
 mod archive;
+mod cache;
 mod clock;
 mod create;
 mod effects;
@@ -14,7 +15,6 @@ mod write;
 use std::sync::Arc;
 
 use fogwood_engine::GameId;
-use moka::policy::EvictionPolicy;
 use tokio::sync::{Notify, mpsc, watch};
 
 pub use clock::reminder_time;
@@ -26,12 +26,11 @@ pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer};
 pub use visit::{Pass, Visit};
 pub use write::Draft;
 
+use self::cache::Cache;
 use self::clock::Clock;
 use self::hub::Hub;
 use crate::store::{Store, Topic};
 
-/// About how much memory the folded games may take.
-const CACHE_BYTES: u64 = 32 << 20;
 /// Work that does not fit in its queue is not lost: the workers also poll for it.
 const QUEUE: usize = 8192;
 
@@ -41,8 +40,7 @@ pub struct Service {
     pub hub: Hub,
     /// Rung when a delivery has been queued.
     pub deliveries_due: Notify,
-    /// Only ever a cache: each use is checked against the stored head.
-    cache: moka::sync::Cache<GameId, Arc<Folded>>,
+    cache: Cache,
     hints: mpsc::Sender<Topic>,
     bot_turns: mpsc::Sender<BotTurn>,
     stopping: watch::Sender<bool>,
@@ -66,17 +64,12 @@ impl Service {
     pub fn new(store: Store) -> (Arc<Self>, Backlog) {
         let (hints, queued_hints) = mpsc::channel(QUEUE);
         let (bot_turns, queued_turns) = mpsc::channel(QUEUE);
-        let cache = moka::sync::Cache::builder()
-            .eviction_policy(EvictionPolicy::lru())
-            .weigher(|_, folded: &Arc<Folded>| folded.bytes())
-            .max_capacity(CACHE_BYTES)
-            .build();
         let service = Self {
             store,
             clock: Clock::new(),
             hub: Hub::default(),
             deliveries_due: Notify::new(),
-            cache,
+            cache: Cache::new(),
             hints,
             bot_turns,
             stopping: watch::Sender::new(false),

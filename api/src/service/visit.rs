@@ -10,7 +10,7 @@ use super::folding::{Damage, Flaw, Folded};
 use crate::error::{Code, Error, Result};
 use crate::identity::TokenDigest;
 use crate::metrics::METRICS;
-use crate::store::{Caller, Filter, Names, Roster, Secrets, Stand, Topic};
+use crate::store::{Caller, Filter, Names, Probe, Probed, Roster, Secrets, Stand, Topic};
 
 /// What a request shows in order to see a game.
 #[derive(Clone)]
@@ -31,10 +31,20 @@ impl Pass {
 pub struct Visit {
     pub caller: Option<Caller>,
     pub folded: Arc<Folded>,
-    pub names: Names,
+    pub names: Arc<Names>,
+    /// Whether the whole stored log was folded for this very visit.
+    refolded: bool,
 }
 
 impl Visit {
+    pub(super) fn new(caller: Option<Caller>, folded: Arc<Folded>, names: Arc<Names>) -> Self {
+        Self { caller, folded, names, refolded: false }
+    }
+
+    pub(super) fn names_everyone(&self) -> bool {
+        super::effects::people(self.game()).all(|player| self.names.contains_key(&player))
+    }
+
     pub fn game(&self) -> &Game {
         &self.folded.game
     }
@@ -81,7 +91,8 @@ impl Visit {
 impl Service {
     /// The owner of a token.
     pub async fn authenticate(&self, token: TokenDigest) -> Result<Caller> {
-        self.store.probe(Some(token), None).await?.0.ok_or_else(Error::bad_token)
+        let probe = Probe { owner_of: Some(token), ..Probe::default() };
+        self.store.probe(probe).await?.caller.ok_or_else(Error::bad_token)
     }
 
     /// The game as it stands, if `pass` may see it.
@@ -93,31 +104,61 @@ impl Service {
 
     /// The game as it stands, whether or not `pass` may see it.
     pub async fn load(&self, pass: &Pass) -> Result<Visit> {
-        // Taken before the probe, so that it cannot rightly be ahead of what the probe finds.
-        let cached = self.cache.get(&pass.game);
-        let (caller, stand) = self.probe(pass).await?;
-        let folded = match (stand.damaged, cached) {
-            (Some(seq), _) => Err(log_damaged(seq)),
-            (None, Some(cached)) if cached.game.hash() == stand.hash => Ok(cached),
-            // Boxed, since the future of every idle follower would otherwise have room for it.
-            (None, cached) => Box::pin(self.catch_up(pass.game, cached, &stand)).await,
-        };
-        match folded {
-            Ok(folded) => Ok(Visit { caller, folded, names: stand.names }),
-            Err(error) if error.is(Code::LOG_DAMAGED) => {
-                Box::pin(self.admit_by_listing(pass.game, caller)).await?;
-                Err(error)
+        // The cache is always read before a probe, so that it cannot rightly be ahead of it.
+        if let Some((mut visit, epoch)) = self.cache.recall(pass) {
+            let stand = self.stand(pass.game).await?;
+            if stand.epoch == Some(epoch) {
+                match self.bring_up_to(&stand, pass.game, Some(visit.folded)).await {
+                    Ok(folded) => {
+                        visit.folded = folded;
+                        if visit.names_everyone() {
+                            return Ok(visit);
+                        }
+                    }
+                    Err(error) if !error.is(Code::LOG_DAMAGED) => return Err(error),
+                    Err(_) => {}
+                }
             }
-            Err(error) => Err(error),
         }
+        // Boxed, since the future of every idle follower would otherwise have room for it.
+        Box::pin(self.load_with_people(pass)).await
     }
 
-    pub(super) async fn probe(&self, pass: &Pass) -> Result<(Option<Caller>, Stand)> {
-        let (caller, stand) = self.store.probe(pass.token, Some(pass.game)).await?;
+    async fn load_with_people(&self, pass: &Pass) -> Result<Visit> {
+        let (id, cached) = (pass.game, self.cache.game(pass.game));
+        let probe = Probe { owner_of: pass.token, head_of: Some(id), names_in: Some(id) };
+        let Probed { caller, stand, names } = self.store.probe(probe).await?;
         if pass.token.is_some() && caller.is_none() {
             return Err(Error::bad_token());
         }
-        Ok((caller, stand.ok_or_else(Error::no_such_game)?))
+        let (stand, refolded) = (stand.ok_or_else(Error::no_such_game)?, cached.is_none());
+        let folded = self.bring_up_to(&stand, id, cached).await;
+        if folded.as_ref().is_err_and(|error| error.is(Code::LOG_DAMAGED)) {
+            self.admit_by_listing(id, caller).await?;
+        }
+        let visit = Visit { caller, folded: folded?, names: Arc::new(names), refolded };
+        if let Some(epoch) = stand.epoch {
+            self.cache.keep_people(pass, &visit, epoch);
+        }
+        Ok(visit)
+    }
+
+    pub(super) async fn stand(&self, id: GameId) -> Result<Stand> {
+        let probe = Probe { head_of: Some(id), ..Probe::default() };
+        self.store.probe(probe).await?.stand.ok_or_else(Error::no_such_game)
+    }
+
+    async fn bring_up_to(
+        &self,
+        stand: &Stand,
+        id: GameId,
+        cached: Option<Arc<Folded>>,
+    ) -> Result<Arc<Folded>> {
+        match (stand.damaged, cached) {
+            (Some(seq), _) => Err(log_damaged(seq)),
+            (None, Some(cached)) if cached.game.hash() == stand.hash => Ok(cached),
+            (None, cached) => Box::pin(self.catch_up(id, cached, stand)).await,
+        }
     }
 
     /// Keeps a private game private when its log cannot say who is in it.
@@ -133,31 +174,30 @@ impl Service {
         cached: Option<Arc<Folded>>,
         stand: &Stand,
     ) -> Result<Arc<Folded>> {
-        // Most often this node has committed the rest itself while the probe was out.
-        if let Some(newer) = self.cache.get(&id).filter(|newer| newer.game.hash() == stand.hash) {
-            return Ok(newer);
-        }
         if let Some(cached) = cached {
+            // Most often this node has committed the rest itself while the probe was out.
+            if let Some(newer) = self.cache.game(id).filter(|it| it.game.hash() == stand.hash) {
+                return Ok(newer);
+            }
             let rows = self.store.events(id, cached.game.seq().next(), Some(stand.seq)).await?;
             let mut folded = Folded::clone(&cached);
             if folded.extend(&rows, |_, _| {}).is_ok() && folded.game.hash() == stand.hash {
-                return Ok(self.remember(folded));
+                return Ok(self.cache.keep(folded));
             }
             // The log is damaged, or the database was restored from a backup.
-            self.cache.invalidate(&id);
+            self.cache.forget(id);
         }
         let secrets = self.store.secrets(id).await?.ok_or_else(Error::no_such_game)?;
         let folded = self.refold(id, &secrets, stand.seq, Some(stand.hash), |_, _| {}).await?;
-        Ok(self.remember(folded))
+        Ok(self.cache.keep(folded))
     }
 
-    /// Caches a game whose events are all committed.
-    pub(super) fn remember(&self, folded: Folded) -> Arc<Folded> {
-        let (id, folded) = (folded.game.id(), Arc::new(folded));
-        if self.cache.get(&id).is_none_or(|cached| cached.game.seq() < folded.game.seq()) {
-            self.cache.insert(id, Arc::clone(&folded));
+    /// The visited game just after event `at`, as the stored log has it.
+    pub async fn replay_to(&self, visit: &Visit, at: Seq) -> Result<Arc<Folded>> {
+        if visit.refolded && at == visit.game().seq() {
+            return Ok(Arc::clone(&visit.folded));
         }
-        folded
+        self.replay(visit, at, |_, _| {}).await.map(Arc::new)
     }
 
     /// Folds the visited game's stored log up to `last`, showing `each` every step.
@@ -219,7 +259,7 @@ impl Service {
     pub(super) async fn quarantine(&self, id: GameId, damage: Damage) -> Result<()> {
         tracing::error!(game = %id, %damage, "a stored log is damaged");
         METRICS.damaged_games.inc();
-        self.cache.invalidate(&id);
+        self.cache.forget(id);
         self.store.mark_damage(id, Some(damage.seq)).await?;
         self.publish(Topic::Game(id));
         Ok(())

@@ -7,7 +7,7 @@ use fogwood_engine::{Entry, Event, Game, Hash, PlayerId, Seq, Status, Timestamp}
 use super::{BotTurn, Folded, IdempotencyKey, Pass, Service, Visit, effects};
 use crate::error::{Code, Error, Result};
 use crate::metrics::METRICS;
-use crate::store::{Append, Birth, Keyed, Listing, NewEvent, Topic};
+use crate::store::{Append, Birth, Epoch, Keyed, Listing, NewEvent, Topic};
 
 /// Each lost race is another request's success, so this many in a row means a flood.
 pub(super) const MOST_RACES: usize = 32;
@@ -18,10 +18,32 @@ const MOST_LOBBY_EVENTS: Seq = Seq(1000);
 pub struct Draft {
     pub(super) folded: Box<Folded>,
     pub(super) events: Vec<Event>,
-    pub(super) now: Timestamp,
+    now: Timestamp,
+    pub(super) keyed: Option<Keyed>,
+    pub(super) birth: Option<Birth>,
+    /// Set when it was made from the cache alone.
+    epoch: Option<Epoch>,
+}
+
+/// What a request to write comes to.
+enum Plan {
+    Append(Draft),
+    /// Its key was used before, by the request that ended with this event.
+    Repeat(Seq),
 }
 
 impl Draft {
+    pub(super) fn new(folded: Folded, now: Timestamp) -> Self {
+        Self {
+            folded: Box::new(folded),
+            events: Vec::new(),
+            now,
+            keyed: None,
+            birth: None,
+            epoch: None,
+        }
+    }
+
     pub fn game(&self) -> &Game {
         &self.folded.game
     }
@@ -50,26 +72,28 @@ impl Service {
     ) -> Result<Visit> {
         let service = Arc::clone(self);
         let task = async move {
+            // The first try goes by the cache, and the append confirms all that it took for granted.
+            let mut recalled = service.cache.recall(&pass);
             for _ in 0..MOST_RACES {
-                let mut visit = service.load(&pass).await?;
-                let (player, seq) =
-                    (visit.player().ok_or_else(Error::bad_token)?, visit.game().seq());
-                let keyed = key.as_ref().map(|key| key.scoped(player, Some(pass.game)));
-                // Before anything can be refused: the first request may be why it would be.
-                if let Some(first) =
-                    visit.folded.first_use(keyed).map_err(|error| visit.date(&pass, error))?
-                {
-                    return Box::pin(service.wind_back(visit, first)).await;
+                let (mut visit, epoch) = match recalled.take() {
+                    Some((visit, epoch)) => (visit, Some(epoch)),
+                    None => (service.load(&pass).await?, None),
+                };
+                let draft = match service.plan(&visit, &pass, key.as_ref(), &decide) {
+                    Ok(Plan::Append(draft)) => Draft { epoch, ..draft },
+                    // Nothing would confirm a refusal or a repeat.
+                    _ if epoch.is_some() => continue,
+                    Ok(Plan::Repeat(first)) => {
+                        return Box::pin(service.wind_back(visit, first)).await;
+                    }
+                    Err(refusal) => return Err(refusal),
+                };
+                if let Some(newcomer) = visit.player().filter(|id| !visit.names.contains_key(id)) {
+                    let name = Box::pin(service.store.names(&[newcomer])).await?;
+                    Arc::make_mut(&mut visit.names).extend(name);
                 }
-                visit.admit(&pass)?;
-                let mut draft = service.draft(&visit);
-                decide(&mut draft, player).map_err(|error| error.at(seq))?;
-                if !visit.names.contains_key(&player) {
-                    visit.names.extend(Box::pin(service.store.names(&[player])).await?);
-                }
-                if let Some(folded) = service.commit(Some(visit.game()), draft, keyed, None).await?
-                {
-                    return Ok(Visit { folded, ..visit });
+                if let Some(folded) = service.commit(Some(visit.game()), draft).await? {
+                    return Ok(Visit::new(visit.caller, folded, visit.names));
                 }
             }
             Err(too_many_races())
@@ -77,27 +101,42 @@ impl Service {
         tokio::spawn(task).await.map_err(Error::internal)?
     }
 
+    fn plan(
+        &self,
+        visit: &Visit,
+        pass: &Pass,
+        key: Option<&IdempotencyKey>,
+        decide: impl Fn(&mut Draft, PlayerId) -> Result<()>,
+    ) -> Result<Plan> {
+        let player = visit.player().ok_or_else(Error::bad_token)?;
+        let keyed = key.map(|key| key.scoped(player, Some(pass.game)));
+        // Before anything can be refused: the first request may be why it would be.
+        if let Some(first) = visit.folded.first_use(keyed).map_err(|it| visit.date(pass, it))? {
+            return Ok(Plan::Repeat(first));
+        }
+        visit.admit(pass)?;
+        let mut draft = Draft { keyed, ..self.draft(visit) };
+        decide(&mut draft, player).map_err(|error| error.at(visit.game().seq()))?;
+        Ok(Plan::Append(draft))
+    }
+
     /// The visit as it would have been just after event `seq`.
     pub(super) async fn wind_back(&self, visit: Visit, seq: Seq) -> Result<Visit> {
         if seq == visit.game().seq() {
             return Ok(visit);
         }
-        let folded = Arc::new(self.replay(&visit, seq, |_, _| {}).await?);
+        let folded = self.replay_to(&visit, seq).await?;
         let people: Vec<_> = effects::people(&folded.game).collect();
-        Ok(Visit { caller: visit.caller, folded, names: self.store.names(&people).await? })
+        Ok(Visit::new(visit.caller, folded, self.store.names(&people).await?.into()))
     }
 
     pub fn draft(&self, visit: &Visit) -> Draft {
-        Draft {
-            folded: Box::new(Folded::clone(&visit.folded)),
-            events: Vec::new(),
-            now: self.clock.now(),
-        }
+        Draft::new(Folded::clone(&visit.folded), self.clock.now())
     }
 
     /// Commits the server's own draft, unless the game has moved on since `visit`.
     pub async fn commit_own(&self, visit: &Visit, draft: Draft) -> Result<bool> {
-        Ok(self.commit(Some(visit.game()), draft, None, None).await?.is_some())
+        Ok(self.commit(Some(visit.game()), draft).await?.is_some())
     }
 
     /// Commits and publishes a draft of `before`, or of a new game. `None` is a lost race.
@@ -105,10 +144,8 @@ impl Service {
         &self,
         before: Option<&Game>,
         draft: Draft,
-        keyed: Option<Keyed>,
-        birth: Option<Birth>,
     ) -> Result<Option<Arc<Folded>>> {
-        let Draft { mut folded, events, .. } = draft;
+        let Draft { mut folded, events, keyed, birth, epoch, .. } = draft;
         let game = &folded.game;
         let (id, last) = (game.id(), game.seq());
         let key_of = |event: &Event| keyed.filter(|_| event.seq == last);
@@ -123,6 +160,7 @@ impl Service {
         let append = Append {
             id,
             parent: before.map_or(Hash::default(), Game::hash),
+            epoch,
             birth,
             head: effects::head(game),
             events: events.iter().map(|event| NewEvent::new(event, key_of(event))).collect(),
@@ -142,7 +180,7 @@ impl Service {
             let keyed = key_of(&event);
             folded.note(Arc::new(event), keyed);
         }
-        let folded = self.remember(*folded);
+        let folded = self.cache.keep(*folded);
 
         self.publish(Topic::Game(id));
         concerned.into_iter().for_each(|player| self.publish(Topic::Player(player)));

@@ -9,7 +9,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::batch::Statement;
-use super::{Keyed, Listing, Notice, Result, Secrets, Store, Waiting, json_text};
+use super::{Epoch, Keyed, Listing, Notice, Result, Secrets, Store, Waiting, column, json_text};
 use crate::metrics::METRICS;
 
 /// What a game's row says of its latest event.
@@ -52,6 +52,8 @@ pub struct Append {
     pub id: GameId,
     /// The stored head that this was decided on.
     pub parent: Hash,
+    /// If it was decided without a probe, the epoch that it took for granted.
+    pub epoch: Option<Epoch>,
     /// For a new game.
     pub birth: Option<Birth>,
     pub head: Head,
@@ -104,10 +106,6 @@ impl Statement for Appends {
     }
 }
 
-fn column<'a, R, T>(rows: &'a [R], cell: impl Fn(&'a R) -> T) -> Vec<T> {
-    rows.iter().map(cell).collect()
-}
-
 async fn execute(
     connection: &mut PgConnection,
     batch: &[&Append],
@@ -151,6 +149,7 @@ async fn execute(
         .bind(column(&notices, |(_, notice)| super::name_of(notice.kind)))
         .bind(column(&notices, |(_, notice)| notice.seq.0 as i32))
         .bind(column(&notices, |(_, notice)| time(notice.due_at)))
+        .bind(column(batch, |append| append.epoch.map(|epoch| epoch.0)))
         // The answer is read to its end, since the row arrives before the commit.
         .fetch_all(connection)
         .await?

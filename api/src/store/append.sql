@@ -1,32 +1,28 @@
 -- One batch of appends, in one commit. Each game's events and side effects are written only where
 -- its stored head is the parent that they were decided on. The inputs are in order of id.
-WITH next AS (
-    SELECT *
-    FROM unnest($1::uuid[], $2::bytea[], $3::int[], $4::bytea[], $5::timestamptz[], $6::text[],
-                $7::smallint[], $8::timestamptz[])
-        AS next (id, parent, seq, hash, updated_at, waits, asked, due_at)
-),
-locked AS MATERIALIZED (
-    SELECT next.*
-    FROM next,
-        LATERAL (SELECT FROM games WHERE id = next.id AND hash = next.parent FOR NO KEY UPDATE) held
-),
-moved AS (
+WITH moved AS (
+    -- One scan of the index, which locks the games in order of id.
     UPDATE games
-    SET seq = locked.seq, hash = locked.hash, updated_at = locked.updated_at,
-        waits = locked.waits, asked = locked.asked, due_at = locked.due_at
-    FROM locked
-    WHERE games.id = locked.id AND games.id = ANY ($1) AND games.hash = locked.parent
-    RETURNING games.id
+    SET (seq, hash, updated_at, waits, asked, due_at) = (
+        SELECT ($3::int[])[i], ($4::bytea[])[i], ($5::timestamptz[])[i], ($6::text[])[i],
+            ($7::smallint[])[i], ($8::timestamptz[])[i]
+        FROM array_position($1::uuid[], id) i
+    )
+    WHERE id = ANY ($1) AND hash = ($2::bytea[])[array_position($1, id)]
+        -- An append that was decided from a node's memory alone needs that to be confirmed too.
+        AND (($23::uuid[])[array_position($1, id)] IS NULL
+             OR (($23)[array_position($1, id)] = (SELECT id FROM epoch WHERE only_row)
+                 AND damaged_seq IS NULL))
+    RETURNING id
 ),
 born AS (
     INSERT INTO games (id, seed, invite, creation_key, rematch_of,
                        seq, hash, updated_at, waits, asked, due_at)
     SELECT id, decode(seed, 'hex'), invite, creation_key, rematch_of,
-        seq, hash, updated_at, waits, asked, due_at
+        ($3)[i], ($4)[i], ($5)[i], ($6)[i], ($7)[i], ($8)[i]
     FROM json_to_recordset($9::json)
-        AS birth (id uuid, seed text, invite text, creation_key uuid, rematch_of uuid)
-    JOIN next USING (id)
+            AS birth (id uuid, seed text, invite text, creation_key uuid, rematch_of uuid),
+        array_position($1, id) i
     ON CONFLICT DO NOTHING
     RETURNING id
 ),

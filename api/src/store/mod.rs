@@ -27,7 +27,7 @@ pub use listing::{Listing, Roster, Waiting};
 pub use lists::{Filter, Listed};
 pub use log::{Keyed, Secrets, StoredEvent};
 pub use players::Caller;
-pub use probe::{Names, Stand};
+pub use probe::{Epoch, Names, Probe, Probed, Stand};
 pub use schedule::Downtime;
 pub use webhooks::{Delivery, Format, Notice, NoticeKind};
 
@@ -129,7 +129,7 @@ impl Store {
 
     /// Checks that the database answers.
     pub async fn ping(&self) -> Result<()> {
-        self.probe(None, None).await.map(drop)
+        self.probe(Probe::default()).await.map(drop)
     }
 
     async fn all<T>(&self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Vec<T>>
@@ -188,6 +188,11 @@ fn name_of(variant: impl serde::Serialize) -> String {
 /// The unit variant with this name.
 fn named<T: serde::de::DeserializeOwned>(name: String) -> Result<T> {
     serde_json::from_value(name.into()).map_err(|error| Error::Failed(error.to_string()))
+}
+
+/// One cell of each row, to bind as an array.
+fn column<'a, R, T>(rows: &'a [R], cell: impl Fn(&'a R) -> T) -> Vec<T> {
+    rows.iter().map(cell).collect()
 }
 
 fn json_text(value: &impl serde::Serialize) -> String {

@@ -20,27 +20,42 @@ pub(super) fn names(ids: Option<Vec<Uuid>>, names: Option<Vec<String>>) -> Names
     ids.into_iter().flatten().map(PlayerId::from).zip(names.into_iter().flatten()).collect()
 }
 
+/// A stretch of time in which no token was revoked and no name changed. Whatever was read of either
+/// in an epoch holds for as long as it lasts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Epoch(pub(super) Uuid);
+
 /// Where a game stands.
 pub struct Stand {
     pub seq: Seq,
     pub hash: Hash,
     /// The first bad event, if an audit has found one.
     pub damaged: Option<Seq>,
+    pub epoch: Option<Epoch>,
+}
+
+/// What to look up. Whatever is left out costs nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Probe {
+    pub owner_of: Option<TokenDigest>,
+    pub head_of: Option<GameId>,
+    pub names_in: Option<GameId>,
+}
+
+/// Each part of a probe that was asked for and exists.
+pub struct Probed {
+    pub caller: Option<Caller>,
+    pub stand: Option<Stand>,
     pub names: Names,
 }
 
 impl Store {
-    /// The token's owner and the game's head, each where it was asked for and exists.
-    pub async fn probe(
-        &self,
-        token: Option<TokenDigest>,
-        game: Option<GameId>,
-    ) -> Result<(Option<Caller>, Option<Stand>)> {
+    pub async fn probe(&self, probe: Probe) -> Result<Probed> {
         let started = std::time::Instant::now();
-        match self.probes.submit((token, game)).await {
+        match self.probes.submit(probe).await {
             // A connection that was cut fails at once, and a read is safe to repeat on a new one.
             Err(Error::Unavailable(_)) if started.elapsed() < PATIENCE / 4 => {
-                self.probes.submit((token, game)).await
+                self.probes.submit(probe).await
             }
             answer => answer,
         }
@@ -50,52 +65,51 @@ impl Store {
 pub(super) struct Probes;
 
 impl Statement for Probes {
-    type Input = (Option<TokenDigest>, Option<GameId>);
-    type Output = (Option<Caller>, Option<Stand>);
+    type Input = Probe;
+    type Output = Probed;
 
-    async fn run(
-        connection: &mut PgConnection,
-        inputs: &[Self::Input],
-    ) -> sqlx::Result<Vec<Self::Output>> {
+    async fn run(connection: &mut PgConnection, inputs: &[Probe]) -> sqlx::Result<Vec<Probed>> {
+        type Id = Option<Uuid>;
         type Row = (
-            Option<Uuid>,
-            Option<Uuid>,
+            Id,
+            Id,
             Option<i32>,
             Option<Vec<u8>>,
             Option<i32>,
+            Id,
             Option<Vec<Uuid>>,
             Option<Vec<String>>,
         );
-        let tokens: Vec<_> = inputs.iter().map(|(token, _)| token.map(|token| token.0)).collect();
-        let games: Vec<_> = inputs.iter().map(|(_, game)| game.map(GameId::uuid)).collect();
         // LIMIT keeps each subquery a lookup for one input, whatever the planner believes.
         let rows: Vec<Row> = sqlx::query_as(
-            "SELECT t.player_id, t.id, g.seq, g.hash, g.damaged_seq, people.ids, people.names
-             FROM unnest($1::bytea[], $2::uuid[]) WITH ORDINALITY AS asked (digest, game_id, n)
-             LEFT JOIN LATERAL (SELECT * FROM tokens WHERE digest = asked.digest LIMIT 1) t ON true
-             LEFT JOIN LATERAL (SELECT * FROM games WHERE id = asked.game_id LIMIT 1) g ON true
-             CROSS JOIN LATERAL (
+            "SELECT t.player_id, t.id, g.seq, g.hash, g.damaged_seq,
+                 (SELECT id FROM epoch WHERE only_row), people.ids, people.names
+             FROM unnest($1::bytea[], $2::uuid[], $3::uuid[])
+                 WITH ORDINALITY AS asked (owner_of, head_of, names_in, n)
+             LEFT JOIN LATERAL (SELECT * FROM tokens WHERE digest = owner_of LIMIT 1) t ON true
+             LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
+             LEFT JOIN LATERAL (
                  SELECT array_agg(player_id) AS ids,
                      array_agg(coalesce((SELECT name FROM players WHERE id = player_id), '')) AS names
-                 FROM members WHERE game_id = asked.game_id
-             ) people
+                 FROM members WHERE game_id = names_in HAVING names_in IS NOT NULL
+             ) people ON true
              ORDER BY asked.n",
         )
-        .bind(tokens)
-        .bind(games)
+        .bind(super::column(inputs, |probe| probe.owner_of.map(|token| token.0)))
+        .bind(super::column(inputs, |probe| probe.head_of.map(GameId::uuid)))
+        .bind(super::column(inputs, |probe| probe.names_in.map(GameId::uuid)))
         .fetch_all(connection)
         .await?;
-        let output = |(player, token, seq, hash, damaged, ids, labels): Row| {
-            let caller =
-                player.zip(token).map(|(player, token_id)| Caller { id: player.into(), token_id });
-            let stand = seq.zip(hash).map(|(seq, hash)| Stand {
+        let probed = |(player, token, seq, hash, damaged, epoch, ids, labels): Row| Probed {
+            caller: player.zip(token).map(|(id, token_id)| Caller { id: id.into(), token_id }),
+            stand: seq.zip(hash).map(|(seq, hash)| Stand {
                 seq: log::seq(seq),
                 hash: log::hash(&hash),
                 damaged: damaged.map(log::seq),
-                names: names(ids, labels),
-            });
-            (caller, stand)
+                epoch: epoch.map(Epoch),
+            }),
+            names: names(ids, labels),
         };
-        Ok(rows.into_iter().map(output).collect())
+        Ok(rows.into_iter().map(probed).collect())
     }
 }
