@@ -31,12 +31,14 @@ macro_rules! titles {
         #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
         #[serde(tag = "title")]
         #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "a game has one")]
         pub enum Options { $(#[doc(hidden)] #[serde(rename = $id)] $title($folder::Options)),* }
 
         /// The table as one viewer sees it.
         #[derive(Clone, Debug, Serialize, ToSchema)]
         #[serde(tag = "title")]
         #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "one is made at a time, and written at once")]
         pub enum State { $(#[doc(hidden)] #[serde(rename = $id)] $title($folder::View)),* }
 
         /// A title's cards, map and pieces.

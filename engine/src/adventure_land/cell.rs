@@ -133,6 +133,28 @@ static AHEAD: [Cells; SPACES] = {
     ahead
 };
 
+/// For each space, how to lay its lines into one machine word: the shift that keeps the cells past
+/// the 64th clear of the others, and the cell that each bit then stands for.
+static FOLDS: [(u32, [Cell; 64]); SPACES] = {
+    let mut folds = [(0, [Cell(0); 64]); SPACES];
+    let mut space = 0;
+    while space < SPACES {
+        let ([east, south], (shift, cells)) = (LINES[space], &mut folds[space]);
+        let (low, high) = Cells(east.0 | south.0).words();
+        while low & high.rotate_left(*shift) != 0 {
+            *shift += 1;
+        }
+        let mut bit = 0;
+        while bit < 64 {
+            let cell = if low >> bit & 1 == 1 { bit } else { 64 + (64 + bit - *shift) % 64 };
+            cells[bit as usize] = Cell(cell as u8);
+            bit += 1;
+        }
+        space += 1;
+    }
+    folds
+};
+
 impl Space {
     /// The start spaces of a game of `seats`.
     pub(super) fn starts(seats: u8) -> impl Iterator<Item = Self> {
@@ -149,6 +171,18 @@ impl Space {
     #[inline]
     pub(super) fn lines(self) -> [Cells; 2] {
         LINES[usize::from(self.0)]
+    }
+
+    /// Visits `cells`, which lie in this space's lines, in no useful order. It is quicker than
+    /// [`Cells::iter`], and listing moves is most of the cost of play.
+    #[inline]
+    pub(super) fn visit(self, cells: Cells, mut visit: impl FnMut(Cell)) {
+        let ((shift, cell_of), (low, high)) = (&FOLDS[usize::from(self.0)], cells.words());
+        let mut word = low | high.rotate_left(*shift);
+        while word != 0 {
+            visit(cell_of[word.trailing_zeros() as usize]);
+            word &= word - 1;
+        }
     }
 
     /// The cells to the south-east, which are all that a party here can ever reach.
@@ -188,6 +222,10 @@ impl Cells {
 
     const fn column(index: u8) -> Self {
         Self::line(index, COLUMNS, ROWS)
+    }
+
+    const fn words(self) -> (u64, u64) {
+        (self.0 as u64, (self.0 >> 64) as u64)
     }
 
     pub(super) const fn has(self, cell: Cell) -> bool {

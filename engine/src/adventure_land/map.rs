@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::action::INVALID_MAP;
-use super::cell::{COLUMNS, Cell, Cells, ROWS};
+use super::cell::{CELLS, COLUMNS, Cell, Cells, ROWS};
 use super::piece::Piece;
 use crate::Refusal;
 
@@ -65,6 +65,7 @@ impl Terrain {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Map {
     terrain: [Cells; Terrain::ALL.len()],
+    by_cell: [Terrain; CELLS],
     /// From one end to the other.
     river: [Cell; RIVER_LENGTH],
 }
@@ -75,6 +76,7 @@ impl Map {
             refuse!(INVALID_MAP, about FIELD, "a map has {ROWS} rows, not {}", rows.len());
         }
         let mut terrain = [Cells::NONE; Terrain::ALL.len()];
+        let mut by_cell = [Terrain::Fog; CELLS];
         for (index, row) in (0..).zip(rows) {
             let letters = row.as_ref().trim().chars();
             let (number, length) = (index + 1, letters.clone().count());
@@ -89,6 +91,7 @@ impl Map {
                         "a map's letters are F, M, R, C and X, and {cell} is {letter:?}");
                 };
                 terrain[kind as usize] = terrain[kind as usize] | cell;
+                by_cell[cell.index()] = kind;
             }
         }
         for (kind, cells) in Terrain::ALL.into_iter().zip(terrain) {
@@ -97,7 +100,7 @@ impl Map {
                     kind.cells(), kind.name(), kind.letter(), cells.len());
             }
         }
-        Ok(Self { terrain, river: trace(terrain[Terrain::River as usize])? })
+        Ok(Self { terrain, by_cell, river: trace(terrain[Terrain::River as usize])? })
     }
 
     #[inline]
@@ -106,7 +109,7 @@ impl Map {
     }
 
     pub(super) fn terrain(&self, cell: Cell) -> Terrain {
-        Terrain::ALL.into_iter().find(|&kind| self.cells(kind).has(cell)).unwrap_or(Terrain::Fog)
+        self.by_cell[cell.index()]
     }
 
     pub(super) fn river(&self) -> &[Cell] {

@@ -178,6 +178,7 @@ impl Title for AdventureLand {
         }
     }
 
+    #[inline]
     fn legal(&self, seat: Seat, mut offer: impl FnMut(Action)) {
         match &self.phase {
             Phase::Turn => {

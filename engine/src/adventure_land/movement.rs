@@ -47,8 +47,8 @@ impl AdventureLand {
     #[inline]
     pub(super) fn moves(&self, seat: Seat, mut offer: impl FnMut(Space, Cell)) {
         let obstacles = self.obstacles(seat);
-        for party in &self.players[seat].parties {
-            obstacles.reach(party.at).iter().for_each(|to| offer(party.at, to));
+        for &Party { at: from, .. } in &self.players[seat].parties {
+            from.visit(obstacles.reach(from), |to| offer(from, to));
         }
     }
 
@@ -62,9 +62,11 @@ impl AdventureLand {
         let Some(party) = self.party(seat, from) else {
             refuse!(NO_PARTY_THERE, about from, "you have no party on {from}");
         };
-        let Some(line) = from.lines().into_iter().find(|line| line.has(to)) else {
+        let [east, south] = from.lines();
+        let line = if east.has(to) { east } else { south };
+        if !line.has(to) {
             refuse!(WRONG_DIRECTION, about to, "{to} is not straight south or east of {from}");
-        };
+        }
         let Obstacles { barriers, taken } = self.obstacles(seat);
         if let Some(cell) = ((line.as_far_as(to.into()) - to) & barriers).first() {
             let what = if self.sprite == Some(cell) { "water sprite" } else { "creature" };
