@@ -8,11 +8,12 @@ use anyhow::{Result, anyhow};
 use fogwood_engine::GameId;
 use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressStyle};
+use tokio::time::sleep;
 
 use crate::error::{self, Code, Error};
 use crate::service::Service;
 
-/// How often a game is tried again, so that a moment without the database does not end a long run.
+/// How often a step is tried again, so that a moment without the database does not end a long run.
 const RETRIES: u32 = 3;
 
 /// A bar on standard error, which is drawn only on a terminal.
@@ -30,6 +31,16 @@ pub(super) fn failure(id: GameId, error: &Error) -> anyhow::Error {
     }
 }
 
+async fn patiently<T>(attempt: impl AsyncFn() -> error::Result<T>) -> error::Result<T> {
+    for _ in 0..RETRIES {
+        match attempt().await {
+            Err(error) if error.is(Code::UNAVAILABLE) => sleep(Duration::from_secs(1)).await,
+            result => return result,
+        }
+    }
+    attempt().await
+}
+
 /// Does `work` on the games `chosen`, or on all if none is, and shows `each` result in order.
 pub(super) async fn sweep<
     T: Send + 'static,
@@ -40,8 +51,10 @@ pub(super) async fn sweep<
     work: impl Fn(Arc<Service>, GameId) -> F,
     mut each: impl FnMut(GameId, error::Result<T>, &ProgressBar) -> Result<()>,
 ) -> Result<()> {
+    let store = &service.store;
+    let page_after = async |last| patiently(async || Ok(store.game_ids(last).await?)).await;
     let (mut page, count) = match chosen {
-        [] => (service.store.game_ids(None).await?, service.store.count_games().await?),
+        [] => (page_after(None).await?, patiently(async || Ok(store.count_games().await?)).await?),
         chosen => (chosen.to_vec(), chosen.len() as u64),
     };
     let progress = progress(count)?;
@@ -49,24 +62,15 @@ pub(super) async fn sweep<
     let at_once = (std::thread::available_parallelism().map_or(1, NonZero::get) * 4).min(64);
     while let Some(&last) = page.last() {
         let start = async |id| {
-            let attempt = || tokio::spawn(work(Arc::clone(service), id));
-            for _ in 0..RETRIES {
-                match attempt().await {
-                    Ok(Err(error)) if error.is(Code::UNAVAILABLE) => {
-                        tokio::time::sleep(Duration::from_secs(1)).await;
-                    }
-                    result => return (id, result),
-                }
-            }
-            (id, attempt().await)
+            let attempt = async || tokio::spawn(work(Arc::clone(service), id)).await;
+            (id, patiently(async || attempt().await.map_err(Error::internal)?).await)
         };
         let mut results = stream::iter(page).map(&start).buffered(at_once);
         while let Some((id, result)) = results.next().await {
-            each(id, result?, &progress)?;
+            each(id, result, &progress)?;
             progress.inc(1);
         }
-        page =
-            if chosen.is_empty() { service.store.game_ids(Some(last)).await? } else { Vec::new() };
+        page = if chosen.is_empty() { page_after(Some(last)).await? } else { Vec::new() };
     }
     Ok(())
 }

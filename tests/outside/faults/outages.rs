@@ -20,7 +20,13 @@ fn refuses_and_recovers(fail: fn(&mut Rig), mend: fn(&mut Rig)) {
 
     fail(&mut rig);
     let requests = [
-        request(&format!("POST {path}"), &player.token, &[], &body.to_string()),
+        // Its append can arrive late and be stored, as a 503 allows, so it has the retry's key.
+        request(
+            &format!("POST {path}"),
+            &player.token,
+            &["Idempotency-Key: move"],
+            &body.to_string(),
+        ),
         request(&format!("GET {}", table.path("")), "", &[], ""),
         request("POST /v1/players", "", &[], r#"{"name": "Cy"}"#),
         request("POST /v1/games", &player.token, &[], r#"{"title": "dragonwood"}"#),
@@ -86,9 +92,13 @@ fn a_commit_whose_answer_is_lost_gives_503_and_its_retry_finds_it_on_either_node
 fn a_command_that_goes_through_every_game_outlasts_a_cut_connection() {
     let rig = Rig::start();
     table(&rig.nodes[0]);
-    rig.relay.lose_answer_to("FROM events");
-    rig.audit();
-    assert_eq!(rig.relay.lost_answers(), 1);
+    // The page of ids, the count, and one game's log.
+    for (lost, marker) in ["UNION (SELECT", "FROM pg_class", "seq BETWEEN"].into_iter().enumerate()
+    {
+        rig.relay.lose_answer_to(marker);
+        rig.audit();
+        assert_eq!(rig.relay.lost_answers(), lost + 1);
+    }
 }
 
 #[test]
