@@ -15,4 +15,5 @@ export default [
   },
   // The tests hand some of their functions to the browser to run.
   { files: ['tests/browser/**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['tests/benches/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
 ];

@@ -48,7 +48,7 @@ struct JoinRequest {
 /// Join a game
 ///
 /// If this fills the seats of a game that starts by itself, the answer is already `playing`.
-#[utoipa::path(tag = "games", security(("token" = [])), request_body = Option<JoinRequest>,
+#[utoipa::path(tag = "games", security(("token" = [])), params(Invite), request_body = Option<JoinRequest>,
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/join")]
 pub async fn join(node: Data<Node>, pass: SignedPass, query: Params<Invite>, body: Body) -> Answer {

@@ -1,9 +1,13 @@
 //! What happens round every request: its id, the rate limits, metrics and the log.
 
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
@@ -16,13 +20,17 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"];
 
 pub(super) async fn around(
-    request: ServiceRequest,
+    mut request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     let started = Instant::now();
     let id = request_id(&request);
     // The path as the router reads it, in which `/%761/` is `/v1/` too.
     let is_api = request.match_info().as_str().starts_with("/v1/");
+    // Monitors ask for pages and health this way. The connection still leaves the body out.
+    if request.method() == Method::HEAD && !is_api {
+        request.head_mut().method = Method::GET;
+    }
     let admitted = match request.app_data::<Data<Node>>() {
         Some(node) if is_api => node.limits.admit(request.request()),
         _ => Ok(()),
@@ -66,12 +74,16 @@ pub(super) async fn around(
 
 /// The id that a proxy gave the request, if it is a plain one, or else a new one.
 fn request_id(request: &ServiceRequest) -> HeaderValue {
+    static SCRAMBLER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    static COUNT: AtomicU64 = AtomicU64::new(0);
     let is_plain = |id: &&HeaderValue| {
         (1..=64).contains(&id.len())
             && id.as_bytes().iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
     };
     request.headers().get(REQUEST_ID).filter(is_plain).cloned().unwrap_or_else(|| {
-        HeaderValue::try_from(hex::encode(crate::identity::random::<8>()))
-            .expect("hex digits make a header")
+        HeaderValue::try_from(hex::encode(
+            SCRAMBLER.hash_one(COUNT.fetch_add(1, Ordering::Relaxed)).to_be_bytes(),
+        ))
+        .expect("hex digits make a header")
     })
 }

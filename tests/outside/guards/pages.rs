@@ -74,3 +74,12 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
         assert!(["etag", "location", "retry-after"].iter().all(|name| exposed.contains(name)));
     }
 }
+
+#[test]
+fn a_monitor_can_ask_for_the_head_of_a_page_or_of_health() {
+    let node = Node::start();
+    for path in ["/", "/healthz", "/readyz"] {
+        let reply = node.anonymous().send("HEAD", path, "");
+        assert_eq!((reply.status, reply.text.as_str()), (200, ""), "{path}");
+    }
+}

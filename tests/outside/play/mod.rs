@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod caching;
 mod decisions;
 mod idempotency;
 mod reading;

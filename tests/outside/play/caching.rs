@@ -1,0 +1,64 @@
+//! A node decides an action from its cache, so each of these changes the truth behind its back.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Chooser, Client, Node, Table};
+
+/// Two nodes, a game that only the first has served, and the next move in it.
+fn cached() -> (Node, Node, Table, Client, Value) {
+    let node = Node::start();
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let mut chooser = Chooser::new(1);
+    (0..4).for_each(|_| drop(table.step(&mut chooser)));
+    let (player, body) = table.next_move(&mut chooser).unwrap();
+    let (player, other) = (player.clone(), node.sibling());
+    (node, other, table, player, body)
+}
+
+#[test]
+fn a_token_that_another_node_revoked_can_neither_act_nor_look() {
+    for method in ["POST", "GET"] {
+        let (node, other, table, player, body) = cached();
+        let seq = node.anonymous().get(&table.path("")).ok()["seq"].take();
+        let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
+        player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+        let body = if method == "POST" { body.to_string() } else { String::new() };
+        player.send(method, &table.path("/actions"), body).problem(401, "unauthorized");
+        assert_eq!(node.anonymous().get(&table.path("")).ok()["seq"], seq);
+    }
+}
+
+#[test]
+fn a_name_that_another_node_changed_is_in_the_very_next_answer() {
+    let (_node, other, table, player, body) = cached();
+    let name =
+        |game: &Value| game["players"][game["you"].as_u64().unwrap() as usize]["name"].clone();
+    player.at(&other).patch("/v1/me", json!({"name": "Adele"})).ok();
+    assert_eq!(name(&player.post(&table.path("/actions"), body).ok()["game"]), "Adele");
+    player.at(&other).patch("/v1/me", json!({"name": "Addie"})).ok();
+    assert_eq!(name(&player.get(&table.path("")).ok()), "Addie");
+}
+
+#[test]
+fn a_move_that_another_node_took_is_neither_taken_again_nor_in_the_way_of_the_next() {
+    let (_node, other, table, player, body) = cached();
+    let path = table.path("/actions");
+    let first = player.at(&other).with_key("once").post(&path, body.clone()).ok();
+    assert_eq!(player.with_key("once").post(&path, body).ok(), first);
+
+    let players = table.players.iter().map(|player| player.at(&other)).collect();
+    let (elsewhere, mut chooser) = (Table { id: table.id.clone(), players }, Chooser::new(2));
+    for _ in 0..6 {
+        elsewhere.step(&mut chooser).unwrap();
+        let (next, body) = elsewhere.next_move(&mut chooser).unwrap();
+        let here = table.players.iter().find(|player| player.id == next.id).unwrap();
+        here.post(&path, body).ok();
+    }
+}
+
+#[test]
+fn a_game_that_was_found_damaged_elsewhere_takes_no_more_moves() {
+    let (node, _other, table, player, body) = cached();
+    node.database().execute("UPDATE games SET damaged_seq = 2").unwrap();
+    player.post(&table.path("/actions"), body).problem(409, "log_damaged");
+}
