@@ -155,8 +155,11 @@ struct GameSource {
 }
 
 impl Source for GameSource {
-    async fn read(&mut self, node: &Node, frames: &mut Frames) -> Result<()> {
-        let visit = node.service.visit(&self.pass).await?;
+    async fn read(&mut self, node: &Node, frames: &mut Frames, news: bool) -> Result<()> {
+        let visit = match (!news).then(|| node.service.visit_as_committed(&self.pass)).flatten() {
+            Some(visit) => visit,
+            None => node.service.visit(&self.pass).await?,
+        };
         for event in seen_after(node, &visit, self.after, u32::MAX, self.narrate).await? {
             frames.push(Some(event.seq), &event)?;
             self.after = Some(event.seq);

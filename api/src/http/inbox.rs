@@ -139,7 +139,7 @@ impl Standing {
 }
 
 impl Source for PlayerSource {
-    async fn read(&mut self, node: &Node, frames: &mut Frames) -> Result<()> {
+    async fn read(&mut self, node: &Node, frames: &mut Frames, _: bool) -> Result<()> {
         let (service, read_at) = (&node.service, node.service.clock.now());
         let player = service.authenticate(self.token).await?.id;
         let live_after = Some(self.read_at.plus(-COMMIT_LAG_MS));

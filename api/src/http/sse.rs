@@ -69,8 +69,9 @@ impl Frames {
 
 /// Where a stream's messages come from.
 pub(super) trait Source: 'static {
-    /// Adds whatever is new since the last call.
-    async fn read(&mut self, node: &Node, frames: &mut Frames) -> Result<()>;
+    /// Adds whatever is new since the last call. Without `news`, that is only what this node has
+    /// itself committed to a game.
+    async fn read(&mut self, node: &Node, frames: &mut Frames, news: bool) -> Result<()>;
 }
 
 /// A client that waits for something to change.
@@ -138,11 +139,13 @@ struct Stream<S> {
     source: S,
     /// Whether the source has to be read before waiting again.
     behind: bool,
+    /// Whether that read has to ask the database.
+    news: bool,
     ended: bool,
 }
 
 pub(super) fn respond(node: Data<Node>, follower: Follower, source: impl Source) -> HttpResponse {
-    let stream = Stream { node, follower, source, behind: true, ended: false };
+    let stream = Stream { node, follower, source, behind: true, news: true, ended: false };
     let body = futures_util::stream::unfold(stream, |mut stream| async move {
         let bytes = stream.next().await?;
         Some((Ok::<_, Infallible>(bytes), stream))
@@ -165,8 +168,9 @@ impl<S: Source> Stream<S> {
         let mut frames = Frames::default();
         while frames.text.is_empty() {
             if self.behind {
-                match Box::pin(self.source.read(&self.node, &mut frames)).await {
-                    Ok(()) => self.behind = false,
+                self.news |= self.follower.subscription.take_news();
+                match Box::pin(self.source.read(&self.node, &mut frames, self.news)).await {
+                    Ok(()) => (self.behind, self.news) = (false, false),
                     Err(error) if error.is(Code::UNAUTHORIZED) => {
                         frames.end(EndReason::TokenRevoked)
                     }

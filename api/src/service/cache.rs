@@ -20,6 +20,8 @@ pub(super) struct Cache(moka::sync::Cache<GameId, Arc<Mutex<Entry>>>);
 
 struct Entry {
     folded: Arc<Folded>,
+    /// The epoch that this node's append of the latest event confirmed, if it did.
+    committed_in: Option<Epoch>,
     people: Option<People>,
 }
 
@@ -32,6 +34,18 @@ struct People {
 
 fn lock(entry: &Mutex<Entry>) -> MutexGuard<'_, Entry> {
     entry.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Entry {
+    fn recall(&self, pass: &Pass) -> Option<(Visit, Epoch)> {
+        let People { epoch, callers, names } = self.people.as_ref()?;
+        let caller = match pass.token {
+            Some(token) => Some(callers.iter().find(|(known, _)| *known == token)?.1),
+            None => None,
+        };
+        let visit = Visit::new(caller, Arc::clone(&self.folded), Arc::clone(names));
+        visit.names_everyone().then_some((visit, *epoch))
+    }
 }
 
 impl Cache {
@@ -47,29 +61,29 @@ impl Cache {
 
     /// The visit that `pass` would make if nothing has changed elsewhere, and the epoch that says so.
     pub fn recall(&self, pass: &Pass) -> Option<(Visit, Epoch)> {
+        lock(&*self.0.get(&pass.game)?).recall(pass)
+    }
+
+    /// The visit that `pass` would have made at the moment of this node's latest commit to the
+    /// game, if that commit confirmed all of it.
+    pub fn recall_as_committed(&self, pass: &Pass) -> Option<Visit> {
         let entry = self.0.get(&pass.game)?;
-        let Entry { folded, people } = &*lock(&entry);
-        let People { epoch, callers, names } = people.as_ref()?;
-        let caller = match pass.token {
-            Some(token) => Some(callers.iter().find(|(known, _)| *known == token)?.1),
-            None => None,
-        };
-        let visit = Visit::new(caller, Arc::clone(folded), Arc::clone(names));
-        visit.names_everyone().then_some((visit, *epoch))
+        let entry = lock(&entry);
+        entry.recall(pass).filter(|&(_, epoch)| Some(epoch) == entry.committed_in).map(|it| it.0)
     }
 
     /// Keeps a game whose events are all committed.
-    pub fn keep(&self, folded: Folded) -> Arc<Folded> {
+    pub fn keep(&self, folded: Folded, committed_in: Option<Epoch>) -> Arc<Folded> {
         let (id, seq, folded) = (folded.game.id(), folded.game.seq(), Arc::new(folded));
         let Some(entry) = self.0.get(&id) else {
-            let entry = Entry { folded: Arc::clone(&folded), people: None };
+            let entry = Entry { folded: Arc::clone(&folded), committed_in, people: None };
             self.0.insert(id, Arc::new(Mutex::new(entry)));
             return folded;
         };
         let mut held = lock(&entry);
         let before = held.folded.game.seq();
         if before < seq {
-            held.folded = Arc::clone(&folded);
+            (held.folded, held.committed_in) = (Arc::clone(&folded), committed_in);
         }
         drop(held);
         if before.0 / WEIGH_EVERY < seq.0 / WEIGH_EVERY {

@@ -1,8 +1,10 @@
 //! Wakes this node's followers. It carries no data: a follower that is woken reads the log.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use fogwood_engine::GameId;
 use tokio::sync::Notify;
 
 use crate::metrics::METRICS;
@@ -13,16 +15,23 @@ pub struct Hub(Arc<Mutex<HashMap<Topic, Followed>>>);
 
 #[derive(Default)]
 struct Followed {
-    bells: Vec<Arc<Notify>>,
+    bells: Vec<Arc<Bell>>,
     /// What the latest poll found.
     version: Option<i64>,
+}
+
+#[derive(Default)]
+struct Bell {
+    rung: Notify,
+    /// It has rung for something besides this node's own commit to a game.
+    news: AtomicBool,
 }
 
 /// Follows some topics until it is dropped.
 pub struct Subscription {
     hub: Hub,
     topics: Vec<Topic>,
-    bell: Arc<Notify>,
+    bell: Arc<Bell>,
 }
 
 impl Hub {
@@ -44,6 +53,13 @@ impl Hub {
     pub fn wake(&self, topic: Topic) {
         if let Some(followed) = self.lock().get(&topic) {
             followed.ring();
+        }
+    }
+
+    /// Wakes the followers of a game that this node has just appended to.
+    pub fn wake_for_commit(&self, game: GameId) {
+        if let Some(followed) = self.lock().get(&Topic::Game(game)) {
+            followed.bells.iter().for_each(|bell| bell.rung.notify_one());
         }
     }
 
@@ -70,14 +86,22 @@ impl Hub {
 
 impl Followed {
     fn ring(&self) {
-        self.bells.iter().for_each(|bell| bell.notify_one());
+        for bell in &self.bells {
+            bell.news.store(true, Ordering::SeqCst);
+            bell.rung.notify_one();
+        }
     }
 }
 
 impl Subscription {
     /// Waits until a topic may have changed since the last call.
     pub async fn woken(&self) {
-        self.bell.notified().await;
+        self.bell.rung.notified().await;
+    }
+
+    /// Whether it has been woken, since the last call, by what only the database can tell.
+    pub fn take_news(&self) -> bool {
+        self.bell.news.swap(false, Ordering::SeqCst)
     }
 }
 

@@ -80,6 +80,10 @@ impl Service {
     /// Wakes the followers of `topic`, on this node and on the others.
     pub fn publish(&self, topic: Topic) {
         self.hub.wake(topic);
+        self.hint(topic);
+    }
+
+    fn hint(&self, topic: Topic) {
         let _ = self.hints.try_send(topic);
     }
 

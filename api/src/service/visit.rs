@@ -102,6 +102,12 @@ impl Service {
         Ok(visit)
     }
 
+    /// The game as this node's latest commit left it. It needs no read, but may have moved on since,
+    /// so it serves only a follower that would be woken again.
+    pub fn visit_as_committed(&self, pass: &Pass) -> Option<Visit> {
+        self.cache.recall_as_committed(pass).filter(|visit| visit.admit(pass).is_ok())
+    }
+
     /// The game as it stands, whether or not `pass` may see it.
     pub async fn load(&self, pass: &Pass) -> Result<Visit> {
         // The cache is always read before a probe, so that it cannot rightly be ahead of it.
@@ -182,14 +188,14 @@ impl Service {
             let rows = self.store.events(id, cached.game.seq().next(), Some(stand.seq)).await?;
             let mut folded = Folded::clone(&cached);
             if folded.extend(&rows, |_, _| {}).is_ok() && folded.game.hash() == stand.hash {
-                return Ok(self.cache.keep(folded));
+                return Ok(self.cache.keep(folded, None));
             }
             // The log is damaged, or the database was restored from a backup.
             self.cache.forget(id);
         }
         let secrets = self.store.secrets(id).await?.ok_or_else(Error::no_such_game)?;
         let folded = self.refold(id, &secrets, stand.seq, Some(stand.hash), |_, _| {}).await?;
-        Ok(self.cache.keep(folded))
+        Ok(self.cache.keep(folded, None))
     }
 
     /// The visited game just after event `at`, as the stored log has it.

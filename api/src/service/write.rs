@@ -180,9 +180,10 @@ impl Service {
             let keyed = key_of(&event);
             folded.note(Arc::new(event), keyed);
         }
-        let folded = self.cache.keep(*folded);
+        let folded = self.cache.keep(*folded, epoch);
 
-        self.publish(Topic::Game(id));
+        self.hub.wake_for_commit(id);
+        self.hint(Topic::Game(id));
         concerned.into_iter().for_each(|player| self.publish(Topic::Player(player)));
         if committed.queued_deliveries {
             self.deliveries_due.notify_one();

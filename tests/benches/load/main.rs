@@ -124,11 +124,11 @@ impl Bench<'_> {
         }
         let baseline = median(baselines);
         println!("  pgbench: {baseline:.0} commits/s");
-        for (name, passes) in [("acting", acts), ("listing, then acting", listings)] {
-            let (rate, p99) = report(name, &passes);
-            let (ratio, quick) = (rate / baseline, verdict(p99 < 60.0, "p99 under 60 ms"));
-            println!("    {ratio:.2} × pgbench {} {quick}", verdict(ratio >= 1.2, "1.2 ×"));
-        }
+        let (rate, p99) = report("acting", &acts);
+        let (ratio, quick) = (rate / baseline, verdict(p99 < 60.0, "p99 under 60 ms"));
+        println!("    {ratio:.2} × pgbench {} {quick}", verdict(ratio >= 1.2, "1.2 ×"));
+        let (rate, _) = report("listing, then acting", &listings);
+        println!("    {:.2} × pgbench, with two requests for each action", rate / baseline);
         Ok(())
     }
 

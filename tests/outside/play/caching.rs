@@ -62,3 +62,19 @@ fn a_game_that_was_found_damaged_elsewhere_takes_no_more_moves() {
     node.database().execute("UPDATE games SET damaged_seq = 2").unwrap();
     player.post(&table.path("/actions"), body).problem(409, "log_damaged");
 }
+
+#[test]
+fn a_stream_is_sent_nothing_that_was_committed_after_its_token_was_deleted() {
+    let (node, _other, table, player, body) = cached();
+    let watcher = node.register("Cy");
+    let after = body["expected_seq"].as_u64().unwrap();
+    let mut stream = watcher.stream(&table.path(&format!("/stream?after={after}")));
+    player.post(&table.path("/actions"), body).ok();
+    assert_eq!(stream.next().unwrap().id, Some(after + 1));
+
+    // In SQL, so that no hint warns the stream.
+    let revoke = format!("DELETE FROM tokens WHERE player_id = '{}'", watcher.id);
+    node.database().execute(&revoke).unwrap();
+    table.step(&mut Chooser::new(2)).unwrap();
+    assert_eq!(stream.next().unwrap().data, json!({"type": "end", "reason": "token_revoked"}));
+}
