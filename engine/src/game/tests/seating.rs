@@ -54,7 +54,7 @@ fn a_player_gets_their_reserved_seat_or_the_lowest_free_one() {
     assert_eq!(code(game.seat_bots(BEN, None)), "not_host");
     assert_eq!(code(game.join(BEN, None, Some("x".repeat(1025)))), "invalid_field");
     grant(&mut game, |game| game.join(BEN, None, None));
-    grant(&mut game, |game| Ok(game.seat_bots(HOST, None)?.remove(0)));
+    grant(&mut game, |game| Ok(game.seat_bots(HOST, Some(&[Bot::Random]))?.remove(0)));
     assert_eq!(code(game.join(CAL, None, None)), "game_full");
     grant(&mut game, |game| game.join(DEE, None, None));
     assert_eq!(holders(&game), [Player(HOST), Player(DEE), Player(BEN), RANDOM]);
