@@ -61,7 +61,8 @@ test('an invite link lets a newcomer into a private game, and both can then play
 
 test('the lobby offers open tables, and the inbox fills as games come to wait', async () => {
   const [ada, ben] = [await register('Ada'), await register('Benedict')];
-  const { id } = await call('/games', ben, { title: 'dragonwood', first_seat: 0 });
+  // A `house` game can open with a storm, which waits on both seats.
+  const { id } = await call('/games', ben, { title: 'dragonwood', ruleset: 'rulebook', first_seat: 0 });
   const page = await visitAs(ada, '/#/');
   await page.getByRole('region', { name: 'Open tables' }).getByText('Benedict').click();
   await press(page, 'Take a seat');
