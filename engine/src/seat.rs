@@ -36,9 +36,10 @@ impl Seat {
         (0..seats.min(Self::MOST)).map(Self)
     }
 
-    /// The seat `steps` later in turn order at a table of `seats`.
+    /// The seat `steps` later in turn order at a table of `seats`, going round at most once.
     pub(crate) const fn after(self, steps: u8, seats: u8) -> Self {
-        Self((self.0 + steps) % seats)
+        let seat = self.0 + steps;
+        Self(if seat < seats { seat } else { seat - seats })
     }
 
     /// Every seat of a table of `seats` in turn order, from this one on.
@@ -82,7 +83,12 @@ impl Seats {
 
     /// The seats, rising.
     pub fn iter(self) -> impl Iterator<Item = Seat> {
-        Seat::all(Seat::MOST).filter(move |&seat| self.contains(seat))
+        let mut left = self;
+        std::iter::from_fn(move || {
+            let first = Seat::new(left.0.trailing_zeros() as u8)?;
+            left = left.without(first);
+            Some(first)
+        })
     }
 
     pub(crate) const fn without(self, seat: Seat) -> Self {

@@ -150,9 +150,9 @@ pub(crate) trait Title: Copy + PartialEq {
     /// The seats with a decision to make. Empty exactly when there is an ending.
     fn waiting_on(&self) -> Seats;
 
-    /// Offers each legal action of a seat that is waited on, once. There is at least one, and
+    /// Adds each legal action of a seat that is waited on, once. There is at least one, and
     /// neither they nor their order depend on anything that the seat cannot see.
-    fn legal(&self, seat: Seat, offer: impl FnMut(Self::Action));
+    fn legal<A: From<Self::Action>>(&self, seat: Seat, actions: &mut Vec<A>);
 
     /// The exact chance that a legal action's roll succeeds, if it has one.
     fn odds(&self, seat: Seat, action: Self::Action) -> Option<f64>;

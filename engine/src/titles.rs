@@ -199,7 +199,7 @@ macro_rules! titles {
                 actions.clear();
                 if self.waiting_on().contains(seat) {
                     match self {
-                        $(Self::$title(state) => state.legal(seat, |action| actions.push(Action::$title(action)))),*
+                        $(Self::$title(state) => state.legal(seat, actions)),*
                     }
                 }
             }

@@ -37,7 +37,7 @@ pub use view::View;
 use self::cell::{CELLS, Cell, Cells};
 use self::fight::Fight;
 use self::party::Party;
-use self::piece::Values;
+use self::piece::{Stacks, Values};
 use crate::catalogue::About;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
@@ -93,16 +93,6 @@ struct Taken {
     swords: u8,
     companions: u8,
     companion_points: u16,
-}
-
-/// The pieces yet to be placed, the boxed ones included.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Stacks {
-    creatures: Pile<u8, 14>,
-    swords: Pile<u8, 28>,
-    herbs: Pile<u8, 20>,
-    gold: u8,
-    companions: u8,
 }
 
 /// What has left the game, in fights or with the water sprite.
@@ -179,15 +169,15 @@ impl Title for AdventureLand {
     }
 
     #[inline]
-    fn legal(&self, seat: Seat, mut offer: impl FnMut(Action)) {
+    fn legal<A: From<Action>>(&self, seat: Seat, actions: &mut Vec<A>) {
         match &self.phase {
             Phase::Turn => {
-                self.moves(seat, |from, to| offer(Action::Move { from, to }));
+                self.list_moves(seat, actions);
                 if self.ruleset == Ruleset::Rulebook {
-                    offer(Action::EndTurn {});
+                    actions.push(Action::EndTurn {}.into());
                 }
             }
-            Phase::Fight(fight) => self.fight_actions(fight, offer),
+            Phase::Fight(fight) => self.fight_actions(fight, |action| actions.push(action.into())),
             Phase::Over { .. } => {}
         }
     }

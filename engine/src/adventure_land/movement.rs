@@ -1,11 +1,11 @@
 //! Moves: south or east, past anything but a creature or the sprite.
 
 use super::action::{CELL_OCCUPIED, NO_PARTY_THERE, PATH_BLOCKED, WRONG_DIRECTION};
-use super::cell::{Cell, Cells, Space};
+use super::cell::{Cell, Cells, Space, list_steps};
 use super::map::Terrain;
 use super::options::Adventure;
 use super::party::Party;
-use super::{AdventureLand, Outcome};
+use super::{Action, AdventureLand, Outcome};
 use crate::{Log, Refusal, Ruleset, Seat};
 
 /// What is in the way of one seat's parties.
@@ -37,51 +37,59 @@ impl AdventureLand {
         let sprite = self.sprite.map_or(Cells::NONE, Cells::from);
         let mut taken = self.occupied | sprite;
         if self.ruleset == Ruleset::Rulebook && self.options.adventure == Adventure::Magnificent {
-            let own = self.players[seat].parties.iter().filter_map(|party| party.at.cell());
-            taken = taken - own.collect::<Cells>();
+            taken = self.players[seat].parties.iter().fold(taken, |taken, own| taken - own.at);
         }
         Obstacles { barriers: self.creatures_on_board() | sprite, taken }
     }
 
-    /// Offers each move that [`Self::check_move`] allows, once.
+    /// Adds each move that [`Self::check_move`] allows, once.
     #[inline]
-    pub(super) fn moves(&self, seat: Seat, mut offer: impl FnMut(Space, Cell)) {
-        let obstacles = self.obstacles(seat);
-        for &Party { at: from, .. } in &self.players[seat].parties {
-            from.visit(obstacles.reach(from), |to| offer(from, to));
-        }
+    pub(super) fn list_moves<A: From<Action>>(&self, seat: Seat, actions: &mut Vec<A>) {
+        let Obstacles { barriers, taken } = self.obstacles(seat);
+        let spaces = self.players[seat].parties.iter().map(|party| party.at);
+        list_steps(spaces, (barriers, taken), actions, |from, to| Action::Move { from, to }.into());
     }
 
+    #[inline]
     pub(super) fn can_move(&self, seat: Seat) -> bool {
         let obstacles = self.obstacles(seat);
         self.players[seat].parties.iter().any(|party| !obstacles.reach(party.at).is_empty())
     }
 
-    /// The party that would make the move, if the move is legal.
-    pub(super) fn check_move(&self, seat: Seat, from: Space, to: Cell) -> Result<Party, Refusal> {
-        let Some(party) = self.party(seat, from) else {
+    /// Which of the seat's parties would make the move, if the move is legal.
+    pub(super) fn check_move(&self, seat: Seat, from: Space, to: Cell) -> Result<usize, Refusal> {
+        let Some(party) = self.players[seat].parties.iter().position(|party| party.at == from)
+        else {
             refuse!(NO_PARTY_THERE, about from, "you have no party on {from}");
         };
+        if self.obstacles(seat).reach(from).has(to) {
+            return Ok(party);
+        }
+        Err(self.why_not(seat, from, to))
+    }
+
+    /// Why a party on `from` cannot reach `to`.
+    #[cold]
+    fn why_not(&self, seat: Seat, from: Space, to: Cell) -> Refusal {
         let [east, south] = from.lines();
         let line = if east.has(to) { east } else { south };
         if !line.has(to) {
-            refuse!(WRONG_DIRECTION, about to, "{to} is not straight south or east of {from}");
+            let detail = format!("{to} is not straight south or east of {from}");
+            return WRONG_DIRECTION.because(detail).about(to);
         }
-        let Obstacles { barriers, taken } = self.obstacles(seat);
-        if let Some(cell) = ((line.as_far_as(to.into()) - to) & barriers).first() {
+        let passed = line.as_far_as(to.into()) - to;
+        if let Some(cell) = (passed & self.obstacles(seat).barriers).first() {
             let what = if self.sprite == Some(cell) { "water sprite" } else { "creature" };
-            refuse!(PATH_BLOCKED, about cell, "the {what} on {cell} bars the way to {to}");
+            let detail = format!("the {what} on {cell} bars the way to {to}");
+            return PATH_BLOCKED.because(detail).about(cell);
         }
-        if taken.has(to) {
-            let what = if self.sprite == Some(to) { "the water sprite" } else { "another party" };
-            refuse!(CELL_OCCUPIED, about to, "{what} is on {to}");
-        }
-        Ok(party)
+        let what = if self.sprite == Some(to) { "the water sprite" } else { "another party" };
+        CELL_OCCUPIED.because(format!("{what} is on {to}")).about(to)
     }
 
     /// Makes a legal move, which may leave a fight to decide.
-    pub(super) fn make_move(&mut self, seat: Seat, party: Party, to: Cell, log: &mut Log) {
-        let Party { at: from, adventurers, companions } = party;
+    pub(super) fn make_move(&mut self, seat: Seat, party: usize, to: Cell, log: &mut Log) {
+        let Party { at: from, adventurers, companions } = self.players[seat].parties[party];
         log.push(Outcome::PartyMoved { seat, from, to, adventurers, companions });
         if self.occupied.has(to)
             && let Some(host) = self.party_mut(seat, to)
@@ -89,12 +97,12 @@ impl AdventureLand {
             host.adventurers += adventurers;
             host.companions += companions;
             let Party { adventurers, companions, .. } = *host;
-            self.players[seat].parties.retain(|party| party.at != from);
+            self.players[seat].parties.remove(party);
             log.push(Outcome::PartiesMerged { seat, cell: to, adventurers, companions });
-        } else if let Some(party) = self.party_mut(seat, from) {
-            party.at = to.into();
+        } else {
+            self.players[seat].parties[party].at = to.into();
         }
-        self.occupied = (self.occupied | to) - from.cell().map_or(Cells::NONE, Cells::from);
+        self.occupied = (self.occupied | to) - from;
         if self.pieces.has(to) {
             self.meet_piece(seat, to, log);
         }

@@ -1,12 +1,13 @@
 //! The pieces that terrain cards bring, and the stacks that they come from.
 
 use std::iter::repeat_n;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Index, IndexMut, Sub};
 
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use crate::Ruleset;
+use crate::pile::Pile;
 
 /// Something that lies on a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -23,6 +24,27 @@ pub enum Piece {
 impl Piece {
     pub(super) const fn name(self) -> &'static str {
         ["herb", "sword", "gold", "companion", "creature"][self as usize]
+    }
+}
+
+/// The values of some pieces of one kind. Gold and companions have the value 0.
+pub(super) type Stack = Pile<u8, 30>;
+
+/// For each kind, the pieces yet to be placed, the boxed ones included.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Stacks([Stack; 5]);
+
+impl Index<Piece> for Stacks {
+    type Output = Stack;
+
+    fn index(&self, piece: Piece) -> &Stack {
+        &self.0[piece as usize]
+    }
+}
+
+impl IndexMut<Piece> for Stacks {
+    fn index_mut(&mut self, piece: Piece) -> &mut Stack {
+        &mut self.0[piece as usize]
     }
 }
 

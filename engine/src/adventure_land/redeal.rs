@@ -4,7 +4,7 @@
 use tinyvec::ArrayVec;
 
 use super::map::Terrain;
-use super::piece::Values;
+use super::piece::{Piece, Values};
 use super::{AdventureLand, Phase, Player};
 use crate::pile::Pile;
 use crate::{Stream, Viewer};
@@ -22,7 +22,7 @@ fn reshuffled<T: Copy + Default + Ord, const N: usize>(
 impl AdventureLand {
     pub(super) fn deal_again(&mut self, viewer: Viewer, luck: &mut Stream) {
         self.terrain_deck = reshuffled(self.terrain_deck.iter(), luck);
-        self.stacks.creatures = reshuffled(self.stacks.creatures.iter(), luck);
+        self.stacks[Piece::Creature] = reshuffled(self.stacks[Piece::Creature].iter(), luck);
 
         // Swords in a fight are on the table, and stay with their seat.
         let (seat, shown) = match self.phase {
@@ -30,23 +30,20 @@ impl AdventureLand {
             _ => (self.turn.seat, Values::NONE),
         };
         self.players[seat].swords = self.players[seat].swords - shown;
-        let Self { stacks, .. } = *self;
-        self.stacks.swords =
-            self.redeal_kind(Terrain::Mountain, stacks.swords, |p| &mut p.swords, viewer, luck);
-        self.stacks.herbs =
-            self.redeal_kind(Terrain::Forest, stacks.herbs, |p| &mut p.herbs, viewer, luck);
+        self.redeal_kind(Terrain::Mountain, |player| &mut player.swords, viewer, luck);
+        self.redeal_kind(Terrain::Forest, |player| &mut player.herbs, viewer, luck);
         self.players[seat].swords = self.players[seat].swords + shown;
     }
 
-    /// Mixes one kind of piece between the board, other seats and `stack`, and returns the stack.
-    fn redeal_kind<const N: usize>(
+    /// Mixes one kind of piece between the board, other seats and its stack.
+    fn redeal_kind(
         &mut self,
         terrain: Terrain,
-        stack: Pile<u8, N>,
         held: fn(&mut Player) -> &mut Values,
         viewer: Viewer,
         luck: &mut Stream,
-    ) -> Pile<u8, N> {
+    ) {
+        let stack = self.stacks[terrain.piece()];
         let face_down = (self.pieces & self.options.map.cells(terrain)).iter();
         let others = self.all_seats().filter(|&seat| !viewer.knows(seat));
         let on_board = face_down.clone().map(|cell| self.values[cell.index()]);
@@ -59,6 +56,6 @@ impl AdventureLand {
             let held = held(&mut self.players[seat]);
             *held = (0..held.len()).filter_map(|_| stack.take()).collect();
         }
-        stack
+        self.stacks[terrain.piece()] = stack;
     }
 }

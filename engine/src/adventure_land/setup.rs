@@ -5,8 +5,8 @@ use tinyvec::ArrayVec;
 use super::cell::{CELLS, Cells, Space};
 use super::map::Terrain;
 use super::party::Party;
-use super::piece::{HERBS, SWORDS, creatures};
-use super::{AdventureLand, Options, OutOfPlay, Phase, Player, Stacks};
+use super::piece::{HERBS, Piece, SWORDS, Stacks, creatures};
+use super::{AdventureLand, Options, OutOfPlay, Phase, Player};
 use crate::pile::Pile;
 use crate::seat::PerSeat;
 use crate::title::Setup;
@@ -45,13 +45,12 @@ pub(super) fn set_up(
         out_of_play: OutOfPlay::default(),
     };
     game.shuffle_terrain_deck(chance);
-    game.stacks = Stacks {
-        creatures: shuffled(creatures(ruleset), chance),
-        swords: shuffled(SWORDS.iter(), chance),
-        herbs: shuffled(HERBS.iter(), chance),
-        gold: Terrain::River.cells(),
-        companions: Terrain::City.cells(),
-    };
+    game.stacks[Piece::Creature] = shuffled(creatures(ruleset), chance);
+    game.stacks[Piece::Sword] = shuffled(SWORDS.iter(), chance);
+    game.stacks[Piece::Herb] = shuffled(HERBS.iter(), chance);
+    for terrain in [Terrain::River, Terrain::City] {
+        game.stacks[terrain.piece()] = Pile::new(&[0; CELLS][..terrain.cells().into()]);
+    }
     // No party is on the grid yet, so no card starts a fight.
     while game.cards_left > 0 {
         game.turn_card(chance, log);

@@ -1,19 +1,15 @@
 //! Terrain cards, and what each brings to its cell.
 
-use tinyvec::ArrayVec;
-
-use super::cell::{CELLS, Cell, Cells};
+use super::cell::Cell;
 use super::map::Terrain;
 use super::piece::{Piece, boxed};
 use super::{AdventureLand, Outcome};
 use crate::pile::Pile;
 use crate::{Chance, Log, Ruleset};
 
-pub(super) type TerrainCards = ArrayVec<[Cell; CELLS]>;
-
 impl AdventureLand {
     pub(super) fn shuffle_terrain_deck(&mut self, chance: &mut Chance) {
-        let mut cards: TerrainCards = Cells::ALL.iter().collect();
+        let mut cards = Cell::all();
         chance.shuffle(&mut cards);
         self.terrain_deck = Pile::new(&cards);
     }
@@ -54,27 +50,12 @@ impl AdventureLand {
         if self.ruleset == Ruleset::House && self.supply(piece) == 0 {
             return None;
         }
-        let plain = |left: &mut u8| {
-            *left = left.checked_sub(1)?;
-            Some(0)
-        };
-        match piece {
-            Piece::Herb => self.stacks.herbs.take(),
-            Piece::Sword => self.stacks.swords.take(),
-            Piece::Creature => self.stacks.creatures.take(),
-            Piece::Gold => plain(&mut self.stacks.gold),
-            Piece::Companion => plain(&mut self.stacks.companions),
-        }
+        self.stacks[piece].take()
     }
 
     /// How many of a piece are yet to be placed, without the boxed ones.
     pub(super) fn supply(&self, piece: Piece) -> u8 {
-        match piece {
-            Piece::Herb => self.stacks.herbs.len(),
-            Piece::Sword => self.stacks.swords.len().saturating_sub(boxed(self.seats)),
-            Piece::Creature => self.stacks.creatures.len(),
-            Piece::Gold => self.stacks.gold,
-            Piece::Companion => self.stacks.companions.saturating_sub(boxed(self.seats)),
-        }
+        let some_are_boxed = matches!(piece, Piece::Sword | Piece::Companion);
+        self.stacks[piece].len().saturating_sub(boxed(self.seats) * u8::from(some_are_boxed))
     }
 }

@@ -215,9 +215,9 @@ impl View {
             turned: Cells::ALL - game.terrain_deck.iter().collect::<Cells>(),
             terrain_deck_size: game.terrain_deck.len(),
             terrain_deck: open.then(|| game.terrain_deck.iter().collect()),
-            creature_stack: open.then(|| stacks.creatures.iter().collect()),
-            sword_stack: open.then(|| stacks.swords.iter().collect()),
-            herb_stack: open.then(|| stacks.herbs.iter().collect()),
+            creature_stack: open.then(|| stacks[Piece::Creature].iter().collect()),
+            sword_stack: open.then(|| stacks[Piece::Sword].iter().collect()),
+            herb_stack: open.then(|| stacks[Piece::Herb].iter().collect()),
         }
     }
 }
@@ -248,8 +248,8 @@ impl Supplies {
             herbs: game.supply(Piece::Herb),
             gold: game.supply(Piece::Gold),
             creatures: game.supply(Piece::Creature),
-            boxed_companions: game.stacks.companions - companions,
-            boxed_swords: game.stacks.swords.len() - swords,
+            boxed_companions: game.stacks[Piece::Companion].len() - companions,
+            boxed_swords: game.stacks[Piece::Sword].len() - swords,
         }
     }
 }

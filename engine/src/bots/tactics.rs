@@ -20,9 +20,11 @@ pub(crate) trait Tactics: Title {
 
     /// Offers at least one legal action of a seat that is waited on, rated by what it should gain.
     fn rate(&self, seat: Seat, shortlist: &mut impl Shortlist<Self::Action>) {
-        self.legal(seat, |action| {
+        let mut actions = Vec::new();
+        self.legal(seat, &mut actions);
+        for action in actions {
             shortlist.offer(action, self.odds(seat, action).unwrap_or(0.5) as f32);
-        });
+        }
     }
 
     /// The score that a seat has, and what its position should add to that.

@@ -149,7 +149,8 @@ impl Title for Dragonwood {
         }
     }
 
-    fn legal(&self, seat: Seat, mut offer: impl FnMut(Action)) {
+    fn legal<A: From<Action>>(&self, seat: Seat, actions: &mut Vec<A>) {
+        let mut offer = |action: Action| actions.push(action.into());
         let hand = self.players[seat].hand.iter();
         match self.phase {
             Phase::Turn => {

@@ -10,6 +10,7 @@ use std::iter::repeat_n;
 
 use serde_json::{Value, json};
 
+use super::piece::Piece;
 use super::*;
 use crate::Ruleset::{House, Rulebook};
 
@@ -94,9 +95,9 @@ impl AdventureLand {
     }
 
     fn listed(&self) -> Vec<Value> {
-        let mut actions = Vec::new();
-        self.legal(self.waiting_on().iter().next().unwrap(), |action| actions.push(json!(action)));
-        actions
+        let mut actions = Vec::<Action>::new();
+        self.legal(self.waiting_on().iter().next().unwrap(), &mut actions);
+        actions.iter().map(|action| json!(action)).collect()
     }
 
     fn seen_by(&self, viewer: Viewer) -> Value {
@@ -111,11 +112,11 @@ pub(super) fn pieces(game: &AdventureLand) -> Vec<String> {
     };
     let alike = |number: u8| repeat_n(0, number.into());
     let (stacks, gone) = (&game.stacks, &game.out_of_play);
-    add("creature", &mut stacks.creatures.iter());
-    add("sword", &mut stacks.swords.iter().chain(gone.swords.iter()));
-    add("herb", &mut stacks.herbs.iter().chain(gone.herbs.iter()));
-    add("gold", &mut alike(stacks.gold + gone.gold));
-    add("companion", &mut alike(stacks.companions + gone.companions));
+    add("creature", &mut stacks[Piece::Creature].iter());
+    add("sword", &mut stacks[Piece::Sword].iter().chain(gone.swords.iter()));
+    add("herb", &mut stacks[Piece::Herb].iter().chain(gone.herbs.iter()));
+    add("gold", &mut alike(stacks[Piece::Gold].len() + gone.gold));
+    add("companion", &mut alike(stacks[Piece::Companion].len() + gone.companions));
     add("adventurer", &mut alike(gone.adventurers));
     for cell in game.pieces.iter() {
         let piece = game.options.map.terrain(cell).piece();

@@ -7,8 +7,8 @@ fn two_parties(ruleset: Ruleset) -> AdventureLand {
 
 fn empty_the_supplies(game: &mut AdventureLand) {
     let boxed = boxed(game.seats);
-    game.stacks.companions = boxed;
-    game.stacks.swords = Pile::new(&vec![1; boxed.into()]);
+    game.stacks[Piece::Companion] = Pile::new(&vec![0; boxed.into()]);
+    game.stacks[Piece::Sword] = Pile::new(&vec![1; boxed.into()]);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! Cells, start spaces and sets of cells. Their names are hashed into logs, and never change.
 
+mod lanes;
+
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub(super) use self::lanes::list_steps;
 
 pub(super) const COLUMNS: u8 = 11;
 pub(super) const ROWS: u8 = 10;
@@ -91,6 +95,11 @@ impl Cell {
     /// K10, from which no move leads.
     pub(super) const CORNER: Self = Self(CELLS as u8 - 1);
 
+    /// Every cell, in cell order.
+    pub(super) fn all() -> [Self; CELLS] {
+        std::array::from_fn(|index| Self(index as u8))
+    }
+
     pub(super) const fn index(self) -> usize {
         self.0 as usize
     }
@@ -133,28 +142,6 @@ static AHEAD: [Cells; SPACES] = {
     ahead
 };
 
-/// For each space, how to lay its lines into one machine word: the shift that keeps the cells past
-/// the 64th clear of the others, and the cell that each bit then stands for.
-static FOLDS: [(u32, [Cell; 64]); SPACES] = {
-    let mut folds = [(0, [Cell(0); 64]); SPACES];
-    let mut space = 0;
-    while space < SPACES {
-        let ([east, south], (shift, cells)) = (LINES[space], &mut folds[space]);
-        let (low, high) = Cells(east.0 | south.0).words();
-        while low & high.rotate_left(*shift) != 0 {
-            *shift += 1;
-        }
-        let mut bit = 0;
-        while bit < 64 {
-            let cell = if low >> bit & 1 == 1 { bit } else { 64 + (64 + bit - *shift) % 64 };
-            cells[bit as usize] = Cell(cell as u8);
-            bit += 1;
-        }
-        space += 1;
-    }
-    folds
-};
-
 impl Space {
     /// The start spaces of a game of `seats`.
     pub(super) fn starts(seats: u8) -> impl Iterator<Item = Self> {
@@ -171,18 +158,6 @@ impl Space {
     #[inline]
     pub(super) fn lines(self) -> [Cells; 2] {
         LINES[usize::from(self.0)]
-    }
-
-    /// Visits `cells`, which lie in this space's lines, in no useful order. It is quicker than
-    /// [`Cells::iter`], and listing moves is most of the cost of play.
-    #[inline]
-    pub(super) fn visit(self, cells: Cells, mut visit: impl FnMut(Cell)) {
-        let ((shift, cell_of), (low, high)) = (&FOLDS[usize::from(self.0)], cells.words());
-        let mut word = low | high.rotate_left(*shift);
-        while word != 0 {
-            visit(cell_of[word.trailing_zeros() as usize]);
-            word &= word - 1;
-        }
     }
 
     /// The cells to the south-east, which are all that a party here can ever reach.
@@ -224,12 +199,9 @@ impl Cells {
         Self::line(index, COLUMNS, ROWS)
     }
 
-    const fn words(self) -> (u64, u64) {
-        (self.0 as u64, (self.0 >> 64) as u64)
-    }
-
-    pub(super) const fn has(self, cell: Cell) -> bool {
-        self.0 >> cell.0 & 1 == 1
+    #[inline]
+    pub(super) fn has(self, cell: Cell) -> bool {
+        !(self & cell.into()).is_empty()
     }
 
     pub(super) const fn len(self) -> u8 {
@@ -281,8 +253,26 @@ impl Cells {
 }
 
 impl From<Cell> for Cells {
+    #[inline]
     fn from(cell: Cell) -> Self {
-        Self(1 << cell.0)
+        Space::from(cell).into()
+    }
+}
+
+/// A start space gives no cell.
+impl From<Space> for Cells {
+    #[inline]
+    fn from(space: Space) -> Self {
+        /// Looking a bit up is quicker than shifting one across two words.
+        static ALONE: [Cells; 128] = {
+            let (mut alone, mut cell) = ([Cells::NONE; 128], 0);
+            while cell < CELLS {
+                alone[cell] = Cells(1 << cell);
+                cell += 1;
+            }
+            alone
+        };
+        ALONE[usize::from(space.0) % ALONE.len()]
     }
 }
 
