@@ -1,5 +1,6 @@
 //! The map: its terrain, its river and its cities. Its written form is hashed into logs.
 
+use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -148,8 +149,9 @@ fn trace(river: Cells) -> Result<[Cell; RIVER_LENGTH], Refusal> {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..ROWS).map(|index| {
-            Cells::row(index).iter().map(|cell| self.terrain(cell).letter()).collect::<String>()
-        }))
+        let letters = self.by_cell.map(|terrain| terrain.letter() as u8);
+        let letters = str::from_utf8(&letters).map_err(S::Error::custom)?;
+        let starts = (0..CELLS).step_by(COLUMNS.into());
+        serializer.collect_seq(starts.map(|start| &letters[start..][..COLUMNS.into()]))
     }
 }
