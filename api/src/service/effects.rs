@@ -18,7 +18,7 @@ pub(super) fn head(game: &Game) -> Head {
         }
     };
     let due_at = waits.iter().filter_map(due).min();
-    Head { seq: game.seq(), hash: game.hash(), updated_at: game.updated_at(), waits, due_at }
+    Head::new(game, &waits, due_at)
 }
 
 /// The host, and everyone with a seat or a reservation, once each.
