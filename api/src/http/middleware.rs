@@ -1,4 +1,4 @@
-//! What happens round every request: its id, the rate limits, metrics and the log.
+//! What happens round every request: its id, CORS, the rate limits, metrics and the log.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
@@ -12,7 +12,7 @@ use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
 
-use super::Node;
+use super::{Node, cors, problem};
 use crate::error::Error;
 use crate::metrics::{METRICS, RequestLabels};
 
@@ -31,13 +31,15 @@ pub(super) async fn around(
     if request.method() == Method::HEAD && !is_api {
         request.head_mut().method = Method::GET;
     }
-    let admitted = match request.app_data::<Data<Node>>() {
-        Some(node) if is_api => node.limits.admit(request.request()),
-        _ => Ok(()),
-    };
-    let mut response = match admitted {
-        Ok(()) => next.call(request).await?,
-        Err(refusal) => request.error_response(refusal),
+    let has_origin = request.headers().contains_key(header::ORIGIN);
+    let answered = cors::preflight(request.head()).or_else(|| {
+        let node = request.app_data::<Data<Node>>().filter(|_| is_api)?;
+        node.limits.admit(request.request()).err().map(Err)
+    });
+    let mut response = match answered {
+        None => problem::of_others(next.call(request).await?),
+        Some(Ok(answer)) => request.into_response(answer),
+        Some(Err(refusal)) => request.error_response(refusal),
     };
 
     // Only what the server itself chose is logged. A path, query or detail can hold a secret.
@@ -66,7 +68,12 @@ pub(super) async fn around(
     let headers = response.headers_mut();
     headers.insert(REQUEST_ID, id);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    if !headers.contains_key(header::CACHE_CONTROL) {
+    let may_be_kept = headers.contains_key(header::CACHE_CONTROL);
+    // A cache can hand a page the answer that someone without an origin was given.
+    if has_origin || may_be_kept {
+        cors::allow(headers);
+    }
+    if !may_be_kept {
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     }
     Ok(response)

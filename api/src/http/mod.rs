@@ -1,6 +1,7 @@
 //! The HTTP API: a file for each resource, whose handlers parse, call the service, and answer.
 
 mod actions;
+mod cors;
 mod events;
 mod extract;
 mod game;
@@ -24,9 +25,8 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use actix_cors::Cors;
 use actix_web::dev::Server;
-use actix_web::middleware::{ErrorHandlers, from_fn};
+use actix_web::middleware::from_fn;
 use actix_web::web::Data;
 use actix_web::{App, HttpServer};
 use anyhow::Context;
@@ -161,14 +161,6 @@ impl Options {
             allow_private_webhooks,
         });
         let app = move || {
-            // Tokens travel in a header and never in a cookie, so any origin may call.
-            let cors = Cors::default()
-                .allow_any_origin()
-                .send_wildcard()
-                .allow_any_method()
-                .allow_any_header()
-                .expose_headers(["etag", "location", "retry-after", "x-request-id"])
-                .max_age(7200);
             App::new()
                 .app_data(node.clone())
                 .into_utoipa_app()
@@ -177,8 +169,6 @@ impl Options {
                 .configure(web::routes)
                 .default_service(actix_web::web::to(problem::no_such_route))
                 .wrap(from_fn(middleware::around))
-                .wrap(cors)
-                .wrap(ErrorHandlers::new().default_handler_client(problem::of_others))
         };
         let stopping = Arc::clone(service);
         let server = HttpServer::new(app)

@@ -2,7 +2,6 @@
 
 use actix_web::dev::ServiceResponse;
 use actix_web::http::{StatusCode, header};
-use actix_web::middleware::ErrorHandlerResponse;
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use fogwood_engine::Seq;
 use serde::Serialize;
@@ -79,21 +78,17 @@ pub(super) async fn no_such_route(request: HttpRequest) -> HttpResponse {
     response
 }
 
-/// Turns the refusals of the API explorer and of CORS into problems too.
-pub(super) fn of_others<B>(
-    response: ServiceResponse<B>,
-) -> actix_web::Result<ErrorHandlerResponse<B>> {
-    if response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == MEDIA_TYPE) {
-        return Ok(ErrorHandlerResponse::Response(response.map_into_left_body()));
+/// Turns the refusals of the API explorer into problems too.
+pub(super) fn of_others(response: ServiceResponse) -> ServiceResponse {
+    if !response.status().is_client_error()
+        || response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == MEDIA_TYPE)
+    {
+        return response;
     }
-    let error = match (response.status(), response.response().error()) {
-        (StatusCode::BAD_REQUEST, Some(cause)) => Code::INVALID_HEADER.because(cause.to_string()),
-        _ => super::web::no_such_page(),
-    };
-    let mut problem = HttpResponse::from_error(error);
+    let mut problem = HttpResponse::from_error(super::web::no_such_page());
     for (name, value) in response.headers().iter().filter(|(name, _)| *name != header::CONTENT_TYPE)
     {
         problem.headers_mut().append(name.clone(), value.clone());
     }
-    Ok(ErrorHandlerResponse::Response(response.into_response(problem).map_into_right_body()))
+    response.into_response(problem)
 }

@@ -73,6 +73,9 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
         let exposed = reply.header("access-control-expose-headers").unwrap();
         assert!(["etag", "location", "retry-after"].iter().all(|name| exposed.contains(name)));
     }
+    // A cache may keep this, and hand it to a page.
+    let kept = node.anonymous().get("/openapi.json");
+    assert_eq!(kept.header("access-control-allow-origin"), Some("*"));
 }
 
 #[test]
