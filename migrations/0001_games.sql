@@ -17,8 +17,8 @@ CREATE TABLE tokens (
 );
 CREATE INDEX tokens_by_player ON tokens (player_id);
 
--- Changes whenever a token is revoked or a name is changed, so that one read tells a node whether
--- all that it remembers of either still holds.
+-- Changes whenever a token is revoked, a name is changed or a webhook is added, so that one read
+-- tells a node whether all that it remembers of them still holds.
 CREATE TABLE epoch (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
     id       uuid NOT NULL DEFAULT gen_random_uuid()

@@ -7,6 +7,8 @@ CREATE TABLE webhooks (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX webhooks_by_player ON webhooks (player_id);
+CREATE TRIGGER webhooks_end_the_epoch AFTER INSERT OR UPDATE OF player_id ON webhooks
+    FOR EACH STATEMENT EXECUTE FUNCTION end_epoch();
 
 -- No foreign key: a webhook that is removed at the wrong moment must not fail a batch of appends.
 CREATE TABLE deliveries (

@@ -1,6 +1,7 @@
 //! `fogwood serve`: one node.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -38,13 +39,14 @@ impl Serve {
             let signer = self.database.signer(&service).await?;
             service.clock.pulse(&service.store).await?;
             workers::spawn(&service, backlog, &self.workers, &url)?;
-            let server =
-                self.http.serve(listener, &service, signer, self.workers.allow_private_webhooks)?;
-            tokio::spawn(async move {
+            let stopping = Arc::clone(&service);
+            let stop = async move {
                 tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
                 tracing::info!("stopping");
-                service.stop();
-            });
+                stopping.stop();
+            };
+            let private_webhooks = self.workers.allow_private_webhooks;
+            let server = self.http.serve(listener, &service, signer, private_webhooks, stop)?;
             tracing::info!(url, version = env!("CARGO_PKG_VERSION"), "started");
             let hint =
                 if io::stdout().is_terminal() { " (open it to play; Ctrl-C stops)" } else { "" };

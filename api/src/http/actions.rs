@@ -4,8 +4,8 @@ use actix_web::http::header::ContentType;
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get, post};
 use fogwood_engine::{Action, By, LegalAction, SeenEvent, Seq, Status};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
 use super::extract::{self, Body, Params, SignedPass};
@@ -70,7 +70,8 @@ pub async fn list_actions(
 #[schema(examples(json!({"action": {"type": "reload"}, "expected_seq": 3})))]
 struct ActRequest {
     #[schema(value_type = Action)]
-    action: Value,
+    #[serde(rename = "action")]
+    _action: IgnoredAny,
     /// The `seq` at which the action was chosen. With it, the action is `stale` if the seat's
     /// decision opened later, so a double click plays once.
     expected_seq: Option<Seq>,
@@ -90,10 +91,11 @@ pub struct ActResponse {
 #[post("/v1/games/{id}/actions")]
 pub async fn act(node: Data<Node>, pass: SignedPass, mut body: Body) -> Result<HttpResponse> {
     let (key, request) = (body.key("act")?, body.read::<ActRequest>());
+    let json = body.json;
     let decide = move |draft: &mut Draft, player| {
         let (game, request) = (draft.game(), request.as_ref().map_err(Error::clone)?);
         let seat = game.require_seat(player)?;
-        let action = game.settings().title.read_action(&request.action)?;
+        let action = game.settings().title.read_action(&json["action"])?;
         draft.record(game.act(seat, By::Player, action, request.expected_seq)?)
     };
     let visit = node.service.write(pass.0, key, decide).await?;

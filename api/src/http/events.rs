@@ -118,6 +118,7 @@ pub async fn stream_game(
 ) -> Result<HttpResponse> {
     let StreamQuery { after, narrate, invite } = query.0;
     let (resumed, pass) = (last_event_id(&request)?, extract::pass(&request, invite)?);
+    let subscription = node.service.hub.subscribe(Topic::Game(pass.game));
     let visit = node.service.visit(&pass).await?;
     let (after, head) = (resumed.or(after), visit.game().seq());
     if visit.game().status().is_over() && after >= Some(head) {
@@ -128,8 +129,9 @@ pub async fn stream_game(
     }
     extract::within("after", after.unwrap_or_default(), Seq(0)..=head)
         .map_err(|error| error.at(head))?;
-    let follower = Follower::new(&node, &request, visit.caller, Topic::Game(pass.game))?;
-    Ok(sse::respond(node, follower, GameSource { pass, after, narrate: narrate == Some(true) }))
+    let follower = Follower::new(&node, &request, visit.caller, subscription)?;
+    let source = GameSource { pass, first: Some(visit), after, narrate: narrate == Some(true) };
+    Ok(sse::respond(node, follower, source))
 }
 
 fn last_event_id(request: &HttpRequest) -> Result<Option<Seq>> {
@@ -149,6 +151,8 @@ fn bad_last_event_id() -> crate::error::Error {
 
 struct GameSource {
     pass: Pass,
+    /// The visit that opened the stream, until its events have been sent.
+    first: Option<Visit>,
     /// The last event sent.
     after: Option<Seq>,
     narrate: bool,
@@ -156,9 +160,10 @@ struct GameSource {
 
 impl Source for GameSource {
     async fn read(&mut self, node: &Node, frames: &mut Frames, news: bool) -> Result<()> {
-        let visit = match (!news).then(|| node.service.visit_as_committed(&self.pass)).flatten() {
+        let at_hand = self.first.take().or_else(|| node.service.visit_as_committed(&self.pass));
+        let visit = match at_hand.filter(|_| !news) {
             Some(visit) => visit,
-            None => node.service.visit(&self.pass).await?,
+            None => Box::pin(node.service.visit(&self.pass)).await?,
         };
         for event in seen_after(node, &visit, self.after, u32::MAX, self.narrate).await? {
             frames.push(Some(event.seq), &event)?;

@@ -8,14 +8,15 @@ use actix_web::dev::Payload;
 use actix_web::http::header;
 use actix_web::web::{self, Data};
 use actix_web::{FromRequest, HttpRequest};
-use futures_util::future::LocalBoxFuture;
+use futures_util::TryFutureExt;
+use futures_util::future::{LocalBoxFuture, MapOk};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Node, limits};
 use crate::error::{Code, Error, Result};
 use crate::identity::TokenDigest;
-use crate::service::{IdempotencyKey, Pass};
+use crate::service::{Bearer, IdempotencyKey, Pass};
 use crate::store::Caller;
 
 const MOST_WAIT_SECONDS: f64 = 120.0;
@@ -36,7 +37,7 @@ pub(super) fn required_bearer(request: &HttpRequest) -> Result<TokenDigest> {
         .ok_or_else(|| Code::UNAUTHORIZED.because("this needs `Authorization: Bearer` and a token"))
 }
 
-impl FromRequest for Caller {
+impl FromRequest for Bearer {
     type Error = Error;
     type Future = LocalBoxFuture<'static, Result<Self>>;
 
@@ -48,11 +49,33 @@ impl FromRequest for Caller {
     }
 }
 
+impl FromRequest for Caller {
+    type Error = Error;
+    type Future = MapOk<<Bearer as FromRequest>::Future, fn(Bearer) -> Self>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        Bearer::from_request(request, payload).map_ok(|bearer| bearer.caller)
+    }
+}
+
 /// The game in the path, as anyone may ask for it.
 pub(super) fn pass(request: &HttpRequest, invite: Option<String>) -> Result<Pass> {
     let token = bearer(request)?;
     let game = request.match_info().query("id").parse().map_err(|_| Error::no_such_game())?;
     Ok(Pass { game, token, invite })
+}
+
+/// The game in the path, for a route whose only query is an [`Invite`].
+pub struct AnyPass(pub Pass);
+
+impl FromRequest for AnyPass {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let query = Params::<Invite>::extract(request).into_inner();
+        ready(query.and_then(|query| pass(request, query.0.invite)).map(Self))
+    }
 }
 
 /// The game in the path, for a route that needs a token. The token is checked as the game is loaded.

@@ -9,11 +9,11 @@ use sha2::{Digest, Sha256};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Node;
-use super::extract::{self, Body, Invite, Params};
+use super::extract::{self, AnyPass, Body, Invite, Params};
 use super::game::GameView;
 use crate::error::{Error, Result};
-use crate::service::{GameSummary, Visit};
-use crate::store::{Caller, Filter};
+use crate::service::{Bearer, GameSummary, Visit};
+use crate::store::Filter;
 
 /// Create a game
 ///
@@ -23,13 +23,13 @@ use crate::store::{Caller, Filter};
 #[post("/v1/games")]
 pub async fn create_game(
     node: Data<Node>,
-    caller: Caller,
+    bearer: Bearer,
     body: Result<Body>,
 ) -> Result<HttpResponse> {
     let mut body = body?;
     let key = body.key("create")?;
-    let _turn = node.limits.turn(caller.id).await?;
-    let visit = node.service.create(caller, key, body.json, node.limits.games()).await?;
+    let _turn = node.limits.turn(bearer.caller.id).await?;
+    let visit = node.service.create(bearer, key, body.json, node.limits.games()).await?;
     Ok(created(&node, &visit))
 }
 
@@ -90,7 +90,7 @@ pub async fn list_games(
 ) -> Result<Json<GameList>> {
     let ListQuery { status, title, player, host, limit, cursor } = query.0;
     let viewer = match extract::bearer(&request)? {
-        Some(token) => Some(node.service.authenticate(token).await?.id),
+        Some(token) => Some(node.service.authenticate(token).await?.caller.id),
         None => None,
     };
     let filter =
@@ -109,9 +109,9 @@ pub async fn list_games(
 pub async fn get_game(
     node: Data<Node>,
     request: HttpRequest,
-    query: Params<Invite>,
+    pass: AnyPass,
 ) -> Result<HttpResponse> {
-    let visit = node.service.visit(&extract::pass(&request, query.0.invite)?).await?;
+    let visit = node.service.visit(&pass.0).await?;
     let body =
         serde_json::to_vec(&GameView::current(&node.service, &visit)).map_err(Error::internal)?;
     let mut response = tagged(&request, "application/json", body);

@@ -102,7 +102,8 @@ pub async fn stream_my_games(
     caller: Caller,
     _: NoQuery,
 ) -> Result<HttpResponse> {
-    let follower = Follower::new(&node, &request, Some(caller), Topic::Player(caller.id))?;
+    let subscription = node.service.hub.subscribe(Topic::Player(caller.id));
+    let follower = Follower::new(&node, &request, Some(caller), subscription)?;
     let source = PlayerSource {
         token: extract::required_bearer(&request)?,
         read_at: node.service.clock.now(),
@@ -141,7 +142,7 @@ impl Standing {
 impl Source for PlayerSource {
     async fn read(&mut self, node: &Node, frames: &mut Frames, _: bool) -> Result<()> {
         let (service, read_at) = (&node.service, node.service.clock.now());
-        let player = service.authenticate(self.token).await?.id;
+        let player = service.authenticate(self.token).await?.caller.id;
         let live_after = Some(self.read_at.plus(-COMMIT_LAG_MS));
         let games = service
             .store

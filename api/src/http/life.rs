@@ -164,8 +164,8 @@ pub async fn resign(node: Data<Node>, pass: SignedPass, body: Body) -> Answer {
               (status = 200, description = "The rematch that was asked for earlier", body = GameView)))]
 #[post("/v1/games/{id}/rematch")]
 pub async fn rematch(node: Data<Node>, pass: SignedPass, mut body: Body) -> Result<HttpResponse> {
-    body.read::<Nothing>()?;
-    Ok(match node.service.rematch(&pass.0, body.key("rematch")?, node.limits.games()).await? {
+    let (key, fault) = (body.key("rematch")?, body.read::<Nothing>().err());
+    Ok(match node.service.rematch(&pass.0, key, fault, node.limits.games()).await? {
         (visit, true) => super::games::created(&node, &visit),
         (visit, false) => HttpResponse::Ok().json(GameView::current(&node.service, &visit)),
     })

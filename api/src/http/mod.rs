@@ -22,6 +22,7 @@ mod web;
 mod webhooks;
 
 use std::net::{SocketAddr, TcpListener};
+use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -145,13 +146,14 @@ impl Options {
         bind().with_context(|| format!("cannot listen on {}", self.listen))
     }
 
-    /// Serves until the service stops, and then drains.
+    /// Serves until `stop` is ready, and then drains.
     pub fn serve(
         &self,
         listener: TcpListener,
         service: &Arc<Service>,
         signer: Signer,
         allow_private_webhooks: bool,
+        stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<Server> {
         let limits = Limits::new(!self.no_rate_limits, self.trusted_proxy.clone());
         let node = Data::new(Node {
@@ -170,13 +172,14 @@ impl Options {
                 .default_service(actix_web::web::to(problem::no_such_route))
                 .wrap(from_fn(middleware::around))
         };
-        let stopping = Arc::clone(service);
         let server = HttpServer::new(app)
+            // A worker's connections wait while it does, so each core has a second to turn to.
+            .workers(2 * std::thread::available_parallelism().map_or(1, NonZero::get))
             .tcp_nodelay(true)
             .keep_alive(Duration::from_secs(75))
             .client_request_timeout(limits::SLOW_WRITER)
             .h1_allow_half_closed(false)
-            .shutdown_signal(async move { stopping.stopped().await })
+            .shutdown_signal(stop)
             .shutdown_timeout(DRAIN_SECONDS)
             .listen(listener)?;
         Ok(server.run())

@@ -9,8 +9,9 @@ use uuid::Uuid;
 
 use super::extract::{Body, NoQuery};
 use super::{Node, limits};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use crate::identity::{Label, TokenDigest, new_token};
+use crate::service::Bearer;
 use crate::store::{Caller, Topic};
 
 /// What to call a player.
@@ -54,9 +55,8 @@ pub struct Player {
 #[utoipa::path(tag = "players", security(("token" = [])),
     responses((status = 200, description = "The token's owner", body = Player)))]
 #[get("/v1/me")]
-pub async fn get_me(node: Data<Node>, caller: Caller, _: NoQuery) -> Result<Json<Player>> {
-    let name = node.service.store.names(&[caller.id]).await?.remove(&caller.id);
-    Ok(Json(Player { id: caller.id, name: name.ok_or_else(Error::bad_token)? }))
+pub async fn get_me(bearer: Bearer, _: NoQuery) -> Json<Player> {
+    Json(Player { id: bearer.caller.id, name: bearer.name })
 }
 
 /// Change my name

@@ -1,13 +1,13 @@
 //! What lets anyone check a game: its audit, export, receipt and luck, and the servers' keys.
 
 use actix_web::web::{Data, Json};
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpResponse, get};
 use fogwood_engine::{Export, Hash, Luck, PublicKey, Receipt, Seq, Timestamp};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Node;
-use super::extract::{self, Invite, NoQuery, Params};
+use super::extract::{AnyPass, Invite, NoQuery};
 use crate::error::{Error, Result};
 use crate::service::Flaw;
 
@@ -37,12 +37,8 @@ pub struct AuditReport {
 #[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
     responses((status = 200, description = "The verdict", body = AuditReport)))]
 #[get("/v1/games/{id}/audit")]
-pub async fn audit(
-    node: Data<Node>,
-    request: HttpRequest,
-    query: Params<Invite>,
-) -> Result<Json<AuditReport>> {
-    Ok(Json(match node.service.audit_for(&extract::pass(&request, query.0.invite)?).await? {
+pub async fn audit(node: Data<Node>, pass: AnyPass) -> Result<Json<AuditReport>> {
+    Ok(Json(match node.service.audit_for(&pass.0).await? {
         Ok(game) => AuditReport {
             ok: true,
             seq: game.seq(),
@@ -66,14 +62,9 @@ pub async fn audit(
 #[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
     responses((status = 200, description = "The record", body = Export)))]
 #[get("/v1/games/{id}/export")]
-pub async fn export(
-    node: Data<Node>,
-    request: HttpRequest,
-    query: Params<Invite>,
-) -> Result<HttpResponse> {
-    let pass = extract::pass(&request, query.0.invite)?;
-    let record = node.service.export(&node.service.visit(&pass).await?, &node.signer).await?;
-    let disposition = format!("attachment; filename=\"{}.json\"", pass.game);
+pub async fn export(node: Data<Node>, pass: AnyPass) -> Result<HttpResponse> {
+    let record = node.service.export(&node.service.visit(&pass.0).await?, &node.signer).await?;
+    let disposition = format!("attachment; filename=\"{}.json\"", pass.0.game);
     Ok(HttpResponse::Ok().insert_header(("content-disposition", disposition)).json(record))
 }
 
@@ -83,12 +74,8 @@ pub async fn export(
 #[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
     responses((status = 200, description = "The signed head", body = Receipt)))]
 #[get("/v1/games/{id}/receipt")]
-pub async fn get_receipt(
-    node: Data<Node>,
-    request: HttpRequest,
-    query: Params<Invite>,
-) -> Result<Json<Receipt>> {
-    let visit = node.service.visit(&extract::pass(&request, query.0.invite)?).await?;
+pub async fn get_receipt(node: Data<Node>, pass: AnyPass) -> Result<Json<Receipt>> {
+    let visit = node.service.visit(&pass.0).await?;
     Ok(Json(node.signer.receipt(visit.game())))
 }
 
@@ -98,12 +85,8 @@ pub async fn get_receipt(
 #[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
     responses((status = 200, description = "The report", body = Luck)))]
 #[get("/v1/games/{id}/luck")]
-pub async fn get_luck(
-    node: Data<Node>,
-    request: HttpRequest,
-    query: Params<Invite>,
-) -> Result<Json<Luck>> {
-    let visit = node.service.visit(&extract::pass(&request, query.0.invite)?).await?;
+pub async fn get_luck(node: Data<Node>, pass: AnyPass) -> Result<Json<Luck>> {
+    let visit = node.service.visit(&pass.0).await?;
     let events = node.service.history(&visit).await?;
     // Exact odds for a very long game take a while.
     actix_web::web::block(move || Luck::of(visit.game(), &events))

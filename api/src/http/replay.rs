@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Node;
-use super::extract::{self, Invite, Params};
+use super::extract::{self, AnyPass, Invite, Params};
 use crate::error::{Code, Result};
 use crate::service::Visit;
 
@@ -119,12 +119,8 @@ pub struct ScorePoint {
 #[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
     responses((status = 200, description = "The running scores", body = ScoreHistory)))]
 #[get("/v1/games/{id}/scores")]
-pub async fn list_scores(
-    node: Data<Node>,
-    request: HttpRequest,
-    query: Params<Invite>,
-) -> Result<Json<ScoreHistory>> {
-    let visit = node.service.visit(&extract::pass(&request, query.0.invite)?).await?;
+pub async fn list_scores(node: Data<Node>, pass: AnyPass) -> Result<Json<ScoreHistory>> {
+    let visit = node.service.visit(&pass.0).await?;
     let (viewer, mut points) = (visit.game().sight(visit.viewer()), Vec::new());
     let note = |game: &fogwood_engine::Game, _: &_| {
         points.extend(game.scores(viewer).map(|scores| ScorePoint { seq: game.seq(), scores }));

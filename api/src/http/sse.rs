@@ -4,13 +4,15 @@
 //! slow reader, and an idle one holds neither a game nor a database connection.
 
 use std::convert::Infallible;
+use std::io::Write;
+use std::pin::Pin;
 use std::time::Duration;
 
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpRequest, HttpResponse};
 use fogwood_engine::Seq;
 use serde::Serialize;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, Sleep, sleep_until};
 use utoipa::ToSchema;
 
 use super::Node;
@@ -51,8 +53,9 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn push(&mut self, id: Option<Seq>, data: &impl Serialize) -> Result<()> {
+        self.text.reserve(1024);
         if let Some(id) = id {
-            self.text.extend_from_slice(format!("id: {id}\n").as_bytes());
+            writeln!(self.text, "id: {id}").map_err(Error::internal)?;
         }
         self.text.extend_from_slice(b"data: ");
         serde_json::to_writer(&mut self.text, data).map_err(Error::internal)?;
@@ -77,31 +80,37 @@ pub(super) trait Source: 'static {
 /// A client that waits for something to change.
 pub(super) struct Follower {
     subscription: Subscription,
+    /// Kept from wait to wait, since putting a timer off is much cheaper than making one.
+    alarm: Pin<Box<Sleep>>,
     _place: FollowerPlace,
 }
 
 impl Follower {
-    /// Follows `topic`, and the revocation of the caller's token. Read again after this.
+    /// Follows what `subscription` does, and the revocation of the caller's token.
     pub fn new(
         node: &Node,
         request: &HttpRequest,
         caller: Option<Caller>,
-        topic: Topic,
+        mut subscription: Subscription,
     ) -> Result<Self> {
         let place = node.limits.follower(request, caller.map(|caller| caller.id))?;
-        let token = caller.map(|caller| Topic::Token(caller.token_id));
-        Ok(Self {
-            subscription: node.service.hub.subscribe([topic].into_iter().chain(token)),
-            _place: place,
-        })
+        if let Some(caller) = caller {
+            subscription.add(Topic::Token(caller.token_id));
+        }
+        Ok(Self { subscription, alarm: Box::pin(sleep_until(Instant::now())), _place: place })
     }
 
     /// Whether something may have changed before `deadline` passed or the node began to stop.
-    async fn woken_by(&self, node: &Node, deadline: Instant) -> bool {
+    async fn woken_by(&mut self, node: &Node, deadline: Instant) -> bool {
+        // A node that stops later wakes all its followers.
+        if node.service.is_stopping() {
+            return false;
+        }
+        self.alarm.as_mut().reset(deadline);
         tokio::select! {
             biased;
-            () = node.service.stopped() => false,
-            woken = timeout_at(deadline, self.subscription.woken()) => woken.is_ok(),
+            () = self.subscription.woken() => !node.service.is_stopping(),
+            () = &mut self.alarm => false,
         }
     }
 }
@@ -124,8 +133,12 @@ pub(super) async fn long_poll(
         }
         let caller = visit.caller;
         drop(visit);
-        match &follower {
-            None => follower = Some(Follower::new(node, request, caller, Topic::Game(pass.game))?),
+        match &mut follower {
+            // The game is read again before the first wait.
+            None => {
+                let subscription = node.service.hub.subscribe(Topic::Game(pass.game));
+                follower = Some(Follower::new(node, request, caller, subscription)?);
+            }
             Some(follower) => {
                 out_of_time = !follower.woken_by(node, deadline).await || Instant::now() >= deadline
             }
@@ -145,7 +158,7 @@ struct Stream<S> {
 }
 
 pub(super) fn respond(node: Data<Node>, follower: Follower, source: impl Source) -> HttpResponse {
-    let stream = Stream { node, follower, source, behind: true, news: true, ended: false };
+    let stream = Stream { node, follower, source, behind: true, news: false, ended: false };
     let body = futures_util::stream::unfold(stream, |mut stream| async move {
         let bytes = stream.next().await?;
         Some((Ok::<_, Infallible>(bytes), stream))
@@ -178,7 +191,7 @@ impl<S: Source> Stream<S> {
                         frames.end(EndReason::NoLongerVisible)
                     }
                     Err(error) if error.is(Code::LOG_DAMAGED) => frames.end(EndReason::LogDamaged),
-                    Err(_) => {}
+                    Err(_) => self.news = true,
                 }
                 if !frames.text.is_empty() {
                     break;

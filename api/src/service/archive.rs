@@ -135,6 +135,7 @@ impl Service {
             _ => None,
         });
         let (leavers, mut names): (Vec<_>, _) = (leavers.collect(), Names::clone(&visit.names));
+        names.retain(|&player, _| game.involves(player));
         if !leavers.is_empty() {
             names.extend(self.store.names(&leavers).await?);
         }

@@ -4,19 +4,44 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fogwood_engine::GameId;
-use moka::policy::EvictionPolicy;
+use quick_cache::Weighter;
 
-use super::{Folded, Pass, Visit, effects};
+use super::{Folded, Pass, Visit};
 use crate::identity::TokenDigest;
-use crate::store::{Caller, Epoch, Names};
+use crate::store::{Caller, Epoch, Names, Probed};
 
 /// About how much memory the games may take.
 const BYTES: u64 = 32 << 20;
 /// A game grows in place, and is weighed again after this many events.
 const WEIGH_EVERY: u32 = 64;
+/// About how many games that is.
+const GAMES: usize = 3000;
 const MOST_CALLERS: usize = 8;
 
-pub(super) struct Cache(moka::sync::Cache<GameId, Arc<Mutex<Entry>>>);
+pub(super) struct Cache(quick_cache::sync::Cache<GameId, Slot, BySize>);
+
+#[derive(Clone)]
+struct Slot {
+    entry: Arc<Mutex<Entry>>,
+    bytes: u32,
+}
+
+#[derive(Clone)]
+struct BySize;
+
+impl Weighter<GameId, Slot> for BySize {
+    fn weight(&self, _: &GameId, slot: &Slot) -> u64 {
+        slot.bytes.into()
+    }
+}
+
+/// What a visit from the cache alone takes for granted, besides the game's head.
+#[derive(Clone, Copy)]
+pub(super) struct Assumed {
+    pub epoch: Epoch,
+    /// Whether any of the game's people has a webhook.
+    pub any_webhook: bool,
+}
 
 struct Entry {
     folded: Arc<Folded>,
@@ -27,92 +52,99 @@ struct Entry {
 
 /// What the database said of some tokens and names, all in one epoch.
 struct People {
-    epoch: Epoch,
+    assumed: Assumed,
     callers: Vec<(TokenDigest, Caller)>,
     names: Arc<Names>,
 }
 
-fn lock(entry: &Mutex<Entry>) -> MutexGuard<'_, Entry> {
-    entry.lock().unwrap_or_else(PoisonError::into_inner)
+impl Assumed {
+    pub fn after(probed: &Probed) -> Option<Self> {
+        Some(Self { epoch: probed.epoch?, any_webhook: probed.any_webhook })
+    }
+}
+
+impl Slot {
+    fn lock(&self) -> MutexGuard<'_, Entry> {
+        self.entry.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Entry {
-    fn recall(&self, pass: &Pass) -> Option<(Visit, Epoch)> {
-        let People { epoch, callers, names } = self.people.as_ref()?;
+    fn recall(&self, pass: &Pass) -> Option<(Visit, Assumed)> {
+        let People { assumed, callers, names } = self.people.as_ref()?;
         let caller = match pass.token {
             Some(token) => Some(callers.iter().find(|(known, _)| *known == token)?.1),
             None => None,
         };
         let visit = Visit::new(caller, Arc::clone(&self.folded), Arc::clone(names));
-        visit.names_everyone().then_some((visit, *epoch))
+        visit.names_everyone().then_some((visit, *assumed))
     }
 }
 
 impl Cache {
     pub fn new() -> Self {
-        let cache = moka::sync::Cache::builder().eviction_policy(EvictionPolicy::lru());
-        let weigh = |_: &_, entry: &Arc<_>| lock(entry).folded.bytes(WEIGH_EVERY);
-        Self(cache.weigher(weigh).max_capacity(BYTES).build())
+        Self(quick_cache::sync::Cache::with_weighter(GAMES, BYTES, BySize))
     }
 
     pub fn game(&self, id: GameId) -> Option<Arc<Folded>> {
-        self.0.get(&id).map(|entry| Arc::clone(&lock(&entry).folded))
+        self.0.get(&id).map(|slot| Arc::clone(&slot.lock().folded))
     }
 
-    /// The visit that `pass` would make if nothing has changed elsewhere, and the epoch that says so.
-    pub fn recall(&self, pass: &Pass) -> Option<(Visit, Epoch)> {
-        lock(&*self.0.get(&pass.game)?).recall(pass)
+    /// The visit that `pass` would make if nothing has changed elsewhere.
+    pub fn recall(&self, pass: &Pass) -> Option<(Visit, Assumed)> {
+        self.0.get(&pass.game)?.lock().recall(pass)
     }
 
     /// The visit that `pass` would have made at the moment of this node's latest commit to the
     /// game, if that commit confirmed all of it.
     pub fn recall_as_committed(&self, pass: &Pass) -> Option<Visit> {
-        let entry = self.0.get(&pass.game)?;
-        let entry = lock(&entry);
-        entry.recall(pass).filter(|&(_, epoch)| Some(epoch) == entry.committed_in).map(|it| it.0)
+        let slot = self.0.get(&pass.game)?;
+        let entry = slot.lock();
+        let (visit, assumed) = entry.recall(pass)?;
+        (Some(assumed.epoch) == entry.committed_in).then_some(visit)
     }
 
     /// Keeps a game whose events are all committed.
-    pub fn keep(&self, folded: Folded, committed_in: Option<Epoch>) -> Arc<Folded> {
-        let (id, seq, folded) = (folded.game.id(), folded.game.seq(), Arc::new(folded));
-        let Some(entry) = self.0.get(&id) else {
+    pub fn keep(&self, folded: Arc<Folded>, committed_in: Option<Epoch>) -> Arc<Folded> {
+        let (id, seq, bytes) = (folded.game.id(), folded.game.seq(), folded.bytes(WEIGH_EVERY));
+        let Some(slot) = self.0.get(&id) else {
             let entry = Entry { folded: Arc::clone(&folded), committed_in, people: None };
-            self.0.insert(id, Arc::new(Mutex::new(entry)));
+            self.0.insert(id, Slot { entry: Arc::new(Mutex::new(entry)), bytes });
             return folded;
         };
-        let mut held = lock(&entry);
+        let mut held = slot.lock();
         let before = held.folded.game.seq();
         if before < seq {
             (held.folded, held.committed_in) = (Arc::clone(&folded), committed_in);
         }
         drop(held);
         if before.0 / WEIGH_EVERY < seq.0 / WEIGH_EVERY {
-            self.0.insert(id, entry);
+            let _ = self.0.replace(id, Slot { bytes, ..slot }, true);
         }
         folded
     }
 
-    /// Keeps what one read found out in `epoch` about the caller and the game's people.
-    pub fn keep_people(&self, pass: &Pass, visit: &Visit, epoch: Epoch) {
-        let Some(entry) = self.0.get(&pass.game) else { return };
-        let people = &mut lock(&entry).people;
-        let known = people.take().filter(|known| known.epoch == epoch);
+    /// Keeps what one read found out about the caller and the game's people.
+    pub fn keep_people(&self, token: Option<TokenDigest>, visit: &Visit, assumed: Assumed) {
+        let Some(slot) = self.0.get(&visit.game().id()) else { return };
+        let people = &mut slot.lock().people;
+        let known = people.take().filter(|known| known.assumed.epoch == assumed.epoch);
         let mut callers = known.map(|known| known.callers).unwrap_or_default();
-        if let Some((token, caller)) = pass.token.zip(visit.caller)
+        if let Some((token, caller)) = token.zip(visit.caller)
             && callers.iter().all(|(known, _)| *known != token)
         {
             // A crowd of spectators must not push the players out.
-            if effects::people(visit.game()).any(|player| player == caller.id) {
+            if visit.game().involves(caller.id) {
                 callers.truncate(MOST_CALLERS - 1);
                 callers.insert(0, (token, caller));
             } else if callers.len() < MOST_CALLERS {
                 callers.push((token, caller));
             }
         }
-        *people = Some(People { epoch, callers, names: Arc::clone(&visit.names) });
+        *people = Some(People { assumed, callers, names: Arc::clone(&visit.names) });
     }
 
     pub fn forget(&self, id: GameId) {
-        self.0.invalidate(&id);
+        self.0.remove(&id);
     }
 }

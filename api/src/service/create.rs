@@ -7,7 +7,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::write::{MOST_RACES, too_many_races};
-use super::{Draft, Folded, IdempotencyKey, Pass, Service, Visit};
+use super::{Bearer, Draft, Folded, IdempotencyKey, Pass, Service, Visit};
 use crate::error::{Code, Error, Result};
 use crate::identity::random;
 use crate::store::{Birth, Caller, Keyed, Secrets};
@@ -22,6 +22,8 @@ pub struct Quota {
 /// A request for a new game.
 struct Order {
     caller: Caller,
+    /// The caller, where that is all that was read.
+    bearer: Option<Bearer>,
     keyed: Option<Keyed>,
     rematch_of: Option<GameId>,
     quota: Option<Quota>,
@@ -33,21 +35,24 @@ impl Service {
     /// Creates the game that `body` proposes. A repeat of `key` gives that game as it was created.
     pub async fn create(
         self: &Arc<Self>,
-        caller: Caller,
+        bearer: Bearer,
         key: Option<IdempotencyKey>,
         body: Value,
         quota: Option<Quota>,
     ) -> Result<Visit> {
+        let (caller, bearer) = (bearer.caller, Some(bearer));
         let keyed = key.map(|key| key.scoped(caller.id, None));
         let game = NewGame::read(body).map(|new| (new, caller.id)).map_err(Error::from);
-        Ok(self.place(Order { caller, keyed, rematch_of: None, quota, game }).await?.0)
+        Ok(self.place(Order { caller, bearer, keyed, rematch_of: None, quota, game }).await?.0)
     }
 
-    /// The one rematch of a game, and whether this request created it.
+    /// The one rematch of a game, and whether this request created it. A `fault` in the request's
+    /// body counts only after its key.
     pub async fn rematch(
         self: &Arc<Self>,
         pass: &Pass,
         key: Option<IdempotencyKey>,
+        fault: Option<Error>,
         quota: Option<Quota>,
     ) -> Result<(Visit, bool)> {
         let visit = self.visit(pass).await?;
@@ -55,12 +60,10 @@ impl Service {
         let keyed = key.map(|key| key.scoped(caller.id, Some(pass.game)));
         // The key belongs to the old game, where another route may have used it.
         visit.folded.first_use(keyed).map_err(|error| visit.date(pass, error))?;
-        let game = visit
-            .game()
-            .rematch(caller.id)
-            .map_err(|refusal| Error::from(refusal).at(visit.game().seq()))?;
-        self.place(Order { caller, keyed, rematch_of: Some(pass.game), quota, game: Ok(game) })
-            .await
+        let refused = |refusal| Error::from(refusal).at(visit.game().seq());
+        let game = fault.map_or_else(|| visit.game().rematch(caller.id).map_err(refused), Err);
+        let rematch_of = Some(pass.game);
+        self.place(Order { caller, bearer: None, keyed, rematch_of, quota, game }).await
     }
 
     /// Runs in a task of its own, like every write.
@@ -92,6 +95,7 @@ impl Service {
         if let Some(first) = visit.folded.first_use(order.keyed)? {
             return Ok(Some((self.wind_back(visit, first).await?, true)));
         }
+        order.game.as_ref().map_err(Error::clone)?;
         visit.admit(&pass)?;
         Ok(Some((visit, false)))
     }
@@ -100,7 +104,11 @@ impl Service {
         let (new, host) = order.game.clone()?;
         let guests = new.settings().reserved.iter().map(|reservation| reservation.player);
         let people: Vec<_> = guests.chain([host]).collect();
-        let names = self.store.names(&people).await?;
+        let alone = order.bearer.as_ref().filter(|bearer| people == [bearer.caller.id]);
+        let names = match alone {
+            Some(bearer) => [(host, bearer.name.clone())].into(),
+            None => self.store.names(&people).await?,
+        };
         if let Some(stranger) = people.iter().find(|player| !names.contains_key(player)) {
             return Err(Code::UNKNOWN_PLAYER
                 .because(format!("`reserved`: there is no player {stranger}"))
@@ -113,15 +121,20 @@ impl Service {
             self.check_quota(host, quota).await?;
         }
         let secrets = Secrets { seed: *game.seed(), invite: hex::encode(random::<16>()) };
-        let mut draft = Draft::new(Folded::new(game, &secrets.invite), now);
+        let mut draft = Draft::new(Arc::new(Folded::new(game, &secrets.invite)), now);
         let birth = Birth {
             secrets,
             creation_key: order.keyed.map(|keyed| keyed.key),
             rematch_of: order.rematch_of,
         };
         (draft.events, draft.keyed, draft.birth) = (events, order.keyed, Some(birth));
-        let folded = self.commit(None, draft).await?;
-        Ok(folded.map(|folded| Visit::new(Some(order.caller), folded, names.into())))
+        let Some(folded) = self.commit(None, draft).await? else { return Ok(None) };
+        let visit = Visit::new(Some(order.caller), folded, names.into());
+        // So that the host's first action needs no read.
+        if let Some(&Bearer { token, assumed: Some(assumed), .. }) = alone {
+            self.cache.keep_people(Some(token), &visit, assumed);
+        }
+        Ok(Some(visit))
     }
 
     async fn check_quota(&self, host: PlayerId, quota: Quota) -> Result<()> {

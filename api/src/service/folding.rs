@@ -8,7 +8,8 @@ use fogwood_engine::{Entry, Event, Game, GameId, Seq};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::error::{Code, Result};
+use super::idempotency::Keys;
+use crate::error::Result;
 use crate::store::{Keyed, Secrets, StoredEvent};
 
 /// How many of its latest events a folded game keeps, for followers that are nearly up to date.
@@ -19,8 +20,7 @@ const RECENT: usize = 8;
 pub struct Folded {
     pub game: Game,
     pub invite: Arc<str>,
-    /// The last event of each request that had an `Idempotency-Key`.
-    keys: Vec<(Keyed, Seq)>,
+    keys: Keys,
     recent: VecDeque<Arc<Event>>,
 }
 
@@ -66,7 +66,7 @@ impl fmt::Display for Damage {
 
 impl Folded {
     pub(super) fn new(game: Game, invite: &str) -> Self {
-        Self { game, invite: invite.into(), keys: Vec::new(), recent: VecDeque::new() }
+        Self { game, invite: invite.into(), keys: Keys::default(), recent: VecDeque::new() }
     }
 
     /// Folds a log from its start, showing `each` every event and the game just after it.
@@ -119,8 +119,7 @@ impl Folded {
     /// Notes an event that `game` has already taken.
     pub(super) fn note(&mut self, event: Arc<Event>, keyed: Option<Keyed>) {
         if let Some(keyed) = keyed {
-            self.keys.reserve_exact(1);
-            self.keys.push((keyed, event.seq));
+            self.keys.add(keyed, event.seq);
         }
         if self.recent.len() == RECENT {
             self.recent.pop_front();
@@ -140,19 +139,13 @@ impl Folded {
 
     /// The last event of the request that first used this key, if one has.
     pub(super) fn first_use(&self, keyed: Option<Keyed>) -> Result<Option<Seq>> {
-        let Some(keyed) = keyed else { return Ok(None) };
-        match self.keys.iter().find(|(known, _)| known.key == keyed.key) {
-            Some((known, _)) if known.request != keyed.request => Err(Code::IDEMPOTENCY_KEY_REUSED
-                .because("this `Idempotency-Key` was first used with another route or body")),
-            found => Ok(found.map(|&(_, seq)| seq)),
-        }
+        keyed.map_or(Ok(None), |keyed| self.keys.first_use(keyed))
     }
 
     /// About how much memory this takes, with room for `more` events.
     pub(super) fn bytes(&self, more: u32) -> u32 {
         const EVENT: usize = 600;
-        let keys = self.keys.len() + more as usize;
-        (size_of::<Self>() + RECENT * EVENT + keys * size_of::<(Keyed, Seq)>()) as u32
+        (size_of::<Self>() + RECENT * EVENT + self.keys.bytes(more)) as u32
     }
 }
 

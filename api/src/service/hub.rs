@@ -1,10 +1,11 @@
-//! Wakes this node's followers. It carries no data: a follower that is woken reads the log.
+//! Wakes this node's followers. It carries no data: a follower that is woken reads the log, or
+//! after this node's own commit the cache.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fogwood_engine::GameId;
+use fogwood_engine::{GameId, Seq};
 use tokio::sync::Notify;
 
 use crate::metrics::METRICS;
@@ -13,10 +14,9 @@ use crate::store::Topic;
 #[derive(Clone, Default)]
 pub struct Hub(Arc<Mutex<HashMap<Topic, Followed>>>);
 
-#[derive(Default)]
 struct Followed {
     bells: Vec<Arc<Bell>>,
-    /// What the latest poll found.
+    /// What the latest poll found, or this node's latest commit made it.
     version: Option<i64>,
 }
 
@@ -36,17 +36,11 @@ pub struct Subscription {
 
 impl Hub {
     /// Whatever changes after this call wakes the subscription, so subscribe first and read second.
-    pub fn subscribe(&self, topics: impl IntoIterator<Item = Topic>) -> Subscription {
-        let subscription = Subscription {
-            hub: self.clone(),
-            topics: topics.into_iter().collect(),
-            bell: Arc::default(),
-        };
-        let mut followed = self.lock();
-        for &topic in &subscription.topics {
-            followed.entry(topic).or_default().bells.push(Arc::clone(&subscription.bell));
-        }
+    pub fn subscribe(&self, topic: Topic) -> Subscription {
+        let mut subscription =
+            Subscription { hub: self.clone(), topics: Vec::new(), bell: Arc::default() };
         METRICS.followers.inc();
+        subscription.add(topic);
         subscription
     }
 
@@ -56,11 +50,16 @@ impl Hub {
         }
     }
 
-    /// Wakes the followers of a game that this node has just appended to.
-    pub fn wake_for_commit(&self, game: GameId) {
-        if let Some(followed) = self.lock().get(&Topic::Game(game)) {
+    /// Wakes the followers of a game to which this node has just appended event `seq`.
+    pub fn wake_for_commit(&self, game: GameId, seq: Seq) {
+        if let Some(followed) = self.lock().get_mut(&Topic::Game(game)) {
+            followed.version = Some(seq.0.into());
             followed.bells.iter().for_each(|bell| bell.rung.notify_one());
         }
+    }
+
+    pub fn wake_all(&self) {
+        self.lock().values().for_each(Followed::ring);
     }
 
     pub fn topics(&self) -> Vec<Topic> {
@@ -94,6 +93,13 @@ impl Followed {
 }
 
 impl Subscription {
+    /// Follows `topic` too. The next poll makes up for a change that came just before.
+    pub fn add(&mut self, topic: Topic) {
+        let unpolled = || Followed { bells: Vec::new(), version: topic.first_version() };
+        self.hub.lock().entry(topic).or_insert_with(unpolled).bells.push(Arc::clone(&self.bell));
+        self.topics.push(topic);
+    }
+
     /// Waits until a topic may have changed since the last call.
     pub async fn woken(&self) {
         self.bell.rung.notified().await;

@@ -1,11 +1,14 @@
 //! `Idempotency-Key`, as the digests that are kept on an event's row. They are stored, so the way
 //! that they are made never changes.
 
-use fogwood_engine::{GameId, PlayerId};
+use std::sync::Arc;
+
+use fogwood_engine::{GameId, PlayerId, Seq};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
+use crate::error::{Code, Result};
 use crate::store::Keyed;
 
 /// A key, and the request that it came with.
@@ -18,7 +21,8 @@ impl IdempotencyKey {
     /// Requests are the same if they are for one `operation`, with bodies that are equal as JSON.
     pub fn new(key: String, operation: &str, body: &mut Value) -> Self {
         body.sort_all_objects();
-        Self { key, request: digest(&[operation.as_bytes(), b"\n", body.to_string().as_bytes()]) }
+        let body = serde_json::to_vec(body).expect("a JSON value serialises without fail");
+        Self { key, request: digest(&[operation.as_bytes(), b"\n", &body]) }
     }
 
     /// The digests for `player`, in the game that the request was addressed to, if any.
@@ -26,6 +30,41 @@ impl IdempotencyKey {
         let game = game.map_or(Uuid::nil(), GameId::uuid);
         let key = digest(&[player.uuid().as_bytes(), game.as_bytes(), self.key.as_bytes()]);
         Keyed { key, request: self.request }
+    }
+}
+
+/// The keys that were used in a game, each with the last event of its request.
+///
+/// Every action copies its game, so all but the newest few are shared between the copies.
+#[derive(Clone, Default)]
+pub(super) struct Keys {
+    older: Arc<Vec<(Keyed, Seq)>>,
+    newest: Vec<(Keyed, Seq)>,
+}
+
+impl Keys {
+    const MOST_NEWEST: usize = 8;
+
+    pub fn add(&mut self, keyed: Keyed, seq: Seq) {
+        self.newest.push((keyed, seq));
+        if self.newest.len() == Self::MOST_NEWEST {
+            let older = Arc::make_mut(&mut self.older);
+            older.reserve_exact(self.newest.len());
+            older.append(&mut self.newest);
+        }
+    }
+
+    pub fn first_use(&self, keyed: Keyed) -> Result<Option<Seq>> {
+        match self.older.iter().chain(&self.newest).find(|(known, _)| known.key == keyed.key) {
+            Some((known, _)) if known.request != keyed.request => Err(Code::IDEMPOTENCY_KEY_REUSED
+                .because("this `Idempotency-Key` was first used with another route or body")),
+            found => Ok(found.map(|&(_, seq)| seq)),
+        }
+    }
+
+    /// About how much memory they take, with room for `more`.
+    pub fn bytes(&self, more: u32) -> usize {
+        (self.older.len() + Self::MOST_NEWEST + more as usize) * size_of::<(Keyed, Seq)>()
     }
 }
 

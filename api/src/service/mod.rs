@@ -13,9 +13,10 @@ mod visit;
 mod write;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use fogwood_engine::GameId;
-use tokio::sync::{Notify, mpsc, watch};
+use tokio::sync::{Notify, mpsc};
 
 pub use clock::reminder_time;
 pub use create::Quota;
@@ -23,7 +24,7 @@ pub use folding::{Flaw, Folded};
 pub use hub::Subscription;
 pub use idempotency::IdempotencyKey;
 pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer};
-pub use visit::{Pass, Visit};
+pub use visit::{Bearer, Pass, Visit};
 pub use write::Draft;
 
 use self::cache::Cache;
@@ -43,7 +44,7 @@ pub struct Service {
     cache: Cache,
     hints: mpsc::Sender<Topic>,
     bot_turns: mpsc::Sender<BotTurn>,
-    stopping: watch::Sender<bool>,
+    stopping: AtomicBool,
 }
 
 /// A game that waits on a bot.
@@ -72,7 +73,7 @@ impl Service {
             cache: Cache::new(),
             hints,
             bot_turns,
-            stopping: watch::Sender::new(false),
+            stopping: AtomicBool::new(false),
         };
         (Arc::new(service), Backlog { hints: queued_hints, bot_turns: queued_turns })
     }
@@ -89,14 +90,11 @@ impl Service {
 
     /// Ends streams and long polls, so that the server can drain.
     pub fn stop(&self) {
-        self.stopping.send_replace(true);
+        self.stopping.store(true, Ordering::SeqCst);
+        self.hub.wake_all();
     }
 
     pub fn is_stopping(&self) -> bool {
-        *self.stopping.borrow()
-    }
-
-    pub async fn stopped(&self) {
-        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+        self.stopping.load(Ordering::SeqCst)
     }
 }

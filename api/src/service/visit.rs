@@ -6,6 +6,7 @@ use fogwood_engine::{Event, Game, GameId, Hash, PlayerId, Seat, Seq, Status, Vie
 use sha2::{Digest, Sha256};
 
 use super::Service;
+use super::cache::Assumed;
 use super::folding::{Damage, Flaw, Folded};
 use crate::error::{Code, Error, Result};
 use crate::identity::TokenDigest;
@@ -27,10 +28,19 @@ impl Pass {
     }
 }
 
+/// The owner of a token, as the database had them a moment ago.
+pub struct Bearer {
+    pub caller: Caller,
+    pub name: String,
+    pub(super) token: TokenDigest,
+    pub(super) assumed: Option<Assumed>,
+}
+
 /// A game that is at least as new as the request, and who is looking at it.
 pub struct Visit {
     pub caller: Option<Caller>,
     pub folded: Arc<Folded>,
+    /// Of the game's people, and perhaps of others who have looked at it.
     pub names: Arc<Names>,
     /// Whether the whole stored log was folded for this very visit.
     refolded: bool,
@@ -90,9 +100,12 @@ impl Visit {
 
 impl Service {
     /// The owner of a token.
-    pub async fn authenticate(&self, token: TokenDigest) -> Result<Caller> {
+    pub async fn authenticate(&self, token: TokenDigest) -> Result<Bearer> {
         let probe = Probe { owner_of: Some(token), ..Probe::default() };
-        self.store.probe(probe).await?.caller.ok_or_else(Error::bad_token)
+        let mut probed = self.store.probe(probe).await?;
+        let caller = probed.caller.ok_or_else(Error::bad_token)?;
+        let name = probed.names.remove(&caller.id).unwrap_or_default();
+        Ok(Bearer { caller, name, token, assumed: Assumed::after(&probed) })
     }
 
     /// The game as it stands, if `pass` may see it.
@@ -111,9 +124,11 @@ impl Service {
     /// The game as it stands, whether or not `pass` may see it.
     pub async fn load(&self, pass: &Pass) -> Result<Visit> {
         // The cache is always read before a probe, so that it cannot rightly be ahead of it.
-        if let Some((mut visit, epoch)) = self.cache.recall(pass) {
-            let stand = self.stand(pass.game).await?;
-            if stand.epoch == Some(epoch) {
+        if let Some((mut visit, assumed)) = self.cache.recall(pass) {
+            let probe = Probe { head_of: Some(pass.game), ..Probe::default() };
+            let Probed { stand, epoch, .. } = self.store.probe(probe).await?;
+            let stand = stand.ok_or_else(Error::no_such_game)?;
+            if epoch == Some(assumed.epoch) {
                 match self.bring_up_to(&stand, pass.game, Some(visit.folded)).await {
                     Ok(folded) => {
                         visit.folded = folded;
@@ -133,7 +148,8 @@ impl Service {
     async fn load_with_people(&self, pass: &Pass) -> Result<Visit> {
         let (id, cached) = (pass.game, self.cache.game(pass.game));
         let probe = Probe { owner_of: pass.token, head_of: Some(id), names_in: Some(id) };
-        let Probed { caller, stand, names } = self.store.probe(probe).await?;
+        let probed = self.store.probe(probe).await?;
+        let (assumed, Probed { caller, stand, names, .. }) = (Assumed::after(&probed), probed);
         if pass.token.is_some() && caller.is_none() {
             return Err(Error::bad_token());
         }
@@ -143,8 +159,8 @@ impl Service {
             self.admit_by_listing(id, caller).await?;
         }
         let visit = Visit { caller, folded: folded?, names: Arc::new(names), refolded };
-        if let Some(epoch) = stand.epoch {
-            self.cache.keep_people(pass, &visit, epoch);
+        if let Some(assumed) = assumed {
+            self.cache.keep_people(pass.token, &visit, assumed);
         }
         Ok(visit)
     }
@@ -188,14 +204,14 @@ impl Service {
             let rows = self.store.events(id, cached.game.seq().next(), Some(stand.seq)).await?;
             let mut folded = Folded::clone(&cached);
             if folded.extend(&rows, |_, _| {}).is_ok() && folded.game.hash() == stand.hash {
-                return Ok(self.cache.keep(folded, None));
+                return Ok(self.cache.keep(Arc::new(folded), None));
             }
             // The log is damaged, or the database was restored from a backup.
             self.cache.forget(id);
         }
         let secrets = self.store.secrets(id).await?.ok_or_else(Error::no_such_game)?;
         let folded = self.refold(id, &secrets, stand.seq, Some(stand.hash), |_, _| {}).await?;
-        Ok(self.cache.keep(folded, None))
+        Ok(self.cache.keep(Arc::new(folded), None))
     }
 
     /// The visited game just after event `at`, as the stored log has it.

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use fogwood_engine::{Entry, Event, Game, Hash, PlayerId, Seq, Status, Timestamp};
 
+use super::cache::Assumed;
 use super::{BotTurn, Folded, IdempotencyKey, Pass, Service, Visit, effects};
 use crate::error::{Code, Error, Result};
 use crate::metrics::METRICS;
-use crate::store::{Append, Birth, Epoch, Keyed, Listing, NewEvent, Topic};
+use crate::store::{Append, Birth, Keyed, Listing, NewEvent, Topic};
 
 /// Each lost race is another request's success, so this many in a row means a flood.
 pub(super) const MOST_RACES: usize = 32;
@@ -16,13 +17,14 @@ const MOST_LOBBY_EVENTS: Seq = Seq(1000);
 
 /// A game with events that are not yet committed. Nobody is told of them.
 pub struct Draft {
-    pub(super) folded: Box<Folded>,
+    /// Copied when it is first changed.
+    folded: Arc<Folded>,
     pub(super) events: Vec<Event>,
     now: Timestamp,
     pub(super) keyed: Option<Keyed>,
     pub(super) birth: Option<Birth>,
     /// Set when it was made from the cache alone.
-    epoch: Option<Epoch>,
+    assumed: Option<Assumed>,
 }
 
 /// What a request to write comes to.
@@ -33,15 +35,8 @@ enum Plan {
 }
 
 impl Draft {
-    pub(super) fn new(folded: Folded, now: Timestamp) -> Self {
-        Self {
-            folded: Box::new(folded),
-            events: Vec::new(),
-            now,
-            keyed: None,
-            birth: None,
-            epoch: None,
-        }
+    pub(super) fn new(folded: Arc<Folded>, now: Timestamp) -> Self {
+        Self { folded, events: Vec::new(), now, keyed: None, birth: None, assumed: None }
     }
 
     pub fn game(&self) -> &Game {
@@ -54,7 +49,7 @@ impl Draft {
                 Code::LOBBY_EXHAUSTED.because("seats have changed hands too often in this game")
             );
         }
-        self.events.extend(self.folded.game.record(self.now, entry)?);
+        self.events.extend(Arc::make_mut(&mut self.folded).game.record(self.now, entry)?);
         Ok(())
     }
 }
@@ -75,14 +70,14 @@ impl Service {
             // The first try goes by the cache, and the append confirms all that it took for granted.
             let mut recalled = service.cache.recall(&pass);
             for _ in 0..MOST_RACES {
-                let (mut visit, epoch) = match recalled.take() {
-                    Some((visit, epoch)) => (visit, Some(epoch)),
+                let (mut visit, assumed) = match recalled.take() {
+                    Some((visit, assumed)) => (visit, Some(assumed)),
                     None => (service.load(&pass).await?, None),
                 };
                 let draft = match service.plan(&visit, &pass, key.as_ref(), &decide) {
-                    Ok(Plan::Append(draft)) => Draft { epoch, ..draft },
+                    Ok(Plan::Append(draft)) => Draft { assumed, ..draft },
                     // Nothing would confirm a refusal or a repeat.
-                    _ if epoch.is_some() => continue,
+                    _ if assumed.is_some() => continue,
                     Ok(Plan::Repeat(first)) => {
                         return Box::pin(service.wind_back(visit, first)).await;
                     }
@@ -131,7 +126,7 @@ impl Service {
     }
 
     pub fn draft(&self, visit: &Visit) -> Draft {
-        Draft::new(Folded::clone(&visit.folded), self.clock.now())
+        Draft::new(Arc::clone(&visit.folded), self.clock.now())
     }
 
     /// Commits the server's own draft, unless the game has moved on since `visit`.
@@ -145,18 +140,23 @@ impl Service {
         before: Option<&Game>,
         draft: Draft,
     ) -> Result<Option<Arc<Folded>>> {
-        let Draft { mut folded, events, keyed, birth, epoch, .. } = draft;
+        let Draft { mut folded, events, keyed, birth, assumed, .. } = draft;
+        let epoch = assumed.map(|assumed| assumed.epoch);
         let game = &folded.game;
         let (id, last) = (game.id(), game.seq());
         let key_of = |event: &Event| keyed.filter(|_| event.seq == last);
         let only_actions = events.iter().all(|event| matches!(event.entry, Entry::Acted(_)));
         let relisted = !only_actions || game.status() != Status::Playing;
-        let notices = effects::notices(before, game);
+        let mut notices = effects::notices(before, game);
         let concerned: Vec<_> = if relisted {
             effects::people(game).collect()
         } else {
             notices.iter().map(|notice| notice.player).collect()
         };
+        // Notices are only for webhooks. A change of seats could bring in someone who has one.
+        if !relisted && assumed.is_some_and(|assumed| !assumed.any_webhook) {
+            notices.clear();
+        }
         let append = Append {
             id,
             parent: before.map_or(Hash::default(), Game::hash),
@@ -176,13 +176,14 @@ impl Service {
             return Ok(None);
         };
         METRICS.events.inc_by(events.len() as u64);
+        let own = Arc::make_mut(&mut folded);
         for event in events {
             let keyed = key_of(&event);
-            folded.note(Arc::new(event), keyed);
+            own.note(Arc::new(event), keyed);
         }
-        let folded = self.cache.keep(*folded, epoch);
+        let folded = self.cache.keep(folded, epoch);
 
-        self.hub.wake_for_commit(id);
+        self.hub.wake_for_commit(id, last);
         self.hint(Topic::Game(id));
         concerned.into_iter().for_each(|player| self.publish(Topic::Player(player)));
         if committed.queued_deliveries {

@@ -24,6 +24,11 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// What [`Store::versions`] gives while nothing has happened, where that is known beforehand.
+    pub fn first_version(self) -> Option<i64> {
+        matches!(self, Self::Token(_)).then_some(1)
+    }
+
     fn parts(self) -> (&'static str, Uuid) {
         match self {
             Self::Game(id) => ("g", id.uuid()),

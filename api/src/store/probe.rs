@@ -20,8 +20,8 @@ pub(super) fn names(ids: Option<Vec<Uuid>>, names: Option<Vec<String>>) -> Names
     ids.into_iter().flatten().map(PlayerId::from).zip(names.into_iter().flatten()).collect()
 }
 
-/// A stretch of time in which no token was revoked and no name changed. Whatever was read of either
-/// in an epoch holds for as long as it lasts.
+/// A stretch of time in which no token was revoked, no name changed and no webhook added. Whatever
+/// was read of them in an epoch holds for as long as it lasts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Epoch(pub(super) Uuid);
 
@@ -31,7 +31,6 @@ pub struct Stand {
     pub hash: Hash,
     /// The first bad event, if an audit has found one.
     pub damaged: Option<Seq>,
-    pub epoch: Option<Epoch>,
 }
 
 /// What to look up. Whatever is left out costs nothing.
@@ -46,7 +45,11 @@ pub struct Probe {
 pub struct Probed {
     pub caller: Option<Caller>,
     pub stand: Option<Stand>,
+    /// Of the caller, and of the game's people.
     pub names: Names,
+    /// Whether any of those named has a webhook.
+    pub any_webhook: bool,
+    pub epoch: Option<Epoch>,
 }
 
 impl Store {
@@ -79,20 +82,23 @@ impl Statement for Probes {
             Id,
             Option<Vec<Uuid>>,
             Option<Vec<String>>,
+            Option<bool>,
         );
         // LIMIT keeps each subquery a lookup for one input, whatever the planner believes.
         let rows: Vec<Row> = sqlx::query_as(
             "SELECT t.player_id, t.id, g.seq, g.hash, g.damaged_seq,
-                 (SELECT id FROM epoch WHERE only_row), people.ids, people.names
+                 (SELECT id FROM epoch WHERE only_row), people.*
              FROM unnest($1::bytea[], $2::uuid[], $3::uuid[])
                  WITH ORDINALITY AS asked (owner_of, head_of, names_in, n)
              LEFT JOIN LATERAL (SELECT * FROM tokens WHERE digest = owner_of LIMIT 1) t ON true
              LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
              LEFT JOIN LATERAL (
-                 SELECT array_agg(player_id) AS ids,
-                     array_agg(coalesce((SELECT name FROM players WHERE id = player_id), '')) AS names
-                 FROM members WHERE game_id = names_in HAVING names_in IS NOT NULL
-             ) people ON true
+                 SELECT array_agg(person), array_agg(coalesce((SELECT name FROM players WHERE id = person), '')),
+                     bool_or((SELECT true FROM webhooks WHERE player_id = person LIMIT 1))
+                 FROM (SELECT player_id FROM members WHERE game_id = names_in
+                       UNION ALL SELECT t.player_id WHERE t.player_id IS NOT NULL) present (person)
+                 HAVING names_in IS NOT NULL OR owner_of IS NOT NULL
+             ) people (ids, names, any_webhook) ON true
              ORDER BY asked.n",
         )
         .bind(super::column(inputs, |probe| probe.owner_of.map(|token| token.0)))
@@ -100,16 +106,18 @@ impl Statement for Probes {
         .bind(super::column(inputs, |probe| probe.names_in.map(GameId::uuid)))
         .fetch_all(connection)
         .await?;
-        let probed = |(player, token, seq, hash, damaged, epoch, ids, labels): Row| Probed {
-            caller: player.zip(token).map(|(id, token_id)| Caller { id: id.into(), token_id }),
-            stand: seq.zip(hash).map(|(seq, hash)| Stand {
-                seq: log::seq(seq),
-                hash: log::hash(&hash),
-                damaged: damaged.map(log::seq),
+        let probed =
+            |(player, token, seq, hash, damaged, epoch, ids, labels, hooked): Row| Probed {
+                caller: player.zip(token).map(|(id, token_id)| Caller { id: id.into(), token_id }),
+                stand: seq.zip(hash).map(|(seq, hash)| Stand {
+                    seq: log::seq(seq),
+                    hash: log::hash(&hash),
+                    damaged: damaged.map(log::seq),
+                }),
+                names: names(ids, labels),
+                any_webhook: hooked.is_some(),
                 epoch: epoch.map(Epoch),
-            }),
-            names: names(ids, labels),
-        };
+            };
         Ok(rows.into_iter().map(probed).collect())
     }
 }

@@ -11,7 +11,7 @@ use crate::service::Service;
 use crate::store::{self, Topic};
 
 /// Hints gather for this long after each sending, so that a busy node sends few statements.
-const GATHER: Duration = Duration::from_millis(20);
+const GATHER: Duration = Duration::from_millis(50);
 /// A node can die between its commit and its hint, so what is followed is also polled.
 const POLL: Duration = Duration::from_secs(3);
 const RECONNECT: Duration = Duration::from_millis(200);

@@ -34,7 +34,8 @@ fn an_export_waits_for_the_end_and_then_holds_the_whole_log_and_every_receipt() 
     );
 
     resign(&table);
-    let export = nobody.get(&table.path("/export")).ok();
+    let export = node.register("Reader").get(&table.path("/export")).ok();
+    assert_eq!(export["players"].as_array().unwrap().len(), 2, "the reader is no part of it");
     assert_eq!((&export["format"], &export["id"]), (&json!("fogwood-game/1"), &game["id"]));
     assert_eq!(export["seed"], table.game()["seed"]);
     assert_eq!(export["events"], nobody.get(&table.path("/events")).ok()["events"]);

@@ -54,6 +54,40 @@ fn a_turn_of_several_actions_is_one_notice() {
 }
 
 #[test]
+fn a_webhook_that_is_added_in_mid_game_hears_of_the_very_next_turn() {
+    let node = node_with_webhooks();
+    let table = Table::seat(&node, settings("adventure_land", json!({})));
+    let mut chooser = Chooser::new(1);
+    let mut play_until = |seat| loop {
+        let game = table.step(&mut chooser).unwrap()["game"].take();
+        if game["waiting_on"] == json!([seat]) {
+            return seq(&game);
+        }
+    };
+    // The node now has both tokens, and knows that neither player has a webhook.
+    play_until(1);
+    play_until(0);
+    let hook = Hook::add(&table.players[1]);
+    let turn = play_until(1);
+    assert_eq!(seq(&hook.expect("your_turn")), turn);
+}
+
+#[test]
+fn a_spectator_who_joins_hears_of_their_turn_though_the_host_has_no_webhook() {
+    let node = node_with_webhooks();
+    let [host, guest] = ["Host", "Guest"].map(|name| node.register(name));
+    let hook = Hook::add(&guest);
+    let game = host.post("/v1/games", json!({"title": "adventure_land", "first_seat": 1}));
+    let path = format!("/v1/games/{}", game.expect(201)["id"].as_str().unwrap());
+    // The last to be read in full is someone without a webhook.
+    for reader in [&guest, &node.register("Cy")] {
+        reader.get(&path).ok();
+    }
+    let started = guest.post(&format!("{path}/join"), json!({})).ok();
+    assert_eq!(seq(&hook.expect("your_turn")), seq(&started));
+}
+
+#[test]
 fn a_storm_or_a_fight_outside_my_turn_is_a_notice() {
     let node = node_with_webhooks();
     for title in TITLES {

@@ -67,3 +67,17 @@ fn a_rematch_is_for_the_same_people_and_keeps_its_organiser() {
     let join = format!("/v1/games/{}/join", new["id"].as_str().unwrap());
     stranger.post(&join, json!({"seat": 0})).problem(409, "seat_reserved");
 }
+
+#[test]
+fn a_key_is_judged_before_the_body_and_a_bad_body_is_refused_before_and_after_the_rematch() {
+    let node = Node::start();
+    let table = Table::seat(&node, settings(TITLES[0], json!({})));
+    resign(&table, 0);
+    let (path, bad) = (table.path("/rematch"), json!({"seats": 3}));
+    let keyed = table.players[0].with_key("again");
+    keyed.post(&path, bad.clone()).problem(400, "invalid_field");
+    let first = keyed.post(&path, json!({})).expect(201);
+    keyed.post(&path, bad.clone()).problem(422, "idempotency_key_reused");
+    table.players[1].post(&path, bad).problem(400, "invalid_field");
+    assert_eq!(keyed.post(&path, json!({})).expect(201), first);
+}
