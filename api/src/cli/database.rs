@@ -39,7 +39,14 @@ impl Database {
         role: Role,
         work: impl AsyncFnOnce(Arc<Service>, Backlog) -> Result<T>,
     ) -> Result<T> {
-        tokio::runtime::Runtime::new()?.block_on(async {
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        if role == Role::Server {
+            // Requests have threads of their own. These mostly wait for Postgres, and spare ones
+            // would wake each other for every batch.
+            let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
+            runtime.worker_threads(cores.div_ceil(2));
+        }
+        runtime.enable_all().build()?.block_on(async {
             let (options, private) = match self.url()? {
                 Some(options) => (options, None),
                 None => {
