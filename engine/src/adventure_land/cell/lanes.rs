@@ -114,8 +114,7 @@ pub(in super::super) fn list_steps<T>(
             len += size;
         }
     }
-    let steps = steps[..usize::from(len)].iter().map(|&step| u16::from_le_bytes(step));
-    list.extend(steps.map(|both| step(Space(both as u8), Cell((both >> 8) as u8))));
+    list.extend(steps[..usize::from(len)].iter().map(|&[from, to]| step(Space(from), Cell(to))));
 }
 
 #[cfg(test)]
