@@ -93,7 +93,8 @@ impl Statement for Probes {
              LEFT JOIN LATERAL (SELECT * FROM tokens WHERE digest = owner_of LIMIT 1) t ON true
              LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
              LEFT JOIN LATERAL (
-                 SELECT array_agg(person), array_agg(coalesce((SELECT name FROM players WHERE id = person), '')),
+                 SELECT array_agg(person),
+                     array_agg(coalesce((SELECT name FROM players WHERE id = person), '')),
                      bool_or((SELECT true FROM webhooks WHERE player_id = person LIMIT 1))
                  FROM (SELECT player_id FROM members WHERE game_id = names_in
                        UNION ALL SELECT t.player_id WHERE t.player_id IS NOT NULL) present (person)
