@@ -55,7 +55,7 @@ impl fmt::Display for Timestamp {
         let Ok(year @ ..10_000) = u32::try_from(time.year()) else {
             return f.write_str(&instant.to_rfc3339_opts(SecondsFormat::Millis, true));
         };
-        // Each action writes seven of these, and chrono's way allocates for each.
+        // Each action writes several of these, and chrono's way allocates for each.
         let mut text = *b"0000-00-00T00:00:00.000Z";
         let mut put = |places: Range<usize>, mut number: u32| {
             for digit in text[places].iter_mut().rev() {
