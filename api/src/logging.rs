@@ -1,12 +1,20 @@
 //! The server's log, on standard error.
 
+use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use fogwood_engine::Timestamp;
+use serde::Serialize;
 use tracing::level_filters::LevelFilter;
+use tracing::{Event, Subscriber};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_serde::fields::{AsMap, SerializeFieldMap};
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
 
 /// The settings of the log.
 #[derive(clap::Args)]
@@ -24,6 +32,34 @@ pub struct Options {
 enum Format {
     Json,
     Text,
+}
+
+/// An object on each line. The subscriber's own JSON format checks and writes a line in dozens of
+/// pieces, which takes twice as long.
+struct JsonLines;
+
+impl<S, N> FormatEvent<S, N> for JsonLines
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(&self, _: &FmtContext<S, N>, mut out: Writer, event: &Event) -> fmt::Result {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            timestamp: Timestamp,
+            level: &'static str,
+            #[serde(flatten)]
+            fields: SerializeFieldMap<'a, Event<'a>>,
+        }
+
+        let timestamp = chrono::DateTime::from(SystemTime::now()).into();
+        let line =
+            Line { timestamp, level: event.metadata().level().as_str(), fields: event.field_map() };
+        let mut json = Vec::with_capacity(512);
+        serde_json::to_writer(&mut json, &line).map_err(|_| fmt::Error)?;
+        json.push(b'\n');
+        out.write_str(str::from_utf8(&json).map_err(|_| fmt::Error)?)
+    }
 }
 
 /// Rests after each flush, so that a busy node's lines share a wake-up and a write.
@@ -52,12 +88,7 @@ impl Options {
         let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer);
         let default = if io::stderr().is_terminal() { Format::Text } else { Format::Json };
         let layer = match self.log_format.unwrap_or(default) {
-            Format::Json => layer
-                .json()
-                .flatten_event(true)
-                .with_current_span(false)
-                .with_span_list(false)
-                .boxed(),
+            Format::Json => layer.event_format(JsonLines).boxed(),
             Format::Text => layer.boxed(),
         };
         tracing_subscriber::registry().with(filter).with(layer).init();
