@@ -13,7 +13,7 @@ const CHANNEL: &str = "fogwood";
 const TOPICS_IN_PAYLOAD: usize = 200;
 
 /// Something that can be followed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
     /// Its log grew.
     Game(GameId),

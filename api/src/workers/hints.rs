@@ -10,7 +10,8 @@ use uuid::Uuid;
 use crate::service::Service;
 use crate::store::{self, Topic};
 
-/// Hints gather for this long after each sending, so that a busy node sends few statements.
+/// Hints gather for this long after each sending, so that a busy node sends few statements, and
+/// names each topic once in them.
 const GATHER: Duration = Duration::from_millis(50);
 /// A node can die between its commit and its hint, so what is followed is also polled.
 const POLL: Duration = Duration::from_secs(3);
@@ -39,6 +40,8 @@ pub(super) fn spawn(service: &Arc<Service>, hints: mpsc::Receiver<Topic>) {
 async fn send(service: Arc<Service>, node: Uuid, mut hints: mpsc::Receiver<Topic>) {
     let mut topics = Vec::new();
     while hints.recv_many(&mut topics, hints.max_capacity()).await > 0 {
+        topics.sort_unstable();
+        topics.dedup();
         let _ = service.store.hint(node, &topics).await;
         topics.clear();
         sleep(GATHER).await;
