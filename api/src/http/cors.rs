@@ -6,9 +6,8 @@ use actix_web::dev::RequestHead;
 use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderMap, HeaderValue};
 
+use super::METHODS;
 use crate::error::{Code, Result};
-
-const METHODS: &str = "GET, POST, PATCH, DELETE, HEAD, OPTIONS, PUT";
 
 /// The answer to a browser that asks what it may send, if this is one.
 pub(super) fn preflight(request: &RequestHead) -> Option<Result<HttpResponse>> {
@@ -16,13 +15,14 @@ pub(super) fn preflight(request: &RequestHead) -> Option<Result<HttpResponse>> {
         return None;
     }
     let method = request.headers.get(header::ACCESS_CONTROL_REQUEST_METHOD)?;
-    if !METHODS.split(", ").any(|known| method == known) {
+    let methods = METHODS.join(", ");
+    if !METHODS.iter().any(|known| method == known) {
         let name = "Access-Control-Request-Method";
-        let fault = format!("`{name}` must be one of {METHODS}");
+        let fault = format!("`{name}` must be one of {methods}");
         return Some(Err(Code::INVALID_HEADER.because(fault).about(name)));
     }
     let mut answer = HttpResponse::Ok();
-    answer.insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, METHODS));
+    answer.insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, methods));
     answer.insert_header((header::ACCESS_CONTROL_MAX_AGE, 7200));
     // They are named, since `*` does not cover `Authorization`.
     for names in request.headers.get_all(header::ACCESS_CONTROL_REQUEST_HEADERS) {

@@ -12,12 +12,11 @@ use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
 
-use super::{Node, cors, problem};
+use super::{METHODS, Node, cors, problem};
 use crate::error::Error;
 use crate::metrics::{METRICS, RequestLabels};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"];
 
 pub(super) async fn around(
     mut request: ServiceRequest,

@@ -41,6 +41,8 @@ use crate::service::Service;
 
 /// How long requests that are under way get to finish after a signal to stop.
 const DRAIN_SECONDS: u64 = 10;
+/// The methods that a page may use, and that the log and the metrics tell apart.
+const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"];
 
 /// The settings of the HTTP server.
 #[derive(clap::Args)]
