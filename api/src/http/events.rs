@@ -160,8 +160,9 @@ struct GameSource {
 
 impl Source for GameSource {
     async fn read(&mut self, node: &Node, frames: &mut Frames, news: bool) -> Result<()> {
-        let at_hand = self.first.take().or_else(|| node.service.visit_as_committed(&self.pass));
-        let visit = match at_hand.filter(|_| !news) {
+        let first = self.first.take();
+        let at_hand = || first.or_else(|| node.service.visit_as_committed(&self.pass));
+        let visit = match (!news).then(at_hand).flatten() {
             Some(visit) => visit,
             None => Box::pin(node.service.visit(&self.pass)).await?,
         };

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use actix_web::dev::Payload;
-use actix_web::http::header;
+use actix_web::http::header::{self, HeaderName};
 use actix_web::web::{self, Data};
 use actix_web::{FromRequest, HttpRequest};
+use fogwood_engine::GameId;
 use futures_util::TryFutureExt;
 use futures_util::future::{LocalBoxFuture, MapOk};
 use serde::de::DeserializeOwned;
@@ -21,6 +22,7 @@ use crate::store::Caller;
 
 const MOST_WAIT_SECONDS: f64 = 120.0;
 const MOST_KEY: usize = 255;
+const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
 
 pub(super) fn bearer(request: &HttpRequest) -> Result<Option<TokenDigest>> {
     let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
@@ -60,9 +62,11 @@ impl FromRequest for Caller {
 
 /// The game in the path, as anyone may ask for it.
 pub(super) fn pass(request: &HttpRequest, invite: Option<String>) -> Result<Pass> {
-    let token = bearer(request)?;
-    let game = request.match_info().query("id").parse().map_err(|_| Error::no_such_game())?;
-    Ok(Pass { game, token, invite })
+    Ok(Pass { token: bearer(request)?, game: game(request)?, invite })
+}
+
+fn game(request: &HttpRequest) -> Result<GameId> {
+    request.match_info().query("id").parse().map_err(|_| Error::no_such_game())
 }
 
 /// The game in the path, for a route whose only query is an [`Invite`].
@@ -86,7 +90,9 @@ impl FromRequest for SignedPass {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(required_bearer(request).and_then(|_| pass(request, None)).map(Self))
+        let pass =
+            |token| Ok(Self(Pass { game: game(request)?, token: Some(token), invite: None }));
+        ready(required_bearer(request).and_then(pass))
     }
 }
 
@@ -165,7 +171,7 @@ impl Body {
 
     /// The request's `Idempotency-Key`, quoted or bare. The name of the `operation` is stored with it.
     pub fn key(&mut self, operation: &str) -> Result<Option<IdempotencyKey>> {
-        let mut values = self.request.headers().get_all("idempotency-key");
+        let mut values = self.request.headers().get_all(IDEMPOTENCY_KEY);
         let Some(value) = values.next() else { return Ok(None) };
         let key = value.to_str().unwrap_or_default();
         let quoted = key.strip_prefix('"').and_then(|key| key.strip_suffix('"'));

@@ -177,15 +177,16 @@ impl View {
             };
             PieceView { cell, kind, value: shown.then(|| game.values[cell.index()]) }
         };
-        let parties = game.all_seats().flat_map(|seat| {
-            let parties = game.players[seat].parties.into_iter();
-            parties.map(move |Party { at, adventurers, companions }| PartyView {
-                seat,
-                at,
-                adventurers,
-                companions,
-            })
-        });
+        // Every answer makes a view, so its two long lists start with their room.
+        let mut pieces = Vec::with_capacity(game.pieces.len().into());
+        pieces.extend(game.pieces.iter().map(piece));
+        let mut parties =
+            Vec::with_capacity(game.all_seats().map(|seat| game.players[seat].parties.len()).sum());
+        for seat in game.all_seats() {
+            for Party { at, adventurers, companions } in game.players[seat].parties {
+                parties.push(PartyView { seat, at, adventurers, companions });
+            }
+        }
         let (phase, fight) = match game.phase {
             Phase::Turn => (PhaseView::Move, None),
             Phase::Fight(Fight { seat, cell, step, strength, needed, swords, dice }) => (
@@ -206,8 +207,8 @@ impl View {
                 .cities()
                 .map(|cells| CityView { cells, points: city_points(cells) })
                 .collect(),
-            pieces: game.pieces.iter().map(piece).collect(),
-            parties: parties.collect(),
+            pieces,
+            parties,
             sprite: game.sprite,
             players: game.all_seats().map(|seat| PlayerView::new(game, seat, viewer)).collect(),
             supplies: Supplies::new(game),
