@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{assert_has, each, events, ids, open, people};
-use crate::harness::Node;
+use crate::harness::{DOCUMENT, Node, validate};
 
 const NOBODY: &str = "00000000-0000-4000-8000-000000000000";
 
@@ -35,6 +35,19 @@ fn only_the_title_is_required() {
         &log[1],
         json!({"seq": game["seq"], "hash": game["hash"], "seat": 0, "player": ada.id}),
     );
+}
+
+#[test]
+fn a_setting_that_is_null_takes_its_default_and_the_document_allows_it() {
+    let node = Node::start();
+    let [ada] = people(&node);
+    let settings = &DOCUMENT["components"]["schemas"]["DragonwoodNewGame"]["properties"];
+    let mut body: Value =
+        settings.as_object().unwrap().keys().map(|name| (name, Value::Null)).collect();
+    body["title"] = json!("dragonwood");
+    validate("/components/schemas/NewGame", &body).unwrap();
+    let game = ada.post("/v1/games", body).expect(201);
+    assert_has(&game, json!({"seats": 2, "ruleset": "house", "seeded": false}));
 }
 
 #[test]

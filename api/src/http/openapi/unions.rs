@@ -44,8 +44,8 @@ fn split_new_game(schemas: &mut Schemas) {
             format!("A game of {} to create. Only `title` is required.", title.name()).into();
         variant["examples"] = json!([{"title": title, "bots": ["greedy"]}]);
         variant["properties"]["title"] = json!({"type": "string", "enum": [title]});
-        variant["properties"]["options"] =
-            reference(&format!("{}Choices", pascal_case(title.as_str())));
+        let choices = reference(&format!("{}Choices", pascal_case(title.as_str())));
+        variant["properties"]["options"] = json!({"oneOf": [choices, {"type": "null"}]});
         variant
     };
     let variants: Vec<_> = TitleId::ALL.iter().map(variant).collect();
