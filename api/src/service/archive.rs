@@ -34,7 +34,7 @@ impl Service {
             Ok(game) if falls_short(&game, &stand) => Err(Flaw::Missing.at(game.seq().next())),
             Ok(_) if at_head != Some(stand.hash) => Err(Flaw::WrongHead.at(stand.seq)),
             // Events past the head are fine only if they came with a head of their own.
-            Ok(game) if game.seq() > stand.seq && self.stand(id).await?.seq < game.seq() => {
+            Ok(game) if game.seq() > stand.seq && self.stand(id).await?.0.seq < game.seq() => {
                 Err(Flaw::WrongHead.at(stand.seq.next()))
             }
             audit => audit,
@@ -110,12 +110,12 @@ impl Service {
 
     /// The stored head, the hash that the log has at that `seq`, and all that the log holds.
     async fn read_whole(&self, id: GameId) -> Result<(Stand, Option<Hash>, Audit)> {
-        let stand = self.stand(id).await?;
+        let (stand, _) = self.stand(id).await?;
         let secrets = self.store.secrets(id).await?.ok_or_else(Error::no_such_game)?;
         let rows = self.store.events(id, Seq(0), None).await?;
         let at_head = rows.iter().find(|row| row.seq == stand.seq).map(|row| row.hash);
         let log = Folded::from_start(id, &secrets, &rows, |_, _| {});
-        Ok((stand, at_head, log.map(|folded| Box::new(folded.game))))
+        Ok((stand, at_head, log.map(|folded| folded.game)))
     }
 
     /// All the visited game's events, from the stored log.

@@ -105,21 +105,43 @@ impl Cache {
     }
 
     /// Keeps a game whose events are all committed.
-    pub fn keep(&self, folded: Arc<Folded>, committed_in: Option<Epoch>) -> Arc<Folded> {
-        let (id, seq, bytes) = (folded.game.id(), folded.game.seq(), folded.bytes(WEIGH_EVERY));
+    pub fn keep(&self, folded: Folded) -> Arc<Folded> {
+        self.advance(Arc::new(folded), None, |_| {})
+    }
+
+    /// Keeps what `step` makes of `base` with committed events, unless the cache is further on.
+    pub fn advance(
+        &self,
+        mut base: Arc<Folded>,
+        committed_in: Option<Epoch>,
+        step: impl FnOnce(&mut Folded),
+    ) -> Arc<Folded> {
+        let id = base.game.id();
         let Some(slot) = self.0.get(&id) else {
-            let entry = Entry { folded: Arc::clone(&folded), committed_in, people: None };
+            step(Arc::make_mut(&mut base));
+            let entry = Entry { folded: Arc::clone(&base), committed_in, people: None };
+            let bytes = base.bytes(WEIGH_EVERY);
             self.0.insert(id, Slot { entry: Arc::new(Mutex::new(entry)), bytes });
-            return folded;
+            return base;
         };
         let mut held = slot.lock();
         let before = held.folded.game.seq();
+        let folded = if Arc::ptr_eq(&held.folded, &base) {
+            // So that it is copied only if a reader has it too.
+            drop(base);
+            step(Arc::make_mut(&mut held.folded));
+            Arc::clone(&held.folded)
+        } else {
+            step(Arc::make_mut(&mut base));
+            base
+        };
+        let seq = folded.game.seq();
         if before < seq {
             (held.folded, held.committed_in) = (Arc::clone(&folded), committed_in);
         }
         drop(held);
         if before.0 / WEIGH_EVERY < seq.0 / WEIGH_EVERY {
-            let _ = self.0.replace(id, Slot { bytes, ..slot }, true);
+            let _ = self.0.replace(id, Slot { bytes: folded.bytes(WEIGH_EVERY), ..slot }, true);
         }
         folded
     }

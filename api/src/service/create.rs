@@ -10,7 +10,7 @@ use super::write::{MOST_RACES, too_many_races};
 use super::{Bearer, Draft, Folded, IdempotencyKey, Pass, Service, Visit};
 use crate::error::{Code, Error, Result};
 use crate::identity::random;
-use crate::store::{Birth, Caller, Keyed, Secrets};
+use crate::store::{Birth, Keyed, Secrets};
 
 /// How many games one player may host at a time.
 #[derive(Clone, Copy)]
@@ -21,9 +21,7 @@ pub struct Quota {
 
 /// A request for a new game.
 struct Order {
-    caller: Caller,
-    /// The caller, where that is all that was read.
-    bearer: Option<Bearer>,
+    bearer: Bearer,
     keyed: Option<Keyed>,
     rematch_of: Option<GameId>,
     quota: Option<Quota>,
@@ -40,10 +38,9 @@ impl Service {
         body: Value,
         quota: Option<Quota>,
     ) -> Result<Visit> {
-        let (caller, bearer) = (bearer.caller, Some(bearer));
-        let keyed = key.map(|key| key.scoped(caller.id, None));
-        let game = NewGame::read(body).map(|new| (new, caller.id)).map_err(Error::from);
-        Ok(self.place(Order { caller, bearer, keyed, rematch_of: None, quota, game }).await?.0)
+        let keyed = key.map(|key| key.scoped(bearer.caller.id, None));
+        let game = NewGame::read(body).map(|new| (new, bearer.caller.id)).map_err(Error::from);
+        Ok(self.place(Order { bearer, keyed, rematch_of: None, quota, game }).await?.0)
     }
 
     /// The one rematch of a game, and whether this request created it. A `fault` in the request's
@@ -55,15 +52,15 @@ impl Service {
         fault: Option<Error>,
         quota: Option<Quota>,
     ) -> Result<(Visit, bool)> {
-        let visit = self.visit(pass).await?;
-        let caller = visit.caller.ok_or_else(Error::bad_token)?;
+        let bearer = self.authenticate(pass.token.ok_or_else(Error::bad_token)?).await?;
+        let (visit, caller) = (self.visit(pass).await?, bearer.caller);
         let keyed = key.map(|key| key.scoped(caller.id, Some(pass.game)));
         // The key belongs to the old game, where another route may have used it.
         visit.folded.first_use(keyed).map_err(|error| visit.date(pass, error))?;
         let refused = |refusal| Error::from(refusal).at(visit.game().seq());
         let game = fault.map_or_else(|| visit.game().rematch(caller.id).map_err(refused), Err);
         let rematch_of = Some(pass.game);
-        self.place(Order { caller, bearer: None, keyed, rematch_of, quota, game }).await
+        self.place(Order { bearer, keyed, rematch_of, quota, game }).await
     }
 
     /// Runs in a task of its own, like every write.
@@ -91,7 +88,7 @@ impl Service {
         let Some(id) = self.store.created_by(key, order.rematch_of).await? else { return Ok(None) };
         let pass = Pass::internal(id);
         let mut visit = self.load(&pass).await?;
-        visit.caller = Some(order.caller);
+        visit.caller = Some(order.bearer.caller);
         if let Some(first) = visit.folded.first_use(order.keyed)? {
             return Ok(Some((self.wind_back(visit, first).await?, true)));
         }
@@ -104,7 +101,7 @@ impl Service {
         let (new, host) = order.game.clone()?;
         let guests = new.settings().reserved.iter().map(|reservation| reservation.player);
         let people: Vec<_> = guests.chain([host]).collect();
-        let alone = order.bearer.as_ref().filter(|bearer| people == [bearer.caller.id]);
+        let alone = Some(&order.bearer).filter(|bearer| people == [bearer.caller.id]);
         let names = match alone {
             Some(bearer) => [(host, bearer.name.clone())].into(),
             None => self.store.names(&people).await?,
@@ -128,8 +125,8 @@ impl Service {
             rematch_of: order.rematch_of,
         };
         (draft.events, draft.keyed, draft.birth) = (events, order.keyed, Some(birth));
-        let Some(folded) = self.commit(None, draft).await? else { return Ok(None) };
-        let visit = Visit::new(Some(order.caller), folded, names.into());
+        let Some(folded) = self.commit(draft).await? else { return Ok(None) };
+        let visit = Visit::new(Some(order.bearer.caller), folded, names.into());
         // So that the host's first action needs no read.
         if let Some(&Bearer { token, assumed: Some(assumed), .. }) = alone {
             self.cache.keep_people(Some(token), &visit, assumed);

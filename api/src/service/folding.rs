@@ -18,7 +18,8 @@ const RECENT: usize = 8;
 /// A game as committed events make it.
 #[derive(Clone)]
 pub struct Folded {
-    pub game: Game,
+    /// Boxed, so that a commit swaps in its draft's without a copy.
+    pub game: Box<Game>,
     pub invite: Arc<str>,
     keys: Keys,
     recent: VecDeque<Arc<Event>>,
@@ -66,7 +67,12 @@ impl fmt::Display for Damage {
 
 impl Folded {
     pub(super) fn new(game: Game, invite: &str) -> Self {
-        Self { game, invite: invite.into(), keys: Keys::default(), recent: VecDeque::new() }
+        Self {
+            game: game.into(),
+            invite: invite.into(),
+            keys: Keys::default(),
+            recent: VecDeque::new(),
+        }
     }
 
     /// Folds a log from its start, showing `each` every event and the game just after it.
@@ -145,7 +151,7 @@ impl Folded {
     /// About how much memory this takes, with room for `more` events.
     pub(super) fn bytes(&self, more: u32) -> u32 {
         const EVENT: usize = 600;
-        (size_of::<Self>() + RECENT * EVENT + self.keys.bytes(more)) as u32
+        (size_of::<Game>() + RECENT * EVENT + self.keys.bytes(more)) as u32
     }
 }
 

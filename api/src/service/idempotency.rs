@@ -1,8 +1,6 @@
 //! `Idempotency-Key`, as the digests that are kept on an event's row. They are stored, so the way
 //! that they are made never changes.
 
-use std::sync::Arc;
-
 use fogwood_engine::{GameId, PlayerId, Seq};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -34,28 +32,16 @@ impl IdempotencyKey {
 }
 
 /// The keys that were used in a game, each with the last event of its request.
-///
-/// Every action copies its game, so all but the newest few are shared between the copies.
 #[derive(Clone, Default)]
-pub(super) struct Keys {
-    older: Arc<Vec<(Keyed, Seq)>>,
-    newest: Vec<(Keyed, Seq)>,
-}
+pub(super) struct Keys(Vec<(Keyed, Seq)>);
 
 impl Keys {
-    const MOST_NEWEST: usize = 8;
-
     pub fn add(&mut self, keyed: Keyed, seq: Seq) {
-        self.newest.push((keyed, seq));
-        if self.newest.len() == Self::MOST_NEWEST {
-            let older = Arc::make_mut(&mut self.older);
-            older.reserve_exact(self.newest.len());
-            older.append(&mut self.newest);
-        }
+        self.0.push((keyed, seq));
     }
 
     pub fn first_use(&self, keyed: Keyed) -> Result<Option<Seq>> {
-        match self.older.iter().chain(&self.newest).find(|(known, _)| known.key == keyed.key) {
+        match self.0.iter().find(|(known, _)| known.key == keyed.key) {
             Some((known, _)) if known.request != keyed.request => Err(Code::IDEMPOTENCY_KEY_REUSED
                 .because("this `Idempotency-Key` was first used with another route or body")),
             found => Ok(found.map(|&(_, seq)| seq)),
@@ -64,7 +50,7 @@ impl Keys {
 
     /// About how much memory they take, with room for `more`.
     pub fn bytes(&self, more: u32) -> usize {
-        (self.older.len() + Self::MOST_NEWEST + more as usize) * size_of::<(Keyed, Seq)>()
+        (self.0.len() + more as usize).next_power_of_two() * size_of::<(Keyed, Seq)>()
     }
 }
 

@@ -11,7 +11,7 @@ use super::folding::{Damage, Flaw, Folded};
 use crate::error::{Code, Error, Result};
 use crate::identity::TokenDigest;
 use crate::metrics::METRICS;
-use crate::store::{Caller, Filter, Names, Probe, Probed, Roster, Secrets, Stand, Topic};
+use crate::store::{Caller, Epoch, Filter, Names, Probe, Probed, Roster, Secrets, Stand, Topic};
 
 /// What a request shows in order to see a game.
 #[derive(Clone)]
@@ -125,9 +125,7 @@ impl Service {
     pub async fn load(&self, pass: &Pass) -> Result<Visit> {
         // The cache is always read before a probe, so that it cannot rightly be ahead of it.
         if let Some((mut visit, assumed)) = self.cache.recall(pass) {
-            let probe = Probe { head_of: Some(pass.game), ..Probe::default() };
-            let Probed { stand, epoch, .. } = self.store.probe(probe).await?;
-            let stand = stand.ok_or_else(Error::no_such_game)?;
+            let (stand, epoch) = self.stand(pass.game).await?;
             if epoch == Some(assumed.epoch) {
                 match self.bring_up_to(&stand, pass.game, Some(visit.folded)).await {
                     Ok(folded) => {
@@ -165,9 +163,11 @@ impl Service {
         Ok(visit)
     }
 
-    pub(super) async fn stand(&self, id: GameId) -> Result<Stand> {
+    /// Where the game stands, and in which epoch.
+    pub(super) async fn stand(&self, id: GameId) -> Result<(Stand, Option<Epoch>)> {
         let probe = Probe { head_of: Some(id), ..Probe::default() };
-        self.store.probe(probe).await?.stand.ok_or_else(Error::no_such_game)
+        let Probed { stand, epoch, .. } = self.store.probe(probe).await?;
+        Ok((stand.ok_or_else(Error::no_such_game)?, epoch))
     }
 
     async fn bring_up_to(
@@ -204,14 +204,14 @@ impl Service {
             let rows = self.store.events(id, cached.game.seq().next(), Some(stand.seq)).await?;
             let mut folded = Folded::clone(&cached);
             if folded.extend(&rows, |_, _| {}).is_ok() && folded.game.hash() == stand.hash {
-                return Ok(self.cache.keep(Arc::new(folded), None));
+                return Ok(self.cache.keep(folded));
             }
             // The log is damaged, or the database was restored from a backup.
             self.cache.forget(id);
         }
         let secrets = self.store.secrets(id).await?.ok_or_else(Error::no_such_game)?;
         let folded = self.refold(id, &secrets, stand.seq, Some(stand.hash), |_, _| {}).await?;
-        Ok(self.cache.keep(Arc::new(folded), None))
+        Ok(self.cache.keep(folded))
     }
 
     /// The visited game just after event `at`, as the stored log has it.

@@ -17,8 +17,9 @@ const MOST_LOBBY_EVENTS: Seq = Seq(1000);
 
 /// A game with events that are not yet committed. Nobody is told of them.
 pub struct Draft {
-    /// Copied when it is first changed.
-    folded: Arc<Folded>,
+    /// What it was decided on, or for a new game what it starts as.
+    base: Arc<Folded>,
+    game: Box<Game>,
     pub(super) events: Vec<Event>,
     now: Timestamp,
     pub(super) keyed: Option<Keyed>,
@@ -35,12 +36,13 @@ enum Plan {
 }
 
 impl Draft {
-    pub(super) fn new(folded: Arc<Folded>, now: Timestamp) -> Self {
-        Self { folded, events: Vec::new(), now, keyed: None, birth: None, assumed: None }
+    pub(super) fn new(base: Arc<Folded>, now: Timestamp) -> Self {
+        let game = base.game.clone();
+        Self { base, game, events: Vec::new(), now, keyed: None, birth: None, assumed: None }
     }
 
     pub fn game(&self) -> &Game {
-        &self.folded.game
+        &self.game
     }
 
     pub fn record(&mut self, entry: Entry) -> Result<()> {
@@ -49,7 +51,7 @@ impl Draft {
                 Code::LOBBY_EXHAUSTED.because("seats have changed hands too often in this game")
             );
         }
-        self.events.extend(Arc::make_mut(&mut self.folded).game.record(self.now, entry)?);
+        self.events.extend(self.game.record(self.now, entry)?);
         Ok(())
     }
 }
@@ -87,7 +89,9 @@ impl Service {
                     let name = Box::pin(service.store.names(&[newcomer])).await?;
                     Arc::make_mut(&mut visit.names).extend(name);
                 }
-                if let Some(folded) = service.commit(Some(visit.game()), draft).await? {
+                // A game that nobody else holds is advanced in place.
+                drop(visit.folded);
+                if let Some(folded) = service.commit(draft).await? {
                     return Ok(Visit::new(visit.caller, folded, visit.names));
                 }
             }
@@ -129,27 +133,18 @@ impl Service {
         Draft::new(Arc::clone(&visit.folded), self.clock.now())
     }
 
-    /// Commits the server's own draft, unless the game has moved on since `visit`.
-    pub async fn commit_own(&self, visit: &Visit, draft: Draft) -> Result<bool> {
-        Ok(self.commit(Some(visit.game()), draft).await?.is_some())
-    }
-
-    /// Commits and publishes a draft of `before`, or of a new game. `None` is a lost race.
-    pub(super) async fn commit(
-        &self,
-        before: Option<&Game>,
-        draft: Draft,
-    ) -> Result<Option<Arc<Folded>>> {
-        let Draft { mut folded, events, keyed, birth, assumed, .. } = draft;
+    /// Commits and publishes a draft, unless its game has moved on: `None` is a lost race.
+    pub async fn commit(&self, draft: Draft) -> Result<Option<Arc<Folded>>> {
+        let Draft { base, game, events, keyed, birth, assumed, .. } = draft;
         let epoch = assumed.map(|assumed| assumed.epoch);
-        let game = &folded.game;
+        let before = birth.is_none().then_some(&*base.game);
         let (id, last) = (game.id(), game.seq());
         let key_of = |event: &Event| keyed.filter(|_| event.seq == last);
         let only_actions = events.iter().all(|event| matches!(event.entry, Entry::Acted(_)));
         let relisted = !only_actions || game.status() != Status::Playing;
-        let mut notices = effects::notices(before, game);
+        let mut notices = effects::notices(before, &game);
         let concerned: Vec<_> = if relisted {
-            effects::people(game).collect()
+            effects::people(&game).collect()
         } else {
             notices.iter().map(|notice| notice.player).collect()
         };
@@ -162,9 +157,9 @@ impl Service {
             parent: before.map_or(Hash::default(), Game::hash),
             epoch,
             birth,
-            head: effects::head(game),
+            head: effects::head(&game),
             events: events.iter().map(|event| NewEvent::new(event, key_of(event))).collect(),
-            listing: relisted.then(|| Listing::of(game)),
+            listing: relisted.then(|| Listing::of(&game)),
             notices,
         };
         let committed = match self.store.append(append).await {
@@ -176,12 +171,13 @@ impl Service {
             return Ok(None);
         };
         METRICS.events.inc_by(events.len() as u64);
-        let own = Arc::make_mut(&mut folded);
-        for event in events {
-            let keyed = key_of(&event);
-            own.note(Arc::new(event), keyed);
-        }
-        let folded = self.cache.keep(folded, epoch);
+        let folded = self.cache.advance(base, epoch, |folded| {
+            folded.game = game;
+            for event in events {
+                let keyed = key_of(&event);
+                folded.note(Arc::new(event), keyed);
+            }
+        });
 
         self.hub.wake_for_commit(id, last);
         self.hint(Topic::Game(id));

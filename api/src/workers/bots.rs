@@ -113,6 +113,6 @@ impl Bots {
         let action = choice.await.map_err(Error::internal)?;
         let mut draft = self.service.draft(&visit);
         draft.record(game.act(seat, By::Bot, action, None)?)?;
-        self.service.commit_own(&visit, draft).await.map(drop)
+        self.service.commit(draft).await.map(drop)
     }
 }

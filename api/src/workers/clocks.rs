@@ -79,7 +79,7 @@ async fn attend(service: &Service, id: GameId, now: Timestamp) -> Result<()> {
     }
     if timed_out {
         // An action that wins the race sets the game's next due time itself.
-        service.commit_own(&visit, draft).await?;
+        service.commit(draft).await?;
     } else if !service.wake_bots(game) {
         service.store.reschedule(id, game.hash(), next).await?;
     }
@@ -106,5 +106,5 @@ async fn expire(service: &Service, id: GameId, idle_since: Timestamp) -> Result<
     }
     let mut draft = service.draft(&visit);
     draft.record(visit.game().expire()?)?;
-    service.commit_own(&visit, draft).await
+    Ok(service.commit(draft).await?.is_some())
 }
