@@ -66,7 +66,7 @@ async fn examine(service: Arc<Service>, id: GameId, mode: Mode) -> crate::error:
     };
     Ok(match audit {
         Ok(game) => {
-            let stale = mode == Mode::Check && service.store.is_listing_stale(&game).await?;
+            let stale = mode == Mode::Check && service.is_stale(&game).await?;
             Finding::Whole { head: game.seq(), stale }
         }
         Err(damage) => Finding::Damaged(Damaged {

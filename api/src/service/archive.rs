@@ -42,6 +42,11 @@ impl Service {
         self.note_verdict(id, &stand, audit).await
     }
 
+    /// Whether a rebuild would mend what is derived from a game that has passed its audit.
+    pub async fn is_stale(&self, game: &Game) -> Result<bool> {
+        Ok(self.store.is_stale(game, effects::head(game)).await?)
+    }
+
     /// Writes the game's head and listing again from its log, unless that is damaged. It goes by
     /// the same statement as an append, so it is safe while the game is played.
     pub async fn rebuild(&self, id: GameId) -> Result<Audit> {

@@ -10,7 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Result, Store, json_text};
+use super::{Head, Result, Store, json_text};
 
 /// A seat that is taken or reserved.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -129,12 +129,13 @@ impl Listing {
 }
 
 impl Store {
-    /// Whether the game's derived rows differ from what `game` gives, unless it has moved on.
-    pub async fn is_listing_stale(&self, game: &Game) -> Result<bool> {
-        let waits = Waiting::all(game);
+    /// Whether the derived rows differ from what `game` and its `head` give, unless it has moved on.
+    pub async fn is_stale(&self, game: &Game, head: Head) -> Result<bool> {
+        // Leases and downtime put `due_at` off, so only its loss is a fault.
         let query = sqlx::query_as(
             "SELECT (g.waits, g.asked, g.updated_at, l.title, l.status, l.public, l.summary)
                     IS DISTINCT FROM ($3, $4, $5, r.title, r.status, r.public, r.summary)
+                 OR ($6 AND g.due_at IS NULL)
                  OR ARRAY(SELECT (player_id, seat, hosts, invited, ended_at)::text
                           FROM members WHERE game_id = g.id ORDER BY 1)
                  <> ARRAY(SELECT (player_id, seat, hosts, invited, coalesce(r.ended_at, 'infinity'))::text
@@ -147,10 +148,11 @@ impl Store {
              LEFT JOIN listings l ON l.game_id = g.id",
         )
         .bind(Listing::of(game).record(game.id().uuid(), game.updated_at()).to_string())
-        .bind(game.hash().0)
-        .bind(json_text(&waits))
-        .bind(Waiting::asked(&waits))
-        .bind(DateTime::<Utc>::from(game.updated_at()));
+        .bind(head.hash.0)
+        .bind(head.waits)
+        .bind(head.asked)
+        .bind(DateTime::<Utc>::from(head.updated_at))
+        .bind(head.due_at.is_some());
         Ok(self.first(query).await?.is_some_and(|(stale,)| stale))
     }
 }

@@ -50,6 +50,20 @@ fn wiped_or_altered_listings_and_heads_are_found_and_come_back_exactly() {
 }
 
 #[test]
+fn a_clock_that_would_never_be_woken_is_found_and_set_again() {
+    let node = Node::start();
+    let clock = json!({"turn_seconds": 3600, "on_timeout": "forfeit"});
+    let table = Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
+    let stored = rows(&node);
+    tamper(&node, "UPDATE games SET due_at = due_at + interval '1 minute'");
+    report(&node, "audit", 0);
+    tamper(&node, "UPDATE games SET due_at = NULL");
+    assert_eq!(report(&node, "audit", 1)["stale"], json!([table.id]));
+    report(&node, "rebuild", 0);
+    assert_eq!(rows(&node), stored);
+}
+
+#[test]
 fn a_rebuild_does_not_cover_up_a_log_that_has_lost_its_end() {
     let node = Node::start();
     let table = finished(&node);

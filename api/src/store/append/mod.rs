@@ -30,11 +30,11 @@ const WITH_EFFECTS: &str = concat!(
 /// What a game's row says of its latest event.
 pub struct Head {
     seq: Seq,
-    hash: Hash,
-    updated_at: Timestamp,
-    waits: String,
-    asked: i16,
-    due_at: Option<Timestamp>,
+    pub(super) hash: Hash,
+    pub(super) updated_at: Timestamp,
+    pub(super) waits: String,
+    pub(super) asked: i16,
+    pub(super) due_at: Option<Timestamp>,
 }
 
 impl Head {
