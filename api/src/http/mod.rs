@@ -1,6 +1,7 @@
 //! The HTTP API: a file for each resource, whose handlers parse, call the service, and answer.
 
 mod actions;
+mod cores;
 mod cors;
 mod events;
 mod extract;
@@ -22,7 +23,6 @@ mod web;
 mod webhooks;
 
 use std::net::{SocketAddr, TcpListener};
-use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -36,6 +36,7 @@ use socket2::{Domain, Socket, Type};
 use utoipa_actix_web::AppExt;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use self::cores::Cores;
 use self::limits::Limits;
 use crate::service::Service;
 
@@ -164,7 +165,11 @@ impl Options {
             limits,
             allow_private_webhooks,
         });
+        let cores = Arc::new(Cores::find());
+        let workers = cores.count;
+        // Each worker calls this on its own thread.
         let app = move || {
+            cores.take_next();
             App::new()
                 .app_data(node.clone())
                 .into_utoipa_app()
@@ -175,8 +180,7 @@ impl Options {
                 .wrap(from_fn(middleware::around))
         };
         let server = HttpServer::new(app)
-            // A worker's connections wait while it does, so each core has a second to turn to.
-            .workers(2 * std::thread::available_parallelism().map_or(1, NonZero::get))
+            .workers(workers)
             .tcp_nodelay(true)
             .keep_alive(Duration::from_secs(75))
             .client_request_timeout(limits::SLOW_WRITER)
