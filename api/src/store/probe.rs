@@ -65,6 +65,29 @@ impl Store {
     }
 }
 
+/// All that is asked about a game whose people are cached. As in an append, what a statement does not
+/// name is not prepared. LIMIT keeps each subquery a lookup for one input, whatever the planner believes.
+const HEADS: &str = "SELECT NULL::uuid, NULL::uuid, g.seq, g.hash, g.damaged_seq,
+        (SELECT id FROM epoch WHERE only_row), NULL::uuid[], NULL::text[], NULL::boolean
+    FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (head_of, n)
+    LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
+    ORDER BY asked.n";
+const WITH_PEOPLE: &str = "SELECT t.player_id, t.id, g.seq, g.hash, g.damaged_seq,
+        (SELECT id FROM epoch WHERE only_row), people.*
+    FROM unnest($1::uuid[], $2::bytea[], $3::uuid[])
+        WITH ORDINALITY AS asked (head_of, owner_of, names_in, n)
+    LEFT JOIN LATERAL (SELECT * FROM tokens WHERE digest = owner_of LIMIT 1) t ON true
+    LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
+    LEFT JOIN LATERAL (
+        SELECT array_agg(person),
+            array_agg(coalesce((SELECT name FROM players WHERE id = person), '')),
+            bool_or((SELECT true FROM webhooks WHERE player_id = person LIMIT 1))
+        FROM (SELECT player_id FROM members WHERE game_id = names_in
+              UNION ALL SELECT t.player_id WHERE t.player_id IS NOT NULL) present (person)
+        HAVING names_in IS NOT NULL OR owner_of IS NOT NULL
+    ) people (ids, names, any_webhook) ON true
+    ORDER BY asked.n";
+
 pub(super) struct Probes;
 
 impl Statement for Probes {
@@ -84,29 +107,16 @@ impl Statement for Probes {
             Option<Vec<String>>,
             Option<bool>,
         );
-        // LIMIT keeps each subquery a lookup for one input, whatever the planner believes.
-        let rows: Vec<Row> = sqlx::query_as(
-            "SELECT t.player_id, t.id, g.seq, g.hash, g.damaged_seq,
-                 (SELECT id FROM epoch WHERE only_row), people.*
-             FROM unnest($1::bytea[], $2::uuid[], $3::uuid[])
-                 WITH ORDINALITY AS asked (owner_of, head_of, names_in, n)
-             LEFT JOIN LATERAL (SELECT * FROM tokens WHERE digest = owner_of LIMIT 1) t ON true
-             LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
-             LEFT JOIN LATERAL (
-                 SELECT array_agg(person),
-                     array_agg(coalesce((SELECT name FROM players WHERE id = person), '')),
-                     bool_or((SELECT true FROM webhooks WHERE player_id = person LIMIT 1))
-                 FROM (SELECT player_id FROM members WHERE game_id = names_in
-                       UNION ALL SELECT t.player_id WHERE t.player_id IS NOT NULL) present (person)
-                 HAVING names_in IS NOT NULL OR owner_of IS NOT NULL
-             ) people (ids, names, any_webhook) ON true
-             ORDER BY asked.n",
-        )
-        .bind(super::column(inputs, |probe| probe.owner_of.map(|token| token.0)))
-        .bind(super::column(inputs, |probe| probe.head_of.map(GameId::uuid)))
-        .bind(super::column(inputs, |probe| probe.names_in.map(GameId::uuid)))
-        .fetch_all(connection)
-        .await?;
+        let heads = super::column(inputs, |probe| probe.head_of.map(GameId::uuid));
+        let query = if inputs.iter().all(|it| it.owner_of.is_none() && it.names_in.is_none()) {
+            sqlx::query_as(HEADS).bind(heads)
+        } else {
+            sqlx::query_as(WITH_PEOPLE)
+                .bind(heads)
+                .bind(super::column(inputs, |probe| probe.owner_of.map(|token| token.0)))
+                .bind(super::column(inputs, |probe| probe.names_in.map(GameId::uuid)))
+        };
+        let rows: Vec<Row> = query.fetch_all(connection).await?;
         let probed =
             |(player, token, seq, hash, damaged, epoch, ids, labels, hooked): Row| Probed {
                 caller: player.zip(token).map(|(id, token_id)| Caller { id: id.into(), token_id }),
