@@ -149,7 +149,7 @@ impl Service {
             notices.iter().map(|notice| notice.player).collect()
         };
         // Notices are only for webhooks. A change of seats could bring in someone who has one.
-        if !relisted && assumed.is_some_and(|assumed| !assumed.any_webhook) {
+        if only_actions && assumed.is_some_and(|assumed| !assumed.any_webhook) {
             notices.clear();
         }
         let append = Append {

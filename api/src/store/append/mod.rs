@@ -1,5 +1,7 @@
 //! The only write to a game: its events, its head and their side effects, in a shared commit.
 
+mod statement;
+
 use std::time::Instant;
 
 use chrono::{DateTime, Utc};
@@ -8,24 +10,10 @@ use serde_json::json;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
+use self::statement::Parts;
 use super::batch::Statement;
 use super::{Epoch, Keyed, Listing, Notice, Result, Secrets, Store, Waiting, column, json_text};
 use crate::metrics::METRICS;
-
-/// Postgres prepares every table and index that a statement names, whether or not a row reaches it.
-/// So a batch of plain actions has a statement without the side effects.
-const PLAIN: &str = concat!(
-    include_str!("heads.sql"),
-    "won AS (TABLE moved),",
-    include_str!("events.sql"),
-    "SELECT ARRAY(TABLE won), '{}'::uuid[]"
-);
-const WITH_EFFECTS: &str = concat!(
-    include_str!("heads.sql"),
-    include_str!("effects.sql"),
-    include_str!("events.sql"),
-    "SELECT ARRAY(TABLE won), ARRAY(TABLE queued)"
-);
 
 /// What a game's row says of its latest event.
 pub struct Head {
@@ -156,8 +144,12 @@ async fn execute(
         events.extend(append.events.iter().map(|event| (id, event)));
         notices.extend(append.notices.iter().map(|notice| (id, notice)));
     }
-    let plain = births.is_empty() && listings.is_empty() && notices.is_empty();
-    let mut query = sqlx::query_as(if plain { PLAIN } else { WITH_EFFECTS })
+    let parts = Parts {
+        births: !births.is_empty(),
+        listings: !listings.is_empty(),
+        notices: !notices.is_empty(),
+    };
+    let mut query = sqlx::query_as(parts.statement())
         .bind(column(batch, |append| append.id.uuid()))
         .bind(column(batch, |append| append.parent.0))
         .bind(column(batch, |append| append.epoch.map(|epoch| epoch.0)))
@@ -174,7 +166,7 @@ async fn execute(
         .bind(column(&events, |(_, event)| event.entry.as_str()))
         .bind(column(&events, |(_, event)| event.keyed.map(|keyed| keyed.key)))
         .bind(column(&events, |(_, event)| event.keyed.map(|keyed| keyed.request)));
-    if !plain {
+    if parts.any() {
         query = query
             .bind(json_text(&births))
             .bind(json_text(&listings))
