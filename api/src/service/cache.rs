@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use fogwood_engine::GameId;
 use quick_cache::Weighter;
 
-use super::{Folded, Pass, Visit};
+use super::{Bearer, Folded, Pass, Visit};
 use crate::identity::TokenDigest;
 use crate::store::{Caller, Epoch, Names, Probed};
 
@@ -17,8 +17,13 @@ const WEIGH_EVERY: u32 = 64;
 /// About how many games that is.
 const GAMES: usize = 3000;
 const MOST_CALLERS: usize = 8;
+const BEARERS: usize = 4096;
 
-pub(super) struct Cache(quick_cache::sync::Cache<GameId, Slot, BySize>);
+pub(super) struct Cache {
+    games: quick_cache::sync::Cache<GameId, Slot, BySize>,
+    /// Who was last seen in any game, so that their first request to another needs no read.
+    bearers: quick_cache::sync::Cache<TokenDigest, Bearer>,
+}
 
 #[derive(Clone)]
 struct Slot {
@@ -39,7 +44,7 @@ impl Weighter<GameId, Slot> for BySize {
 #[derive(Clone, Copy)]
 pub(super) struct Assumed {
     pub epoch: Epoch,
-    /// Whether any of the game's people has a webhook.
+    /// Whether any of the game's people may have a webhook.
     pub any_webhook: bool,
 }
 
@@ -63,6 +68,19 @@ impl Assumed {
     }
 }
 
+impl People {
+    /// Adds someone who was seen elsewhere in the same epoch, if there is room.
+    fn introduce(&mut self, bearer: Bearer) -> Option<()> {
+        let theirs = bearer.assumed.filter(|theirs| theirs.epoch == self.assumed.epoch)?;
+        let is_known = self.callers.iter().any(|(known, _)| *known == bearer.token);
+        (!is_known && self.callers.len() < MOST_CALLERS).then(|| {
+            self.assumed.any_webhook |= theirs.any_webhook;
+            self.callers.push((bearer.token, bearer.caller));
+            Arc::make_mut(&mut self.names).insert(bearer.caller.id, bearer.name);
+        })
+    }
+}
+
 impl Slot {
     fn lock(&self) -> MutexGuard<'_, Entry> {
         self.entry.lock().unwrap_or_else(PoisonError::into_inner)
@@ -83,22 +101,30 @@ impl Entry {
 
 impl Cache {
     pub fn new() -> Self {
-        Self(quick_cache::sync::Cache::with_weighter(GAMES, BYTES, BySize))
+        Self {
+            games: quick_cache::sync::Cache::with_weighter(GAMES, BYTES, BySize),
+            bearers: quick_cache::sync::Cache::new(BEARERS),
+        }
     }
 
     pub fn game(&self, id: GameId) -> Option<Arc<Folded>> {
-        self.0.get(&id).map(|slot| Arc::clone(&slot.lock().folded))
+        self.games.get(&id).map(|slot| Arc::clone(&slot.lock().folded))
     }
 
     /// The visit that `pass` would make if nothing has changed elsewhere.
     pub fn recall(&self, pass: &Pass) -> Option<(Visit, Assumed)> {
-        self.0.get(&pass.game)?.lock().recall(pass)
+        let slot = self.games.get(&pass.game)?;
+        let mut entry = slot.lock();
+        entry.recall(pass).or_else(|| {
+            entry.people.as_mut()?.introduce(self.bearers.get(&pass.token?)?)?;
+            entry.recall(pass)
+        })
     }
 
     /// The visit that `pass` would have made at the moment of this node's latest commit to the
     /// game, if that commit confirmed all of it.
     pub fn recall_as_committed(&self, pass: &Pass) -> Option<Visit> {
-        let slot = self.0.get(&pass.game)?;
+        let slot = self.games.get(&pass.game)?;
         let entry = slot.lock();
         let (visit, assumed) = entry.recall(pass)?;
         (Some(assumed.epoch) == entry.committed_in).then_some(visit)
@@ -117,11 +143,11 @@ impl Cache {
         step: impl FnOnce(&mut Folded),
     ) -> Arc<Folded> {
         let id = base.game.id();
-        let Some(slot) = self.0.get(&id) else {
+        let Some(slot) = self.games.get(&id) else {
             step(Arc::make_mut(&mut base));
             let entry = Entry { folded: Arc::clone(&base), committed_in, people: None };
             let bytes = base.bytes(WEIGH_EVERY);
-            self.0.insert(id, Slot { entry: Arc::new(Mutex::new(entry)), bytes });
+            self.games.insert(id, Slot { entry: Arc::new(Mutex::new(entry)), bytes });
             return base;
         };
         let mut held = slot.lock();
@@ -141,14 +167,19 @@ impl Cache {
         }
         drop(held);
         if before.0 / WEIGH_EVERY < seq.0 / WEIGH_EVERY {
-            let _ = self.0.replace(id, Slot { bytes: folded.bytes(WEIGH_EVERY), ..slot }, true);
+            let _ = self.games.replace(id, Slot { bytes: folded.bytes(WEIGH_EVERY), ..slot }, true);
         }
         folded
     }
 
     /// Keeps what one read found out about the caller and the game's people.
     pub fn keep_people(&self, token: Option<TokenDigest>, visit: &Visit, assumed: Assumed) {
-        let Some(slot) = self.0.get(&visit.game().id()) else { return };
+        if let Some((token, caller)) = token.zip(visit.caller)
+            && let Some(name) = visit.names.get(&caller.id).cloned()
+        {
+            self.bearers.insert(token, Bearer { caller, name, token, assumed: Some(assumed) });
+        }
+        let Some(slot) = self.games.get(&visit.game().id()) else { return };
         let people = &mut slot.lock().people;
         let known = people.take().filter(|known| known.assumed.epoch == assumed.epoch);
         let mut callers = known.map(|known| known.callers).unwrap_or_default();
@@ -167,6 +198,6 @@ impl Cache {
     }
 
     pub fn forget(&self, id: GameId) {
-        self.0.remove(&id);
+        self.games.remove(&id);
     }
 }

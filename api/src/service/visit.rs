@@ -29,6 +29,7 @@ impl Pass {
 }
 
 /// The owner of a token, as the database had them a moment ago.
+#[derive(Clone)]
 pub struct Bearer {
     pub caller: Caller,
     pub name: String,

@@ -54,6 +54,20 @@ fn a_turn_of_several_actions_is_one_notice() {
 }
 
 #[test]
+fn a_guest_known_from_another_game_is_told_of_a_turn_and_of_the_last_action() {
+    let node = node_with_webhooks();
+    let [ada, bo, cy] = ["Ada", "Bo", "Cy"].map(|name| node.register(name));
+    let hook = Hook::add(&bo);
+    Table::of(vec![cy, bo.clone()], settings("adventure_land", json!({})));
+    let table = Table::of(vec![ada, bo], settings("adventure_land", json!({})));
+    let mut chooser = Chooser::new(1);
+    while table.step(&mut chooser).unwrap()["game"]["waiting_on"] == json!([0]) {}
+    assert_eq!(hook.expect("your_turn")["game"]["id"], json!(table.id));
+    table.play_out(&mut chooser);
+    assert_eq!(hook.deliveries()[0]["type"], "game_over");
+}
+
+#[test]
 fn a_webhook_that_is_added_in_mid_game_hears_of_the_very_next_turn() {
     let node = node_with_webhooks();
     let table = Table::seat(&node, settings("adventure_land", json!({})));

@@ -40,6 +40,22 @@ fn a_name_that_another_node_changed_is_in_the_very_next_answer() {
 }
 
 #[test]
+fn a_player_known_from_one_game_joins_another_only_as_they_are_now() {
+    let (node, other, _table, player, _) = cached();
+    let host = node.register("Cy");
+    let join = || {
+        let game = host.post("/v1/games", json!({"title": "dragonwood"})).expect(201);
+        player.post(&format!("/v1/games/{}/join", game["id"].as_str().unwrap()), json!({}))
+    };
+    assert_eq!(join().ok()["players"][1]["id"], json!(player.id));
+    player.at(&other).patch("/v1/me", json!({"name": "Adele"})).ok();
+    assert_eq!(join().ok()["players"][1]["name"], "Adele");
+    let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
+    player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+    join().problem(401, "unauthorized");
+}
+
+#[test]
 fn a_move_that_another_node_took_is_neither_taken_again_nor_in_the_way_of_the_next() {
     let (_node, other, table, player, body) = cached();
     let path = table.path("/actions");
