@@ -28,7 +28,7 @@ impl Pass {
     }
 }
 
-/// The owner of a token, as the database had them a moment ago.
+/// The owner of a token, as one read of the database found them.
 #[derive(Clone)]
 pub struct Bearer {
     pub caller: Caller,

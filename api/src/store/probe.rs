@@ -65,13 +65,13 @@ impl Store {
     }
 }
 
-/// All that is asked about a game whose people are cached. As in an append, what a statement does not
-/// name is not prepared. LIMIT keeps each subquery a lookup for one input, whatever the planner believes.
+/// All that is asked about a game whose people are cached. Naming fewer tables, it starts sooner.
 const HEADS: &str = "SELECT NULL::uuid, NULL::uuid, g.seq, g.hash, g.damaged_seq,
         (SELECT id FROM epoch WHERE only_row), NULL::uuid[], NULL::text[], NULL::boolean
     FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (head_of, n)
     LEFT JOIN LATERAL (SELECT * FROM games WHERE id = head_of LIMIT 1) g ON true
     ORDER BY asked.n";
+/// In both, LIMIT keeps each subquery a lookup for one input, whatever the planner believes.
 const WITH_PEOPLE: &str = "SELECT t.player_id, t.id, g.seq, g.hash, g.damaged_seq,
         (SELECT id FROM epoch WHERE only_row), people.*
     FROM unnest($1::uuid[], $2::bytea[], $3::uuid[])
