@@ -7,7 +7,7 @@ use super::visit::log_damaged;
 use super::write::{MOST_RACES, too_many_races};
 use super::{Folded, Pass, Service, Visit, effects};
 use crate::error::{Code, Error, Result};
-use crate::store::{self, Append, Listing, Names, Stand};
+use crate::store::{self, Append, ListingRows, Names, Stand};
 
 /// What reading a game's whole stored log again found.
 pub type Audit = Result<Box<Game>, Damage>;
@@ -72,7 +72,7 @@ impl Service {
                 birth: None,
                 head: effects::head(&game),
                 events: Vec::new(),
-                listing: Some(Listing::of(&game)),
+                listing: Some(ListingRows::new(&game, true)),
                 notices: Vec::new(),
             };
             if self.store.append(append).await?.is_some() {

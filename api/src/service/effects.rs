@@ -28,6 +28,11 @@ pub(super) fn people(game: &Game) -> impl Iterator<Item = PlayerId> {
     players.filter(move |&player| player != host).chain([host])
 }
 
+/// Whether the step from `before` to `game` has lost any of its [`people`].
+pub(super) fn anyone_left(before: Option<&Game>, game: &Game) -> bool {
+    before.into_iter().flat_map(people).any(|player| people(game).all(|stays| stays != player))
+}
+
 /// What to tell people of the step from `before` to `game`. Nobody is skipped for looking online.
 pub(super) fn notices(before: Option<&Game>, game: &Game) -> Vec<Notice> {
     let notice = |player, kind| Notice { player, kind, seq: game.seq(), due_at: game.updated_at() };

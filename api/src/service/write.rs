@@ -8,7 +8,7 @@ use super::cache::Assumed;
 use super::{BotTurn, Folded, IdempotencyKey, Pass, Service, Visit, effects};
 use crate::error::{Code, Error, Result};
 use crate::metrics::METRICS;
-use crate::store::{Append, Birth, Keyed, Listing, NewEvent, Topic};
+use crate::store::{Append, Birth, Keyed, ListingRows, NewEvent, Topic};
 
 /// Each lost race is another request's success, so this many in a row means a flood.
 pub(super) const MOST_RACES: usize = 32;
@@ -159,7 +159,7 @@ impl Service {
             birth,
             head: effects::head(&game),
             events: events.iter().map(|event| NewEvent::new(event, key_of(event))).collect(),
-            listing: relisted.then(|| Listing::of(&game)),
+            listing: relisted.then(|| ListingRows::new(&game, effects::anyone_left(before, &game))),
             notices,
         };
         let committed = match self.store.append(append).await {

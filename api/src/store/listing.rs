@@ -7,10 +7,8 @@ use fogwood_engine::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Value, json};
-use uuid::Uuid;
 
-use super::{Head, Result, Store, json_text};
+use super::{Head, Result, Store, column, json_text, name_of};
 
 /// A seat that is taken or reserved.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -88,7 +86,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(game: &Game) -> Self {
+    fn of(game: &Game) -> Self {
         let (created, settings) = (game.created(), game.settings());
         Self {
             title: settings.title,
@@ -106,53 +104,88 @@ impl Listing {
             results: game.results().and_then(|results| to_raw_value(results).ok()),
         }
     }
+}
 
-    /// The rows of `listings` and `members`, as the statements that write and check them take them.
-    pub(super) fn record(&self, id: Uuid, updated_at: Timestamp) -> Value {
-        let organiser = self.roster.find(self.host).is_none().then_some(self.host);
-        let people = self.roster.0.iter().filter_map(|occupant| occupant.player).chain(organiser);
-        let members = people.map(|player| {
-            let occupant = self.roster.find(player);
-            json!({
-                "player_id": player, "seat": occupant.map(|occupant| occupant.seat),
-                "hosts": player == self.host,
-                "invited": occupant.is_some_and(|occupant| occupant.invited),
-            })
-        });
-        json!({
-            "game_id": id, "title": self.title, "status": self.status,
-            "public": self.visibility == Visibility::Public, "summary": json_text(self),
-            "ended_at": self.status.is_over().then_some(updated_at),
-            "members": members.collect::<Value>(),
-        })
+/// A game's rows in `listings` and `members`.
+pub struct ListingRows {
+    pub(super) title: &'static str,
+    pub(super) status: String,
+    pub(super) public: bool,
+    pub(super) summary: String,
+    pub(super) members: Vec<Member>,
+    /// Whether `members` may hold others of the game, who are to be removed.
+    pub(super) has_departures: bool,
+}
+
+pub(super) struct Member {
+    pub player: PlayerId,
+    pub ended_at: Option<DateTime<Utc>>,
+    pub seat: Option<i16>,
+    pub hosts: bool,
+    pub invited: bool,
+}
+
+impl ListingRows {
+    pub fn new(game: &Game, has_departures: bool) -> Self {
+        let listing = Listing::of(game);
+        let Listing { host, roster, status, .. } = &listing;
+        let organiser = roster.find(*host).is_none().then_some(*host);
+        let people = roster.0.iter().filter_map(|occupant| occupant.player).chain(organiser);
+        let member = |player| {
+            let occupant = roster.find(player);
+            Member {
+                player,
+                ended_at: status.is_over().then(|| game.updated_at().into()),
+                seat: occupant.map(|occupant| occupant.seat.number().into()),
+                hosts: player == *host,
+                invited: occupant.is_some_and(|occupant| occupant.invited),
+            }
+        };
+        Self {
+            title: listing.title.as_str(),
+            status: name_of(status),
+            public: listing.visibility == Visibility::Public,
+            summary: json_text(&listing),
+            members: people.map(member).collect(),
+            has_departures,
+        }
     }
 }
 
 impl Store {
     /// Whether the derived rows differ from what `game` and its `head` give, unless it has moved on.
     pub async fn is_stale(&self, game: &Game, head: Head) -> Result<bool> {
+        let ListingRows { title, status, public, summary, members, .. } =
+            ListingRows::new(game, false);
         // Leases and downtime put `due_at` off, so only its loss is a fault.
         let query = sqlx::query_as(
             "SELECT (g.waits, g.asked, g.updated_at, l.title, l.status, l.public, l.summary)
-                    IS DISTINCT FROM ($3, $4, $5, r.title, r.status, r.public, r.summary)
-                 OR ($6 AND g.due_at IS NULL)
+                    IS DISTINCT FROM ($3, $4, $5, $6, $7, $8, $9)
+                 OR ($10 AND g.due_at IS NULL)
                  OR ARRAY(SELECT (player_id, seat, hosts, invited, ended_at)::text
                           FROM members WHERE game_id = g.id ORDER BY 1)
-                 <> ARRAY(SELECT (player_id, seat, hosts, invited, coalesce(r.ended_at, 'infinity'))::text
-                          FROM json_to_recordset(r.members)
-                              AS m (player_id uuid, seat smallint, hosts boolean, invited boolean)
+                 <> ARRAY(SELECT (player_id, seat, hosts, invited, coalesce(ended_at, 'infinity'))::text
+                          FROM unnest($11, $12, $13, $14, $15)
+                              AS m (player_id, seat, hosts, invited, ended_at)
                           ORDER BY 1)
-             FROM json_to_record($1::json) AS r (game_id uuid, title text, status text,
-                 public boolean, summary text, ended_at timestamptz, members json)
-             JOIN games g ON g.id = r.game_id AND g.hash = $2
-             LEFT JOIN listings l ON l.game_id = g.id",
+             FROM games g LEFT JOIN listings l ON l.game_id = g.id
+             WHERE g.id = $1 AND g.hash = $2",
         )
-        .bind(Listing::of(game).record(game.id().uuid(), game.updated_at()).to_string())
+        .bind(game.id().uuid())
         .bind(head.hash.0)
         .bind(head.waits)
         .bind(head.asked)
         .bind(DateTime::<Utc>::from(head.updated_at))
-        .bind(head.due_at.is_some());
+        .bind(title)
+        .bind(status)
+        .bind(public)
+        .bind(summary)
+        .bind(head.due_at.is_some())
+        .bind(column(&members, |member| member.player.uuid()))
+        .bind(column(&members, |member| member.seat))
+        .bind(column(&members, |member| member.hosts))
+        .bind(column(&members, |member| member.invited))
+        .bind(column(&members, |member| member.ended_at));
         Ok(self.first(query).await?.is_some_and(|(stale,)| stale))
     }
 }

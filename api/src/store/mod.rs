@@ -23,7 +23,7 @@ use tokio::sync::Semaphore;
 
 pub use append::{Append, Birth, Head, NewEvent};
 pub use hints::Topic;
-pub use listing::{Listing, Roster, Waiting};
+pub use listing::{Listing, ListingRows, Roster, Waiting};
 pub use lists::{Filter, Listed};
 pub use log::{Keyed, Secrets, StoredEvent};
 pub use players::Caller;

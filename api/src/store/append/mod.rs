@@ -4,15 +4,12 @@ mod statement;
 
 use std::time::Instant;
 
-use chrono::{DateTime, Utc};
 use fogwood_engine::{Event, Game, GameId, Hash, Seq, Timestamp};
-use serde_json::json;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use self::statement::Parts;
 use super::batch::Statement;
-use super::{Epoch, Keyed, Listing, Notice, Result, Secrets, Store, Waiting, column, json_text};
+use super::{Epoch, Keyed, ListingRows, Notice, Result, Secrets, Store, Waiting, json_text};
 use crate::metrics::METRICS;
 
 /// What a game's row says of its latest event.
@@ -77,7 +74,7 @@ pub struct Append {
     pub head: Head,
     pub events: Vec<NewEvent>,
     /// Where it has changed.
-    pub listing: Option<Listing>,
+    pub listing: Option<ListingRows>,
     pub notices: Vec<Notice>,
 }
 
@@ -111,7 +108,7 @@ impl Statement for Appends {
         batch.dedup_by_key(|append| append.id);
 
         let started = Instant::now();
-        let (won, queued) = execute(connection, &batch).await?;
+        let (won, queued) = statement::execute(connection, &batch).await?;
         METRICS.commits.observe(started.elapsed().as_secs_f64());
 
         let output = |append: &Append| {
@@ -122,60 +119,4 @@ impl Statement for Appends {
         };
         Ok(inputs.iter().map(output).collect())
     }
-}
-
-async fn execute(
-    connection: &mut PgConnection,
-    batch: &[&Append],
-) -> sqlx::Result<(Vec<Uuid>, Vec<Uuid>)> {
-    let time = DateTime::<Utc>::from;
-    let (mut births, mut listings, mut events, mut notices) = (vec![], vec![], vec![], vec![]);
-    for append in batch {
-        let id = append.id.uuid();
-        births.extend(append.birth.as_ref().map(|birth| {
-            json!({
-                "id": id, "seed": birth.secrets.seed.reveal(), "invite": birth.secrets.invite,
-                "creation_key": birth.creation_key, "rematch_of": birth.rematch_of,
-            })
-        }));
-        listings.extend(
-            append.listing.as_ref().map(|listing| listing.record(id, append.head.updated_at)),
-        );
-        events.extend(append.events.iter().map(|event| (id, event)));
-        notices.extend(append.notices.iter().map(|notice| (id, notice)));
-    }
-    let parts = Parts {
-        births: !births.is_empty(),
-        listings: !listings.is_empty(),
-        notices: !notices.is_empty(),
-    };
-    let mut query = sqlx::query_as(parts.statement())
-        .bind(column(batch, |append| append.id.uuid()))
-        .bind(column(batch, |append| append.parent.0))
-        .bind(column(batch, |append| append.epoch.map(|epoch| epoch.0)))
-        .bind(column(batch, |append| append.head.seq.0 as i32))
-        .bind(column(batch, |append| append.head.hash.0))
-        .bind(column(batch, |append| time(append.head.updated_at)))
-        .bind(column(batch, |append| append.head.waits.as_str()))
-        .bind(column(batch, |append| append.head.asked))
-        .bind(column(batch, |append| append.head.due_at.map(time)))
-        .bind(column(&events, |(id, _)| *id))
-        .bind(column(&events, |(_, event)| event.seq.0 as i32))
-        .bind(column(&events, |(_, event)| time(event.at)))
-        .bind(column(&events, |(_, event)| event.hash.0))
-        .bind(column(&events, |(_, event)| event.entry.as_str()))
-        .bind(column(&events, |(_, event)| event.keyed.map(|keyed| keyed.key)))
-        .bind(column(&events, |(_, event)| event.keyed.map(|keyed| keyed.request)));
-    if parts.any() {
-        query = query
-            .bind(json_text(&births))
-            .bind(json_text(&listings))
-            .bind(column(&notices, |(id, _)| *id))
-            .bind(column(&notices, |(_, notice)| notice.player.uuid()))
-            .bind(column(&notices, |(_, notice)| super::name_of(notice.kind)))
-            .bind(column(&notices, |(_, notice)| notice.seq.0 as i32))
-            .bind(column(&notices, |(_, notice)| time(notice.due_at)));
-    }
-    // The answer is read to its end, since the row arrives before the commit.
-    query.fetch_all(connection).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }
