@@ -3,6 +3,7 @@
 //! Fogwood's interface is its HTTP API and its command line, so this library has one item.
 
 mod cli;
+mod cores;
 mod error;
 mod http;
 mod identity;

@@ -9,8 +9,8 @@ use sqlx::postgres::PgConnectOptions;
 
 use crate::postgres::{self, Private, Role};
 use crate::service::{Backlog, Service};
-use crate::signing;
 use crate::store::Store;
+use crate::{cores, signing};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -43,8 +43,7 @@ impl Database {
         if role == Role::Server {
             // Requests have threads of their own. These mostly wait for Postgres, and spare ones
             // would wake each other for every batch.
-            let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
-            runtime.worker_threads(cores.div_ceil(2));
+            runtime.worker_threads(cores::count().div_ceil(2));
         }
         runtime.enable_all().build()?.block_on(async {
             let (options, private) = match self.url()? {

@@ -1,6 +1,5 @@
 //! Working through stored games on all cores, in bounded memory.
 
-use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -59,7 +58,7 @@ pub(super) async fn sweep<
     };
     let progress = progress(count)?;
     // Enough to keep the cores busy while others wait for the database, and too few to crowd it.
-    let at_once = (std::thread::available_parallelism().map_or(1, NonZero::get) * 4).min(64);
+    let at_once = (crate::cores::count() * 4).min(64);
     while let Some(&last) = page.last() {
         let start = async |id| {
             let attempt = async || tokio::spawn(work(Arc::clone(service), id)).await;

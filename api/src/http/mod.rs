@@ -1,7 +1,6 @@
 //! The HTTP API: a file for each resource, whose handlers parse, call the service, and answer.
 
 mod actions;
-mod cores;
 mod cors;
 mod events;
 mod extract;
@@ -36,8 +35,8 @@ use socket2::{Domain, Socket, Type};
 use utoipa_actix_web::AppExt;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use self::cores::Cores;
 use self::limits::Limits;
+use crate::cores::Cores;
 use crate::service::Service;
 
 /// How long requests that are under way get to finish after a signal to stop.

@@ -4,7 +4,6 @@
 //! play it, one loses the race.
 
 use std::collections::HashMap;
-use std::num::NonZero;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fogwood_engine::{By, GameId};
@@ -34,7 +33,7 @@ struct Lane {
 
 impl Lane {
     fn new(places_for_each_core: usize, niceness: i32) -> anyhow::Result<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = crate::cores::count();
         let thinkers = rayon::ThreadPoolBuilder::new()
             .num_threads(cores)
             .thread_name(|i| format!("bot-{i}"))

@@ -1,10 +1,16 @@
-//! A core for each HTTP worker. Workers wake each other all the time, and a scheduler that is left
-//! to itself queues them on one core while another is idle.
+//! How many cores the process has, and keeping a thread to one of them.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(super) struct Cores {
+/// How many threads can run at once, given the process's affinity and any CPU quota.
+pub fn count() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// A core for each HTTP worker. Workers wake each other all the time, and a scheduler that is left
+/// to itself queues them on one core while another is idle.
+pub struct Cores {
     pub count: usize,
     /// Empty unless the process may use the whole of each.
     ids: Vec<usize>,
@@ -13,7 +19,7 @@ pub(super) struct Cores {
 
 impl Cores {
     pub fn find() -> Self {
-        let count = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let count = count();
         // Under a quota there are more than the count, and every container would pick the same few.
         let ids = affinity::allowed().filter(|ids| ids.len() == count).unwrap_or_default();
         Self { count, ids, taken: AtomicUsize::new(0) }
