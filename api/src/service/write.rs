@@ -114,7 +114,7 @@ impl Service {
             return Ok(Plan::Repeat(first));
         }
         visit.admit(pass)?;
-        let mut draft = Draft { keyed, ..self.draft(visit) };
+        let mut draft = Draft { keyed, ..self.draft(Arc::clone(&visit.folded)) };
         decide(&mut draft, player).map_err(|error| error.at(visit.game().seq()))?;
         Ok(Plan::Append(draft))
     }
@@ -129,8 +129,8 @@ impl Service {
         Ok(Visit::new(visit.caller, folded, self.store.names(&people).await?.into()))
     }
 
-    pub fn draft(&self, visit: &Visit) -> Draft {
-        Draft::new(Arc::clone(&visit.folded), self.clock.now())
+    pub fn draft(&self, base: Arc<Folded>) -> Draft {
+        Draft::new(base, self.clock.now())
     }
 
     /// Commits and publishes a draft, unless its game has moved on: `None` is a lost race.

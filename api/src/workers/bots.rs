@@ -110,8 +110,8 @@ impl Bots {
             let _ = answer.send(bot.choose(perspective));
         });
         let action = choice.await.map_err(Error::internal)?;
-        let mut draft = self.service.draft(&visit);
-        draft.record(game.act(seat, By::Bot, action, None)?)?;
+        let mut draft = self.service.draft(visit.folded);
+        draft.record(draft.game().act(seat, By::Bot, action, None)?)?;
         self.service.commit(draft).await.map(drop)
     }
 }

@@ -57,11 +57,10 @@ async fn attend_to_due_games(service: Arc<Service>, mut pulses: watch::Receiver<
 }
 
 async fn attend(service: &Service, id: GameId, now: Timestamp) -> Result<()> {
-    let visit = service.load(&Pass::internal(id)).await?;
-    let game = visit.game();
-    let (mut draft, mut timed_out, mut next) = (service.draft(&visit), false, None::<Timestamp>);
-    if let Some(clock) = game.settings().clock {
-        let people = Waiting::all(game).into_iter().filter(|waiting| !waiting.bot);
+    let mut draft = service.draft(service.load(&Pass::internal(id)).await?.folded);
+    let (mut timed_out, mut next) = (false, None::<Timestamp>);
+    if let Some(clock) = draft.game().settings().clock {
+        let people = Waiting::all(draft.game()).into_iter().filter(|waiting| !waiting.bot);
         let mut waits: Vec<_> = people
             .map(|waiting| (service.clock.deadline(clock, waiting.wait, now), waiting))
             .collect();
@@ -80,8 +79,8 @@ async fn attend(service: &Service, id: GameId, now: Timestamp) -> Result<()> {
     if timed_out {
         // An action that wins the race sets the game's next due time itself.
         service.commit(draft).await?;
-    } else if !service.wake_bots(game) {
-        service.store.reschedule(id, game.hash(), next).await?;
+    } else if !service.wake_bots(draft.game()) {
+        service.store.reschedule(id, draft.game().hash(), next).await?;
     }
     Ok(())
 }
@@ -104,7 +103,7 @@ async fn expire(service: &Service, id: GameId, idle_since: Timestamp) -> Result<
     if visit.game().updated_at() > idle_since {
         return Ok(false);
     }
-    let mut draft = service.draft(&visit);
-    draft.record(visit.game().expire()?)?;
+    let mut draft = service.draft(visit.folded);
+    draft.record(draft.game().expire()?)?;
     Ok(service.commit(draft).await?.is_some())
 }
