@@ -142,6 +142,25 @@ fn unfinished_games_have_a_quota() {
     ada.send("POST", "/v1/games", NEW_GAME).expect(201);
 }
 
+#[test]
+fn rematches_that_are_asked_for_together_keep_to_their_hosts_quota() {
+    let node = limited(&[]);
+    let (ada, bo) = (node.register("Ada"), node.register("Bo"));
+    let rematches = Vec::from_iter((0..12).map(|_| {
+        let table = Table::of(vec![ada.clone(), bo.clone()], json!({"title": "dragonwood"}));
+        ada.post(&table.path("/resign"), json!({})).ok();
+        let line = format!("POST {}", table.path("/rematch"));
+        (node.address(), request(&line, &ada.token, &[], "{}"))
+    }));
+    (0..98).for_each(|_| drop(ada.send("POST", "/v1/games", NEW_GAME).expect(201)));
+    // Opens the pool's connections, or the rematches would wait for them one by one.
+    all_at_once((0..40).map(|_| (node.address(), request("GET /v1/games", "", &[], ""))));
+    let answers = all_at_once(rematches.into_iter());
+    let (made, refused): (Vec<_>, _) = answers.iter().partition(|answer| answer.status == 201);
+    assert_eq!(made.len(), 2);
+    refused.iter().for_each(|answer| assert_refusal(answer, "quota_exceeded", "100 open games"));
+}
+
 /// The usual limit of 1,024 open files is too few for these tests' connections.
 fn allow_many_connections() {
     let (_, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();

@@ -12,7 +12,7 @@ use super::Node;
 use super::extract::{self, AnyPass, Body, Invite, Params};
 use super::game::GameView;
 use crate::error::{Error, Result};
-use crate::service::{Bearer, GameSummary, Visit};
+use crate::service::{GameSummary, Visit};
 use crate::store::Filter;
 
 /// Create a game
@@ -23,12 +23,12 @@ use crate::store::Filter;
 #[post("/v1/games")]
 pub async fn create_game(
     node: Data<Node>,
-    bearer: Bearer,
+    request: HttpRequest,
     body: Result<Body>,
 ) -> Result<HttpResponse> {
+    let bearer = node.service.presume(extract::required_bearer(&request)?).await?;
     let mut body = body?;
     let key = body.key("create")?;
-    let _turn = node.limits.turn(bearer.caller.id).await?;
     let visit = node.service.create(bearer, key, body.json, node.limits.games()).await?;
     Ok(created(&node, &visit))
 }

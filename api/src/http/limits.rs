@@ -1,7 +1,7 @@
 //! Limits on what one client can ask of a node. `docs/api.md` states them.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::Hash;
 use std::net::IpAddr;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,7 +12,6 @@ use fogwood_engine::PlayerId;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, RateLimiter};
 use ipnet::IpNet;
-use tokio::sync::{Mutex as Turn, MutexGuard as HeldTurn};
 
 use crate::error::{Code, Result};
 use crate::identity::TokenDigest;
@@ -30,8 +29,6 @@ pub const WEBHOOKS: usize = 10;
 const GAMES: Quota = Quota { open: 100, unfinished: 1000 };
 /// Streams and long polls on one node.
 const FOLLOWERS: usize = 200;
-/// How long a request queues for [`Limits::turn`].
-const TURN_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Who is counted: a player, or without a token an address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,9 +49,6 @@ pub struct Limits {
     /// `None` when limits are off.
     rates: Option<Arc<Rates>>,
     followers: Followers,
-    /// Players share these by hash, so that there is no table to grow.
-    turns: [Turn<()>; 256],
-    hasher: RandomState,
     trusted_proxies: Vec<IpNet>,
 }
 
@@ -96,8 +90,7 @@ impl Limits {
                 }
             });
         }
-        let (turns, hasher) = (std::array::from_fn(|_| Turn::new(())), RandomState::new());
-        Self { rates, followers: Followers::default(), turns, hasher, trusted_proxies }
+        Self { rates, followers: Followers::default(), trusted_proxies }
     }
 
     pub fn admit(&self, request: &HttpRequest) -> Result<()> {
@@ -113,17 +106,6 @@ impl Limits {
     pub fn admit_registration(&self, request: &HttpRequest) -> Result<()> {
         let Some(rates) = &self.rates else { return Ok(()) };
         check(&rates.registrations, &self.address(request), "registrations from this address")
-    }
-
-    /// Held from counting what a player has until one more is stored, or requests that arrive
-    /// together would all find room under a quota.
-    pub async fn turn(&self, player: PlayerId) -> Result<Option<HeldTurn<'_, ()>>> {
-        if self.rates.is_none() {
-            return Ok(None);
-        }
-        let turn = &self.turns[self.hasher.hash_one(player) as usize % self.turns.len()];
-        let held = tokio::time::timeout(TURN_PATIENCE, turn.lock()).await;
-        held.map(Some).map_err(|_| Code::OVERLOADED.because("too many requests are queued for you"))
     }
 
     pub fn games(&self) -> Option<Quota> {

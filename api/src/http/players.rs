@@ -134,7 +134,7 @@ pub async fn add_token(
 ) -> Result<HttpResponse> {
     let label = body?.read::<TokenRequest>()?.label.map(|label| label.0);
     let (store, token) = (&node.service.store, new_token());
-    let _turn = node.limits.turn(caller.id).await?;
+    let _turn = node.service.turns.take(caller.id).await?;
     node.limits.admit_another(store.tokens(caller.id).await?.len(), limits::TOKENS, "tokens")?;
     let id = store.add_token(caller.id, TokenDigest::of(&token), label.as_deref()).await?;
     Ok(HttpResponse::Created().json(NewToken { id, token }))

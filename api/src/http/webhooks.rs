@@ -52,7 +52,7 @@ pub async fn add_webhook(
         Code::INVALID_WEBHOOK_URL.because(format!("`url` {fault}")).about("url")
     })?;
     let (store, format, secret) = (&node.service.store, format.unwrap_or_default(), random::<32>());
-    let _turn = node.limits.turn(caller.id).await?;
+    let _turn = node.service.turns.take(caller.id).await?;
     node.limits.admit_another(
         store.webhooks(caller.id).await?.len(),
         limits::WEBHOOKS,

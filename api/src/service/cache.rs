@@ -21,7 +21,7 @@ const BEARERS: usize = 4096;
 
 pub(super) struct Cache {
     games: quick_cache::sync::Cache<GameId, Slot, BySize>,
-    /// Who was last seen in any game, so that their first request to another needs no read.
+    /// Whoever was seen lately, so that they can create or join a game without a read.
     bearers: quick_cache::sync::Cache<TokenDigest, Bearer>,
 }
 
@@ -116,7 +116,7 @@ impl Cache {
         let slot = self.games.get(&pass.game)?;
         let mut entry = slot.lock();
         entry.recall(pass).or_else(|| {
-            entry.people.as_mut()?.introduce(self.bearers.get(&pass.token?)?)?;
+            entry.people.as_mut()?.introduce(self.bearer(pass.token?)?)?;
             entry.recall(pass)
         })
     }
@@ -177,7 +177,7 @@ impl Cache {
         if let Some((token, caller)) = token.zip(visit.caller)
             && let Some(name) = visit.names.get(&caller.id).cloned()
         {
-            self.bearers.insert(token, Bearer { caller, name, token, assumed: Some(assumed) });
+            self.keep_bearer(Bearer { caller, name, token, assumed: Some(assumed) });
         }
         let Some(slot) = self.games.get(&visit.game().id()) else { return };
         let people = &mut slot.lock().people;
@@ -199,5 +199,17 @@ impl Cache {
 
     pub fn forget(&self, id: GameId) {
         self.games.remove(&id);
+    }
+
+    pub fn bearer(&self, token: TokenDigest) -> Option<Bearer> {
+        self.bearers.get(&token)
+    }
+
+    pub fn keep_bearer(&self, bearer: Bearer) {
+        self.bearers.insert(bearer.token, bearer);
+    }
+
+    pub fn forget_bearer(&self, token: TokenDigest) {
+        self.bearers.remove(&token);
     }
 }

@@ -7,20 +7,14 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::write::{MOST_RACES, too_many_races};
-use super::{Bearer, Draft, Folded, IdempotencyKey, Pass, Service, Visit};
+use super::{Bearer, Draft, Folded, IdempotencyKey, Pass, Quota, Service, Visit};
 use crate::error::{Code, Error, Result};
 use crate::identity::random;
-use crate::store::{Birth, Keyed, Secrets};
-
-/// How many games one player may host at a time.
-#[derive(Clone, Copy)]
-pub struct Quota {
-    pub open: i64,
-    pub unfinished: i64,
-}
+use crate::store::{Birth, Keyed, Names, Secrets};
 
 /// A request for a new game.
 struct Order {
+    /// As [`Service::presume`] gives it.
     bearer: Bearer,
     keyed: Option<Keyed>,
     rematch_of: Option<GameId>,
@@ -52,7 +46,7 @@ impl Service {
         fault: Option<Error>,
         quota: Option<Quota>,
     ) -> Result<(Visit, bool)> {
-        let bearer = self.authenticate(pass.token.ok_or_else(Error::bad_token)?).await?;
+        let bearer = self.presume(pass.token.ok_or_else(Error::bad_token)?).await?;
         let (visit, caller) = (self.visit(pass).await?, bearer.caller);
         let keyed = key.map(|key| key.scoped(caller.id, Some(pass.game)));
         // The key belongs to the old game, where another route may have used it.
@@ -64,20 +58,40 @@ impl Service {
     }
 
     /// Runs in a task of its own, like every write.
-    async fn place(self: &Arc<Self>, order: Order) -> Result<(Visit, bool)> {
+    async fn place(self: &Arc<Self>, mut order: Order) -> Result<(Visit, bool)> {
         let service = Arc::clone(self);
         let task = async move {
+            let _turn = match order.game {
+                Ok((_, host)) if order.quota.is_some() => Some(service.turns.take(host).await?),
+                _ => None,
+            };
+            if let Some(visit) = service.try_unread(&order).await? {
+                return Ok((visit, true));
+            }
+            order.bearer = service.authenticate(order.bearer.token).await?;
             for _ in 0..MOST_RACES {
                 if let Some(answer) = service.find_placed(&order).await? {
                     return Ok(answer);
                 }
-                if let Some(visit) = service.try_to_create(&order).await? {
+                let (draft, names) = service.prepare(&order).await?;
+                if let Some(visit) = service.fulfil(&order, draft, names).await? {
                     return Ok((visit, true));
                 }
             }
             Err(too_many_races())
         };
         tokio::spawn(task).await.map_err(Error::internal)?
+    }
+
+    /// Takes the bearer for granted, and the order to be new. The append confirms both.
+    async fn try_unread(&self, order: &Order) -> Result<Option<Visit>> {
+        let assumed @ Some(_) = order.bearer.assumed else { return Ok(None) };
+        match self.prepare(order).await {
+            Ok((draft, names)) => self.fulfil(order, draft.assuming(assumed), names).await,
+            // Nothing would confirm a refusal.
+            Err(refusal) if refusal.status < 500 => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     async fn find_placed(&self, order: &Order) -> Result<Option<(Visit, bool)>> {
@@ -97,14 +111,15 @@ impl Service {
         Ok(Some((visit, false)))
     }
 
-    async fn try_to_create(&self, order: &Order) -> Result<Option<Visit>> {
+    /// The ordered game, and the names of its people.
+    async fn prepare(&self, order: &Order) -> Result<(Draft, Names)> {
         let (new, host) = order.game.clone()?;
         let guests = new.settings().reserved.iter().map(|reservation| reservation.player);
         let people: Vec<_> = guests.chain([host]).collect();
-        let alone = Some(&order.bearer).filter(|bearer| people == [bearer.caller.id]);
-        let names = match alone {
-            Some(bearer) => [(host, bearer.name.clone())].into(),
-            None => self.store.names(&people).await?,
+        let names = if people == [order.bearer.caller.id] {
+            [(host, order.bearer.name.clone())].into()
+        } else {
+            self.store.names(&people).await?
         };
         if let Some(stranger) = people.iter().find(|player| !names.contains_key(player)) {
             return Err(Code::UNKNOWN_PLAYER
@@ -125,25 +140,17 @@ impl Service {
             rematch_of: order.rematch_of,
         };
         (draft.events, draft.keyed, draft.birth) = (events, order.keyed, Some(birth));
+        Ok((draft, names))
+    }
+
+    async fn fulfil(&self, order: &Order, draft: Draft, names: Names) -> Result<Option<Visit>> {
         let Some(folded) = self.commit(draft).await? else { return Ok(None) };
-        let visit = Visit::new(Some(order.bearer.caller), folded, names.into());
+        let Bearer { caller, token, assumed, .. } = order.bearer;
+        let visit = Visit::new(Some(caller), folded, names.into());
         // So that the host's first action needs no read.
-        if let Some(&Bearer { token, assumed: Some(assumed), .. }) = alone {
+        if let Some(assumed) = assumed.filter(|_| visit.names.keys().eq([&caller.id])) {
             self.cache.keep_people(Some(token), &visit, assumed);
         }
         Ok(Some(visit))
-    }
-
-    async fn check_quota(&self, host: PlayerId, quota: Quota) -> Result<()> {
-        let (open, unfinished) = self.store.count_hosted(host).await?;
-        for (count, most, kind) in
-            [(open, quota.open, "open"), (unfinished, quota.unfinished, "unfinished")]
-        {
-            if count >= most {
-                return Err(Code::QUOTA_EXCEEDED
-                    .because(format!("a player can host {most} {kind} games at a time")));
-            }
-        }
-        Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod effects;
 mod folding;
 mod hub;
 mod idempotency;
+mod quota;
 mod summary;
 mod visit;
 mod write;
@@ -19,10 +20,10 @@ use fogwood_engine::GameId;
 use tokio::sync::{Notify, mpsc};
 
 pub use clock::reminder_time;
-pub use create::Quota;
 pub use folding::{Flaw, Folded};
 pub use hub::Subscription;
 pub use idempotency::IdempotencyKey;
+pub use quota::Quota;
 pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer};
 pub use visit::{Bearer, Pass, Visit};
 pub use write::Draft;
@@ -30,6 +31,7 @@ pub use write::Draft;
 use self::cache::Cache;
 use self::clock::Clock;
 use self::hub::Hub;
+use self::quota::Turns;
 use crate::store::{Store, Topic};
 
 /// Work that does not fit in its queue is not lost: the workers also poll for it.
@@ -39,6 +41,7 @@ pub struct Service {
     pub store: Store,
     pub clock: Clock,
     pub hub: Hub,
+    pub turns: Turns,
     /// Rung when a delivery has been queued.
     pub deliveries_due: Notify,
     cache: Cache,
@@ -69,6 +72,7 @@ impl Service {
             store,
             clock: Clock::new(),
             hub: Hub::default(),
+            turns: Turns::new(),
             deliveries_due: Notify::new(),
             cache: Cache::new(),
             hints,

@@ -104,9 +104,22 @@ impl Service {
     pub async fn authenticate(&self, token: TokenDigest) -> Result<Bearer> {
         let probe = Probe { owner_of: Some(token), ..Probe::default() };
         let mut probed = self.store.probe(probe).await?;
-        let caller = probed.caller.ok_or_else(Error::bad_token)?;
+        let Some(caller) = probed.caller else {
+            self.cache.forget_bearer(token);
+            return Err(Error::bad_token());
+        };
         let name = probed.names.remove(&caller.id).unwrap_or_default();
-        Ok(Bearer { caller, name, token, assumed: Assumed::after(&probed) })
+        let bearer = Bearer { caller, name, token, assumed: Assumed::after(&probed) };
+        self.cache.keep_bearer(bearer.clone());
+        Ok(bearer)
+    }
+
+    /// The owner of a token as this node last saw them, for a write that will confirm it.
+    pub async fn presume(&self, token: TokenDigest) -> Result<Bearer> {
+        match self.cache.bearer(token) {
+            Some(bearer) => Ok(bearer),
+            None => self.authenticate(token).await,
+        }
     }
 
     /// The game as it stands, if `pass` may see it.

@@ -41,6 +41,10 @@ impl Draft {
         Self { base, game, events: Vec::new(), now, keyed: None, birth: None, assumed: None }
     }
 
+    pub(super) fn assuming(self, assumed: Option<Assumed>) -> Self {
+        Self { assumed, ..self }
+    }
+
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -77,7 +81,7 @@ impl Service {
                     None => (service.load(&pass).await?, None),
                 };
                 let draft = match service.plan(&visit, &pass, key.as_ref(), &decide) {
-                    Ok(Plan::Append(draft)) => Draft { assumed, ..draft },
+                    Ok(Plan::Append(draft)) => draft.assuming(assumed),
                     // Nothing would confirm a refusal or a repeat.
                     _ if assumed.is_some() => continue,
                     Ok(Plan::Repeat(first)) => {

@@ -56,6 +56,31 @@ fn a_player_known_from_one_game_joins_another_only_as_they_are_now() {
 }
 
 #[test]
+fn a_known_player_creates_a_game_or_its_rematch_only_as_they_are_now() {
+    for is_rematch in [false, true] {
+        let (node, other, table, player, _) = cached();
+        player.post(&table.path("/resign"), json!({})).ok();
+        let earlier = [(); 2].map(|()| {
+            let table = Table::of(table.players.clone(), json!({"title": "dragonwood"}));
+            player.post(&table.path("/resign"), json!({})).ok();
+            table
+        });
+        let create = |after: &Table| match is_rematch {
+            true => player.post(&after.path("/rematch"), json!({})),
+            false => player.post("/v1/games", json!({"title": "dragonwood"})),
+        };
+        create(&table).expect(201);
+        player.at(&other).patch("/v1/me", json!({"name": "Adele"})).ok();
+        assert_eq!(create(&earlier[0]).expect(201)["players"][0]["name"], "Adele");
+
+        let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
+        player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+        create(&earlier[1]).problem(401, "unauthorized");
+        assert_eq!(node.database().query("SELECT count(*) FROM games")[0]["count"], 5);
+    }
+}
+
+#[test]
 fn a_move_that_another_node_took_is_neither_taken_again_nor_in_the_way_of_the_next() {
     let (_node, other, table, player, body) = cached();
     let path = table.path("/actions");
