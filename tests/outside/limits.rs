@@ -122,6 +122,32 @@ fn tokens_webhooks_and_open_games_have_quotas_that_hold_for_requests_sent_togeth
 }
 
 #[test]
+fn a_client_that_hangs_up_does_not_let_its_next_request_past_a_quota() {
+    let node = limited(&["--allow-private-webhooks"]);
+    let receiver = TcpListener::bind("127.0.0.1:0").unwrap();
+    let webhook = json!({"url": format!("http://{}/", receiver.local_addr().unwrap())}).to_string();
+    for (table, body, room) in [("tokens", "{}", 49), ("webhooks", &*webhook, 10)] {
+        let (ada, path) = (node.register("Ada"), format!("/v1/me/{table}"));
+        (1..room).for_each(|_| drop(ada.send("POST", &path, body).expect(201)));
+        let trap = format!(
+            "CREATE SEQUENCE begun;
+             CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+                 AS $$ BEGIN PERFORM nextval('begun'), pg_sleep(0.4); RETURN NEW; END $$;
+             CREATE TRIGGER dawdle BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION dawdle()"
+        );
+        node.database().execute(&trap).unwrap();
+        let last =
+            Wire::send(node.address(), &request(&format!("POST {path}"), &ada.token, &[], body));
+        eventually("the last that fits is being stored", || {
+            node.database().query("SELECT 1 AS one FROM begun WHERE is_called").pop()
+        });
+        drop(last);
+        ada.send("POST", &path, body).problem(429, "quota_exceeded");
+        node.database().execute("DROP FUNCTION dawdle CASCADE; DROP SEQUENCE begun").unwrap();
+    }
+}
+
+#[test]
 fn unfinished_games_have_a_quota() {
     let node = limited(&[]);
     let ada = node.register("Ada");
@@ -159,6 +185,21 @@ fn rematches_that_are_asked_for_together_keep_to_their_hosts_quota() {
     let (made, refused): (Vec<_>, _) = answers.iter().partition(|answer| answer.status == 201);
     assert_eq!(made.len(), 2);
     refused.iter().for_each(|answer| assert_refusal(answer, "quota_exceeded", "100 open games"));
+}
+
+#[test]
+fn new_games_do_not_queue_for_their_quota_behind_a_silent_database() {
+    let postgres = Postgres::start();
+    let (database, relay) = (Database::on(&postgres), Relay::to(&postgres));
+    let node = Node::builder().rate_limited().database_url(&relay.url(&database)).start();
+    let ada = node.register("Ada");
+    ada.send("POST", "/v1/games", NEW_GAME).expect(201);
+    relay.stall();
+    let text = request("POST /v1/games", &ada.token, &[], NEW_GAME);
+    for answer in all_at_once((0..4).map(|_| (node.address(), text.clone()))) {
+        assert_eq!(answer.body["code"], "unavailable", "{answer:?}");
+    }
+    relay.resume();
 }
 
 /// The usual limit of 1,024 open files is too few for these tests' connections.

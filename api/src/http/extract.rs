@@ -34,9 +34,18 @@ pub(super) fn bearer(request: &HttpRequest) -> Result<Option<TokenDigest>> {
     }
 }
 
-pub(super) fn required_bearer(request: &HttpRequest) -> Result<TokenDigest> {
+fn required_bearer(request: &HttpRequest) -> Result<TokenDigest> {
     bearer(request)?
         .ok_or_else(|| Code::UNAUTHORIZED.because("this needs `Authorization: Bearer` and a token"))
+}
+
+impl FromRequest for TokenDigest {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(required_bearer(request))
+    }
 }
 
 impl FromRequest for Bearer {

@@ -12,6 +12,7 @@ use super::Node;
 use super::extract::{self, AnyPass, Body, Invite, Params};
 use super::game::GameView;
 use crate::error::{Error, Result};
+use crate::identity::TokenDigest;
 use crate::service::{GameSummary, Visit};
 use crate::store::Filter;
 
@@ -23,13 +24,15 @@ use crate::store::Filter;
 #[post("/v1/games")]
 pub async fn create_game(
     node: Data<Node>,
-    request: HttpRequest,
+    token: TokenDigest,
     body: Result<Body>,
 ) -> Result<HttpResponse> {
-    let bearer = node.service.presume(extract::required_bearer(&request)?).await?;
-    let mut body = body?;
-    let key = body.key("create")?;
-    let visit = node.service.create(bearer, key, body.json, node.limits.games()).await?;
+    let (key, json) = match body.and_then(|mut body| Ok((body.key("create")?, body.json))) {
+        Ok(read) => read,
+        // A bad token is the first fault.
+        Err(fault) => return node.service.authenticate(token).await.and(Err(fault)),
+    };
+    let visit = node.service.create(token, key, json, node.limits.games()).await?;
     Ok(created(&node, &visit))
 }
 

@@ -99,16 +99,13 @@ pub enum PlayerMessage {
 pub async fn stream_my_games(
     node: Data<Node>,
     request: HttpRequest,
+    token: TokenDigest,
     caller: Caller,
     _: NoQuery,
 ) -> Result<HttpResponse> {
     let subscription = node.service.hub.subscribe(Topic::Player(caller.id));
     let follower = Follower::new(&node, &request, Some(caller), subscription)?;
-    let source = PlayerSource {
-        token: extract::required_bearer(&request)?,
-        read_at: node.service.clock.now(),
-        told: None,
-    };
+    let source = PlayerSource { token, read_at: node.service.clock.now(), told: None };
     Ok(sse::respond(node, follower, source))
 }
 

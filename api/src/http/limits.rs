@@ -8,12 +8,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use actix_web::HttpRequest;
+use actix_web::web::Data;
 use fogwood_engine::PlayerId;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, RateLimiter};
 use ipnet::IpNet;
 
-use crate::error::{Code, Result};
+use super::Node;
+use crate::error::{Code, Error, Result};
 use crate::identity::TokenDigest;
 use crate::service::Quota;
 
@@ -144,6 +146,20 @@ impl Limits {
             .map(|value| value.to_str().unwrap_or_default());
         client_address(peer, forwarded.flat_map(|value| value.split(',')), &self.trusted_proxies)
     }
+}
+
+/// Runs `add`, which counts what `player` has and stores one more, in their turn. It has a task of
+/// its own, so that a caller who hangs up does not give up the turn too soon.
+pub(super) async fn in_turn<T: 'static>(
+    node: Data<Node>,
+    player: PlayerId,
+    add: impl AsyncFnOnce(&Node) -> Result<T> + 'static,
+) -> Result<T> {
+    let task = async move {
+        let _turn = node.service.turns.take(node.limits.rates.is_some().then_some(player)).await?;
+        add(&node).await
+    };
+    actix_web::rt::spawn(task).await.map_err(Error::internal)?
 }
 
 /// The nearest hop that is not a trusted proxy. An IPv6 client counts as its /64, which it owns.

@@ -133,11 +133,14 @@ pub async fn add_token(
     body: Result<Body>,
 ) -> Result<HttpResponse> {
     let label = body?.read::<TokenRequest>()?.label.map(|label| label.0);
-    let (store, token) = (&node.service.store, new_token());
-    let _turn = node.service.turns.take(caller.id).await?;
-    node.limits.admit_another(store.tokens(caller.id).await?.len(), limits::TOKENS, "tokens")?;
-    let id = store.add_token(caller.id, TokenDigest::of(&token), label.as_deref()).await?;
-    Ok(HttpResponse::Created().json(NewToken { id, token }))
+    limits::in_turn(node, caller.id, async move |node| {
+        let (store, token) = (&node.service.store, new_token());
+        let has = store.tokens(caller.id).await?.len();
+        node.limits.admit_another(has, limits::TOKENS, "tokens")?;
+        let id = store.add_token(caller.id, TokenDigest::of(&token), label.as_deref()).await?;
+        Ok(HttpResponse::Created().json(NewToken { id, token }))
+    })
+    .await
 }
 
 /// Revoke a token

@@ -51,15 +51,16 @@ pub async fn add_webhook(
     check_url(&url, node.allow_private_webhooks).map_err(|fault| {
         Code::INVALID_WEBHOOK_URL.because(format!("`url` {fault}")).about("url")
     })?;
-    let (store, format, secret) = (&node.service.store, format.unwrap_or_default(), random::<32>());
-    let _turn = node.service.turns.take(caller.id).await?;
-    node.limits.admit_another(
-        store.webhooks(caller.id).await?.len(),
-        limits::WEBHOOKS,
-        "webhooks",
-    )?;
-    let id = store.add_webhook(caller.id, &url, format, &secret).await?;
-    Ok(HttpResponse::Created().json(NewWebhook { id, url, format, secret: shown_secret(&secret) }))
+    let (format, secret) = (format.unwrap_or_default(), random::<32>());
+    limits::in_turn(node, caller.id, async move |node| {
+        let store = &node.service.store;
+        let has = store.webhooks(caller.id).await?.len();
+        node.limits.admit_another(has, limits::WEBHOOKS, "webhooks")?;
+        let id = store.add_webhook(caller.id, &url, format, &secret).await?;
+        let secret = shown_secret(&secret);
+        Ok(HttpResponse::Created().json(NewWebhook { id, url, format, secret }))
+    })
+    .await
 }
 
 /// A player's webhooks, oldest first.

@@ -21,7 +21,7 @@ const BEARERS: usize = 4096;
 
 pub(super) struct Cache {
     games: quick_cache::sync::Cache<GameId, Slot, BySize>,
-    /// Whoever was seen lately, so that they can create or join a game without a read.
+    /// Whoever was seen lately, so that creating or joining a game needs no read of their token.
     bearers: quick_cache::sync::Cache<TokenDigest, Bearer>,
 }
 

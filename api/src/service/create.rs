@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::write::{MOST_RACES, too_many_races};
 use super::{Bearer, Draft, Folded, IdempotencyKey, Pass, Quota, Service, Visit};
 use crate::error::{Code, Error, Result};
-use crate::identity::random;
+use crate::identity::{TokenDigest, random};
 use crate::store::{Birth, Keyed, Names, Secrets};
 
 /// A request for a new game.
@@ -23,15 +23,23 @@ struct Order {
     game: Result<(NewGame, PlayerId)>,
 }
 
+impl Order {
+    /// The host, if their games are to be counted.
+    fn counted(&self) -> Option<PlayerId> {
+        self.quota.and(self.game.as_ref().ok()).map(|&(_, host)| host)
+    }
+}
+
 impl Service {
     /// Creates the game that `body` proposes. A repeat of `key` gives that game as it was created.
     pub async fn create(
         self: &Arc<Self>,
-        bearer: Bearer,
+        token: TokenDigest,
         key: Option<IdempotencyKey>,
         body: Value,
         quota: Option<Quota>,
     ) -> Result<Visit> {
+        let bearer = self.presume(token).await?;
         let keyed = key.map(|key| key.scoped(bearer.caller.id, None));
         let game = NewGame::read(body).map(|new| (new, bearer.caller.id)).map_err(Error::from);
         Ok(self.place(Order { bearer, keyed, rematch_of: None, quota, game }).await?.0)
@@ -61,14 +69,11 @@ impl Service {
     async fn place(self: &Arc<Self>, mut order: Order) -> Result<(Visit, bool)> {
         let service = Arc::clone(self);
         let task = async move {
-            let _turn = match order.game {
-                Ok((_, host)) if order.quota.is_some() => Some(service.turns.take(host).await?),
-                _ => None,
-            };
-            if let Some(visit) = service.try_unread(&order).await? {
+            if let Some(visit) = service.try_presumed(&order).await? {
                 return Ok((visit, true));
             }
             order.bearer = service.authenticate(order.bearer.token).await?;
+            let _turn = service.turns.take(order.counted()).await?;
             for _ in 0..MOST_RACES {
                 if let Some(answer) = service.find_placed(&order).await? {
                     return Ok(answer);
@@ -83,9 +88,14 @@ impl Service {
         tokio::spawn(task).await.map_err(Error::internal)?
     }
 
-    /// Takes the bearer for granted, and the order to be new. The append confirms both.
-    async fn try_unread(&self, order: &Order) -> Result<Option<Visit>> {
+    /// The usual case, a new order, without a read of its token: the append confirms the bearer.
+    async fn try_presumed(&self, order: &Order) -> Result<Option<Visit>> {
         let assumed @ Some(_) = order.bearer.assumed else { return Ok(None) };
+        // It does not queue, or behind a silent database each request would wait out the last.
+        let Ok(_turn) = self.turns.try_take(order.counted()) else { return Ok(None) };
+        if self.placed(order).await?.is_some() {
+            return Ok(None);
+        }
         match self.prepare(order).await {
             Ok((draft, names)) => self.fulfil(order, draft.assuming(assumed), names).await,
             // Nothing would confirm a refusal.
@@ -94,12 +104,17 @@ impl Service {
         }
     }
 
-    async fn find_placed(&self, order: &Order) -> Result<Option<(Visit, bool)>> {
+    /// The game that an earlier request made with the same key, or as the same rematch.
+    async fn placed(&self, order: &Order) -> Result<Option<GameId>> {
         let key = order.keyed.map(|keyed| keyed.key);
         if key.is_none() && order.rematch_of.is_none() {
             return Ok(None);
         }
-        let Some(id) = self.store.created_by(key, order.rematch_of).await? else { return Ok(None) };
+        Ok(self.store.created_by(key, order.rematch_of).await?)
+    }
+
+    async fn find_placed(&self, order: &Order) -> Result<Option<(Visit, bool)>> {
+        let Some(id) = self.placed(order).await? else { return Ok(None) };
         let pass = Pass::internal(id);
         let mut visit = self.load(&pass).await?;
         visit.caller = Some(order.bearer.caller);

@@ -1,10 +1,10 @@
-//! Quotas that hold for requests that arrive together on one node.
+//! Keeping to quotas, even for requests that arrive together.
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use fogwood_engine::PlayerId;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Mutex, MutexGuard, TryLockError};
 
 use super::Service;
 use crate::error::{Code, Result};
@@ -19,6 +19,10 @@ pub struct Quota {
     pub unfinished: i64,
 }
 
+/// Held from counting what a player has until one more is stored, or requests that arrive together
+/// would all find room. Where nobody is counted, there is nothing to hold.
+type Turn<'a> = Option<MutexGuard<'a, ()>>;
+
 /// Players share these by hash, so that there is no table to grow.
 pub struct Turns {
     locks: [Mutex<()>; 256],
@@ -30,12 +34,18 @@ impl Turns {
         Self { locks: std::array::from_fn(|_| Mutex::new(())), hasher: RandomState::new() }
     }
 
-    /// Held from counting what a player has until one more is stored, or requests that arrive
-    /// together would all find room.
-    pub async fn take(&self, player: PlayerId) -> Result<MutexGuard<'_, ()>> {
-        let lock = &self.locks[self.hasher.hash_one(player) as usize % self.locks.len()];
-        let held = tokio::time::timeout(PATIENCE, lock.lock()).await;
-        held.map_err(|_| Code::OVERLOADED.because("too many requests are queued for you"))
+    pub async fn take(&self, counted: Option<PlayerId>) -> Result<Turn<'_>> {
+        let Some(player) = counted else { return Ok(None) };
+        let held = tokio::time::timeout(PATIENCE, self.of(player).lock()).await;
+        held.map(Some).map_err(|_| Code::OVERLOADED.because("too many requests are queued for you"))
+    }
+
+    pub(super) fn try_take(&self, counted: Option<PlayerId>) -> Result<Turn<'_>, TryLockError> {
+        counted.map(|player| self.of(player).try_lock()).transpose()
+    }
+
+    fn of(&self, player: PlayerId) -> &Mutex<()> {
+        &self.locks[self.hasher.hash_one(player) as usize % self.locks.len()]
     }
 }
 

@@ -115,7 +115,7 @@ impl Service {
     }
 
     /// The owner of a token as this node last saw them, for a write that will confirm it.
-    pub async fn presume(&self, token: TokenDigest) -> Result<Bearer> {
+    pub(super) async fn presume(&self, token: TokenDigest) -> Result<Bearer> {
         match self.cache.bearer(token) {
             Some(bearer) => Ok(bearer),
             None => self.authenticate(token).await,

@@ -81,6 +81,15 @@ fn a_known_player_creates_a_game_or_its_rematch_only_as_they_are_now() {
 }
 
 #[test]
+fn a_revoked_token_comes_before_a_bad_body_on_a_node_that_knew_it() {
+    let (_node, other, _table, player, _) = cached();
+    player.send("POST", "/v1/games", "{").problem(400, "malformed_json");
+    let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
+    player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+    player.send("POST", "/v1/games", "{").problem(401, "unauthorized");
+}
+
+#[test]
 fn a_move_that_another_node_took_is_neither_taken_again_nor_in_the_way_of_the_next() {
     let (_node, other, table, player, body) = cached();
     let path = table.path("/actions");
