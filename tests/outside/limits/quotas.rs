@@ -1,87 +1,14 @@
-//! Past each limit comes a clear refusal, and `--no-rate-limits` lifts the rates and quotas.
-#![cfg(test)]
+//! How much a player may have at a time.
 
 use std::net::TcpListener;
-use std::time::Instant;
 
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use serde_json::{Value, json};
 
-use crate::harness::wire::{Answer, Wire, all_at_once, request};
-use crate::harness::{Client, Database, Node, PATIENCE, Postgres, Relay, Table, eventually};
+use super::{allow_many_connections, assert_refusal, limited};
+use crate::harness::wire::{Wire, all_at_once, request};
+use crate::harness::{Client, Database, Node, Postgres, Relay, Table, eventually};
 
 const NEW_GAME: &str = r#"{"title": "dragonwood"}"#;
-
-fn limited(flags: &[&str]) -> Node {
-    Node::builder().rate_limited().flags(&["--log-level", "warn"]).flags(flags).start()
-}
-
-#[track_caller]
-fn assert_refusal(answer: &Answer, code: &str, detail: &str) {
-    assert_eq!((answer.status, &answer.body["code"]), (429, &json!(code)), "{answer:?}");
-    assert!(answer.body["detail"].as_str().unwrap().contains(detail), "{answer:?}");
-    assert!(answer.retry_after.is_some_and(|seconds| seconds > 0), "{answer:?}");
-}
-
-/// Repeats a request as fast as the node takes it. Gives how many passed, up to `most`, and the
-/// first refusal.
-fn hammer(node: &Node, text: &str, most: usize) -> (usize, Option<Answer>) {
-    let (mut wire, began) = (Wire::send(node.address(), ""), Instant::now());
-    for passed in 0..most {
-        if passed % 50 == 0 {
-            assert!(began.elapsed() < PATIENCE, "{passed} requests have passed");
-            wire.more(&text.repeat(50));
-        }
-        let answer = wire.answer();
-        if answer.status == 429 {
-            return (passed, Some(answer));
-        }
-    }
-    (most, None)
-}
-
-/// `text` passes at least `burst` times and is then refused, but not by a node without limits.
-#[track_caller]
-fn assert_rate(node: &Node, text: &str, burst: usize, detail: &str) {
-    let (passed, refusal) = hammer(node, text, usize::MAX);
-    assert!(passed >= burst, "only {passed} passed");
-    assert_refusal(&refusal.unwrap(), "rate_limited", detail);
-    assert!(hammer(&node.sibling(), text, passed + 50).1.is_none());
-}
-
-#[test]
-fn a_token_has_a_rate_however_the_path_is_spelled_and_others_are_not_held_to_it() {
-    let node = limited(&[]);
-    let (ada, bo) = (node.register("Ada"), node.register("Bo"));
-    assert_rate(&node, &request("GET /%761/games/none", &ada.token, &[], ""), 1000, "this token");
-    bo.get("/v1/me").ok();
-    eventually("the allowance comes back", || (ada.get("/v1/me").status == 200).then_some(()));
-}
-
-fn registration(forwarded_for: &str) -> String {
-    let header = format!("X-Forwarded-For: {forwarded_for}");
-    request("POST /v1/players", "", &[&header], r#"{"name": "Ada"}"#)
-}
-
-/// Whether a client that names itself so can still register. One place may have come free.
-fn can_register(node: &Node, forwarded_for: &str) -> bool {
-    hammer(node, &registration(forwarded_for), 5).1.is_none()
-}
-
-#[test]
-fn registrations_have_a_rate_that_a_forwarded_address_does_not_escape() {
-    let node = limited(&[]);
-    assert_rate(&node, &registration("192.0.2.1"), 60, "registrations");
-    assert!(!can_register(&node, "192.0.2.2"));
-}
-
-#[test]
-fn behind_a_trusted_proxy_each_client_has_its_own_rate() {
-    let node = limited(&["--trusted-proxy", "127.0.0.0/8"]);
-    assert!(hammer(&node, &registration("192.0.2.1"), 100).1.is_some());
-    assert!(!can_register(&node, "192.0.2.2, 192.0.2.1"), "only the proxy's own word counts");
-    assert!(can_register(&node, "192.0.2.2"));
-}
 
 /// Posts more than `room` at once, of which exactly `room` must fit. Gives one that did.
 #[track_caller]
@@ -202,12 +129,6 @@ fn new_games_do_not_queue_for_their_quota_behind_a_silent_database() {
     relay.resume();
 }
 
-/// The usual limit of 1,024 open files is too few for these tests' connections.
-fn allow_many_connections() {
-    let (_, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
-    setrlimit(Resource::RLIMIT_NOFILE, hard.min(10_240), hard).unwrap();
-}
-
 #[test]
 fn streams_and_long_polls_have_a_quota_for_each_player_and_each_anonymous_address() {
     allow_many_connections();
@@ -234,60 +155,4 @@ fn streams_and_long_polls_have_a_quota_for_each_player_and_each_anonymous_addres
         streams = (0..201).map_while(|_| open(&free)).collect();
         assert_eq!(streams.len(), 201);
     }
-}
-
-#[test]
-fn a_body_has_a_greatest_size_and_depth_even_without_rate_limits() {
-    let node = Node::start();
-    let post = |body: String| node.anonymous().send("POST", "/v1/players", body);
-    let padded = |length: usize| format!(r#"{{"name":"A"}}{}"#, " ".repeat(length - 12));
-    post(padded(65_536)).expect(201);
-    post(padded(65_537)).problem(413, "too_large");
-    post("[".repeat(30_000) + &"]".repeat(30_000)).problem(400, "malformed_json");
-}
-
-/// One test, so that the waits overlap.
-#[test]
-fn clients_that_are_slow_to_write_or_to_read_are_dropped() {
-    let node = Node::start();
-    let send = |text: &str| Wire::send(node.address(), text);
-    let health = request("GET /healthz", "", &[], "");
-    let half_a_head = &health[..20];
-    let mut deaf = send(&request("GET /openapi.json", "", &[], "").repeat(100));
-    let (mute, mut slow_head, mut slow_second_head) = (send(""), send(half_a_head), send(&health));
-    assert_eq!(slow_second_head.answer().status, 200);
-    slow_second_head.more(half_a_head);
-    let mut slow_body = send(request("POST /v1/players", "", &[], "{}").trim_end_matches('}'));
-    node.register("Ada");
-
-    assert_eq!(slow_body.answer().body["code"], "request_timeout");
-    assert_eq!(slow_head.answer().status, 408);
-    [mute, slow_head, slow_second_head, slow_body].into_iter().for_each(Wire::expect_closed);
-    if cfg!(target_os = "linux") {
-        eventually("the client that never reads is dropped", || deaf.try_more(&health).err());
-    }
-}
-
-#[test]
-fn a_flood_on_a_stalled_database_is_shed_and_leaves_no_backlog() {
-    allow_many_connections();
-    let postgres = Postgres::start();
-    let (database, relay) = (Database::on(&postgres), Relay::to(&postgres));
-    let node = Node::builder().database_url(&relay.url(&database)).start();
-    relay.stall();
-    let text = request("POST /v1/players", "", &[], r#"{"name": "Ada"}"#);
-    eventually("some of a flood is shed", || {
-        let answers = all_at_once((0..1500).map(|_| (node.address(), text.clone())));
-        for answer in &answers {
-            assert_eq!((answer.status, answer.retry_after), (503, Some(1)), "{answer:?}");
-        }
-        answers.into_iter().find(|answer| answer.body["code"] == "overloaded")
-    });
-    node.anonymous().get("/healthz").ok();
-    relay.resume();
-    eventually("the node serves", || {
-        (node.anonymous().get("/v1/games").status == 200).then_some(())
-    });
-    let stored = database.query("SELECT count(*) FROM players")[0]["count"].as_u64().unwrap();
-    assert!(stored <= 10, "{stored} is more than the pool's connections can have had under way");
 }
