@@ -30,7 +30,7 @@ pub(super) fn people(game: &Game) -> impl Iterator<Item = PlayerId> {
 
 /// Whether the step from `before` to `game` has lost any of its [`people`].
 pub(super) fn anyone_left(before: Option<&Game>, game: &Game) -> bool {
-    before.into_iter().flat_map(people).any(|player| people(game).all(|stays| stays != player))
+    before.into_iter().flat_map(people).any(|player| !game.involves(player))
 }
 
 /// What to tell people of the step from `before` to `game`. Nobody is skipped for looking online.
