@@ -6,7 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use serde_json::{Value, json};
 use socket2::{Domain, Socket, Type};
 
-use super::{TITLES, await_followers, events, list, other_device, resign, revoke, seq, settings};
+use super::{TITLES, await_followers, events, list, other_device, resign, seq, settings};
 use crate::harness::{Chooser, Client, Database, Message, Node, PATIENCE, Stream, Table};
 
 fn end(reason: &str) -> Message {
@@ -135,7 +135,7 @@ fn revoking_a_token_ends_its_streams_on_every_node_and_no_others() {
         [follow_from_head(&lost, &table), mine]
     });
     let kept = follow_from_head(&table.players[0].at(&other), &table);
-    revoke(&lost);
+    lost.revoke();
     for stream in ending.into_iter().flatten() {
         assert_eq!(stream.collect::<Vec<_>>(), [end("token_revoked")]);
     }
@@ -201,7 +201,7 @@ fn followers_catch_up_even_if_no_hint_is_ever_sent() {
     let last = seq(&resign(&table, 0));
     assert_eq!(game.map(|message| message.id).collect::<Vec<_>>(), [Some(last), None]);
     assert_eq!(mine.next().unwrap().data["type"], "game_over");
-    revoke(&table.players[1]);
+    table.players[1].revoke();
     assert_eq!(mine.next(), Some(end("token_revoked")));
 }
 

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    TITLES, assert_audit_passes, column, events, game_when, inbox, list, millis, resign, revoke,
-    seq, settings,
+    TITLES, assert_audit_passes, column, events, game_when, inbox, list, millis, resign, seq,
+    settings,
 };
 use crate::harness::{Chooser, Node, Table};
 
@@ -90,7 +90,7 @@ fn an_operator_gives_a_new_token_to_a_player_who_lost_theirs() {
     let node = Node::start();
     let players = ["Ada", "Twin", "Twin"].map(|name| node.register(name));
     let mut table = Table::of(players[..2].to_vec(), settings(TITLES[0], json!({})));
-    revoke(&players[0]);
+    players[0].revoke();
     let token = |args: &[&str]| {
         let output = node.run(&[&["token"], args].concat());
         let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());

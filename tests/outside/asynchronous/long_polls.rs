@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::{TITLES, await_followers, column, list, resign, revoke, seq, settings};
+use super::{TITLES, await_followers, column, list, resign, seq, settings};
 use crate::harness::{Chooser, Client, Node, Reply, Table};
 
 /// The answer to a long poll that is under way at `node` when `meanwhile` runs. It asks to wait for
@@ -79,6 +79,6 @@ fn a_long_poll_is_refused_once_its_token_is_revoked() {
     let node = Node::start();
     let table = Table::seat(&node, settings(TITLES[1], json!({})));
     let guest = &table.players[1];
-    let answer = poll(&node.sibling(), guest, &table.path("/actions?"), || revoke(guest));
+    let answer = poll(&node.sibling(), guest, &table.path("/actions?"), || guest.revoke());
     answer.problem(401, "unauthorized");
 }

@@ -82,12 +82,6 @@ fn inbox(player: &Client) -> Value {
     player.get("/v1/me/games?waiting=true").ok()["games"].take()
 }
 
-fn revoke(player: &Client) {
-    let tokens = player.get("/v1/me/tokens").ok();
-    let current = list(&tokens["tokens"]).iter().find(|token| token["current"] == true).unwrap();
-    player.delete(&format!("/v1/me/tokens/{}", current["id"].as_str().unwrap())).expect(204);
-}
-
 /// The same player, with a token of its own.
 fn other_device(player: &Client) -> Client {
     let added = player.post("/v1/me/tokens", json!({})).expect(201);

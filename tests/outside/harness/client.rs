@@ -66,6 +66,14 @@ impl Client {
         self.send("DELETE", path, "")
     }
 
+    /// Revokes the token that this client uses.
+    #[track_caller]
+    pub fn revoke(&self) {
+        let tokens = self.get("/v1/me/tokens").ok()["tokens"].take();
+        let own = tokens.as_array().unwrap().iter().find(|token| token["current"] == true).unwrap();
+        self.delete(&format!("/v1/me/tokens/{}", own["id"].as_str().unwrap())).expect(204);
+    }
+
     /// Any method and any bytes. A body is labelled as JSON unless a header says otherwise.
     #[track_caller]
     pub fn send(&self, method: &str, path: &str, body: impl AsRef<[u8]>) -> Reply {

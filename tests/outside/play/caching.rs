@@ -20,8 +20,7 @@ fn a_token_that_another_node_revoked_can_neither_act_nor_look() {
     for method in ["POST", "GET"] {
         let (node, other, table, player, body) = cached();
         let seq = node.anonymous().get(&table.path("")).ok()["seq"].take();
-        let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
-        player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+        player.at(&other).revoke();
         let body = if method == "POST" { body.to_string() } else { String::new() };
         player.send(method, &table.path("/actions"), body).problem(401, "unauthorized");
         assert_eq!(node.anonymous().get(&table.path("")).ok()["seq"], seq);
@@ -50,8 +49,7 @@ fn a_player_known_from_one_game_joins_another_only_as_they_are_now() {
     assert_eq!(join().ok()["players"][1]["id"], json!(player.id));
     player.at(&other).patch("/v1/me", json!({"name": "Adele"})).ok();
     assert_eq!(join().ok()["players"][1]["name"], "Adele");
-    let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
-    player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+    player.at(&other).revoke();
     join().problem(401, "unauthorized");
 }
 
@@ -73,8 +71,7 @@ fn a_known_player_creates_a_game_or_its_rematch_only_as_they_are_now() {
         player.at(&other).patch("/v1/me", json!({"name": "Adele"})).ok();
         assert_eq!(create(&earlier[0]).expect(201)["players"][0]["name"], "Adele");
 
-        let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
-        player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+        player.at(&other).revoke();
         create(&earlier[1]).problem(401, "unauthorized");
         assert_eq!(node.database().query("SELECT count(*) FROM games")[0]["count"], 5);
     }
@@ -84,8 +81,7 @@ fn a_known_player_creates_a_game_or_its_rematch_only_as_they_are_now() {
 fn a_revoked_token_comes_before_a_bad_body_on_a_node_that_knew_it() {
     let (_node, other, _table, player, _) = cached();
     player.send("POST", "/v1/games", "{").problem(400, "malformed_json");
-    let id = player.get("/v1/me/tokens").ok()["tokens"][0]["id"].take();
-    player.at(&other).delete(&format!("/v1/me/tokens/{}", id.as_str().unwrap())).expect(204);
+    player.at(&other).revoke();
     player.send("POST", "/v1/games", "{").problem(401, "unauthorized");
 }
 
