@@ -11,4 +11,5 @@ mod operations;
 mod play;
 mod postgres;
 mod record;
+mod release;
 mod simulate;

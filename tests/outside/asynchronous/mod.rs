@@ -12,7 +12,7 @@ mod long_polls;
 mod manual;
 mod notices;
 mod player_stream;
-mod receiver;
+pub mod receiver;
 mod rematch;
 mod scene;
 mod whole_game;
@@ -48,7 +48,7 @@ fn seq(json: &Value) -> u64 {
     json["seq"].as_u64().unwrap()
 }
 
-fn millis(time: &Value) -> i64 {
+pub fn millis(time: &Value) -> i64 {
     DateTime::parse_from_rfc3339(time.as_str().unwrap()).unwrap().timestamp_millis()
 }
 

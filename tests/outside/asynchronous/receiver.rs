@@ -95,6 +95,11 @@ impl Hook {
         let receiver = Receiver::start();
         request["url"] = receiver.url.clone().into();
         let added = owner.post("/v1/me/webhooks", request).expect(201);
+        Self::existing(owner, &added, receiver)
+    }
+
+    /// A webhook that already posts to `receiver`. `added` is the answer that added it.
+    pub fn existing(owner: &Client, added: &Value, receiver: Receiver) -> Self {
         let secret = added["secret"].as_str().unwrap().strip_prefix("whsec_").unwrap();
         let path = format!("/v1/me/webhooks/{}", added["id"].as_str().unwrap());
         Self {

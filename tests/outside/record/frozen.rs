@@ -14,13 +14,16 @@ fn frozen() -> &'static Path {
 }
 
 fn files() -> Vec<String> {
-    let entries = fs::read_dir(frozen()).unwrap();
-    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    let entries = fs::read_dir(frozen()).unwrap().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.path().is_file());
+    files.map(|file| file.file_name().into_string().unwrap()).collect()
 }
 
 #[test]
 fn every_frozen_game_verifies_and_can_be_told() {
-    for file in files() {
+    let files = files();
+    assert!(files.len() >= 9, "a frozen game is missing from {files:?}");
+    for file in files {
         Run::of(frozen(), &["verify", &file], "").assert_says(0, &["verified"]);
         Run::of(frozen(), &["replay", &file], "").assert_says(0, &["A game of"]);
     }
