@@ -24,7 +24,7 @@ pub fn read_object<T: DeserializeOwned>(place: &str, json: &Value) -> Result<T, 
     if !json.is_object() {
         return Err(invalid("", &"expected a JSON object"));
     }
-    // Tracking the path is slow, so it waits for a failure.
+    // Tracking the path is slow, so track it only on a second try, after a failure.
     T::deserialize(json).or_else(|_| {
         serde_path_to_error::deserialize(json)
             .map_err(|error| invalid(&error.path().to_string(), error.inner()))
@@ -41,7 +41,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Object<T> {
     }
 }
 
-/// Reads a field that is `null` when masked on the way out, but must be given on the way in.
+/// Reads an `Option` that is required in input. It is `null` only in output, when it is masked.
 pub(crate) fn unmasked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {

@@ -1,9 +1,8 @@
 //! Instants as the log writes them. The text form is hashed, and never changes.
 
 use std::fmt;
-use std::ops::Range;
 
-use chrono::{DateTime, Datelike, SecondsFormat, Timelike, Utc};
+use chrono::{DateTime, SecondsFormat, Utc};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::openapi::{KnownFormat, SchemaFormat};
@@ -50,27 +49,7 @@ impl From<Timestamp> for DateTime<Utc> {
 
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let instant = DateTime::from(*self);
-        let time = instant.naive_utc();
-        let Ok(year @ ..10_000) = u32::try_from(time.year()) else {
-            return f.write_str(&instant.to_rfc3339_opts(SecondsFormat::Millis, true));
-        };
-        // Each action writes several of these, and chrono's way allocates for each.
-        let mut text = *b"0000-00-00T00:00:00.000Z";
-        let mut put = |places: Range<usize>, mut number: u32| {
-            for digit in text[places].iter_mut().rev() {
-                *digit += (number % 10) as u8;
-                number /= 10;
-            }
-        };
-        put(0..4, year);
-        put(5..7, time.month());
-        put(8..10, time.day());
-        put(11..13, time.hour());
-        put(14..16, time.minute());
-        put(17..19, time.second());
-        put(20..23, instant.timestamp_subsec_millis());
-        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+        f.write_str(&DateTime::from(*self).to_rfc3339_opts(SecondsFormat::Millis, true))
     }
 }
 
@@ -93,14 +72,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_instant_is_written_as_chrono_writes_it() {
-        // Either side of the years 0, 1970 and 10000, and then a step of about four months.
-        let edges = [-62_167_219_200_000, 0, 253_402_300_800_000].map(|edge| [edge - 1, edge]);
-        let spread = (-7000..27_000).map(|step| step * 9_999_999_967);
-        for millis in edges.into_iter().flatten().chain(spread).chain([i64::MIN, i64::MAX]) {
-            let instant = Timestamp(millis);
-            let expected = DateTime::from(instant).to_rfc3339_opts(SecondsFormat::Millis, true);
-            assert_eq!(instant.to_string(), expected);
+    fn an_instant_is_written_in_utc_with_exactly_three_decimals() {
+        for (millis, text) in [
+            (0, "1970-01-01T00:00:00.000Z"),
+            (-1, "1969-12-31T23:59:59.999Z"),
+            (1_800_000_000_120, "2027-01-15T08:00:00.120Z"),
+            (-62_167_219_200_000, "0000-01-01T00:00:00.000Z"),
+            (-62_167_219_200_001, "-0001-12-31T23:59:59.999Z"),
+            (253_402_300_799_999, "9999-12-31T23:59:59.999Z"),
+            (253_402_300_800_000, "+10000-01-01T00:00:00.000Z"),
+            (i64::MIN, "+262142-12-31T23:59:59.999Z"),
+            (i64::MAX, "+262142-12-31T23:59:59.999Z"),
+        ] {
+            assert_eq!(Timestamp(millis).to_string(), text);
         }
     }
 }
