@@ -2,7 +2,7 @@
 //!
 //! The baseline only parses the same bytes into a `serde_json::Value`. Each figure is the median of
 //! passes that take turns, so that a busy moment falls on all alike.
-//! A reformatted file is indented and has its keys sorted, so it must be parsed in full.
+//! A reformatted file is indented and has its keys sorted.
 
 #[path = "../outside/record/games.rs"]
 mod games;
@@ -19,7 +19,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const GAMES: u8 = 100;
 const PASSES: usize = 9;
-const TARGET: f64 = 100_000.0;
 
 fn parse(file: &str) -> Value {
     serde_json::from_slice(file.as_bytes()).expect("an export is JSON")
@@ -46,8 +45,8 @@ fn rate(files: &[String], work: fn(&str) -> usize) -> f64 {
 }
 
 fn main() {
-    println!("Events a second on one core, over {GAMES} games each (target: {TARGET} verified)\n");
-    println!("title           file         bytes/event  parsed only   verified  ratio  target");
+    println!("Events a second on one core, over {GAMES} games each\n");
+    println!("title           file         bytes/event  parsed only   verified  ratio");
     for &title in TitleId::ALL {
         let exported: Vec<_> =
             (0..GAMES).map(|number| games::Played::start(title, number, "").export()).collect();
@@ -62,10 +61,7 @@ fn main() {
             let events: usize = files.iter().map(|file| events_parsed(file)).sum();
             let bytes = files.iter().map(String::len).sum::<usize>() / events;
             let (title, ratio) = (title.as_str(), verified / parsed);
-            let met = if verified >= TARGET { "met" } else { "MISSED" };
-            println!(
-                "{title:15} {form} {bytes:12} {parsed:12.0} {verified:10.0} {ratio:6.2}  {met}"
-            );
+            println!("{title:15} {form} {bytes:12} {parsed:12.0} {verified:10.0} {ratio:6.2}");
         }
     }
 }

@@ -93,7 +93,7 @@ impl Game {
             play: None,
             end: None,
         };
-        let event = game.seal(entry, Vec::new(), None, &mut Vec::new());
+        let event = game.seal(entry, Vec::new(), None);
         Ok((game, event))
     }
 
@@ -103,16 +103,6 @@ impl Game {
     ///
     /// The rule that the entry breaks. The game is then unchanged.
     pub fn fold(&mut self, at: Timestamp, entry: Entry) -> Result<Event, Refusal> {
-        self.fold_writing(at, entry, &mut Vec::with_capacity(1024))
-    }
-
-    /// Replays the next entry, and leaves its event in `json` as an export has it, less the hash.
-    pub(crate) fn fold_writing(
-        &mut self,
-        at: Timestamp,
-        entry: Entry,
-        json: &mut Vec<u8>,
-    ) -> Result<Event, Refusal> {
         self.admit(at, &entry)?;
         let turn_before = self.table().map(Table::turn);
         let mut outcomes = Vec::new();
@@ -146,7 +136,7 @@ impl Game {
         (self.seq, self.at) = (seq, at);
         self.finish_if_ended(log);
         self.update_waits(turn_before, actor);
-        Ok(self.seal(entry, outcomes, odds, json))
+        Ok(self.seal(entry, outcomes, odds))
     }
 
     /// Checks that `entry` is one that the game would have made, had its cause asked.
@@ -257,16 +247,10 @@ impl Game {
         }
     }
 
-    fn seal(
-        &mut self,
-        entry: Entry,
-        outcomes: Vec<Outcome>,
-        odds: Option<f64>,
-        json: &mut Vec<u8>,
-    ) -> Event {
+    fn seal(&mut self, entry: Entry, outcomes: Vec<Outcome>, odds: Option<f64>) -> Event {
         let (seq, at) = (self.seq, self.at);
         let unhashed = Unhashed { seq, at, entry: &entry, outcomes: &outcomes };
-        self.hash = chain::link(&self.seed, self.hash, &unhashed, json);
+        self.hash = chain::link(&self.seed, self.hash, &unhashed);
         Event { seq, at, entry, outcomes, odds, hash: self.hash }
     }
 }

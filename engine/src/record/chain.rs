@@ -4,34 +4,33 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde::Serialize;
 use sha2::Sha256;
 
-use super::marks::{Marks, Quoting};
+use super::punctuation::punctuation;
 use crate::{Hash, Seed};
 
-/// The hash of `event`, given without its own `hash` field, when it follows `parent`. It is left in
-/// `json` as it was serialised.
-pub(crate) fn link(seed: &Seed, parent: Hash, event: &impl Serialize, json: &mut Vec<u8>) -> Hash {
-    json.clear();
-    serde_json::to_writer(&mut *json, event).expect("the log's types serialise without fail");
+/// The hash of `event`, given without its own `hash` field, when it follows `parent`.
+pub(crate) fn link(seed: &Seed, parent: Hash, event: &impl Serialize) -> Hash {
+    let mut json = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut json, event).expect("the log's types serialise without fail");
     let mut mac = Hmac::<Sha256>::new_from_slice(&seed.reveal().0).expect("HMAC takes any key");
     mac.update(&parent.0);
-    mac.update(&canonical(json));
+    mac.update(&canonical(&json));
     Hash(mac.finalize().into_bytes().into())
 }
 
 /// RFC 8785 canonical JSON, from serde_json's compact output for data whose keys are `snake_case`
 /// and whose numbers are integers.
 ///
-/// Such output is canonical but for the order of members. Sorting it is several times faster than
-/// the general libraries, one of which the tests hold this against, and it runs for every event
-/// that is written or read.
+/// Such output only needs its members sorted. This runs for every event that is written or read,
+/// and is several times faster than a general library. The tests compare it with one.
 pub(crate) fn canonical(json: &[u8]) -> Vec<u8> {
     let mut sorted = json.to_vec();
-    // Where each member of the objects still open starts, and which of them is each one's first.
+    // The offset of each member of the objects that are still open.
     let mut starts = Vec::with_capacity(32);
+    // For each open object, the index in `starts` of its first member. `None` for an array.
     let mut open = Vec::with_capacity(8);
     let mut members = Vec::with_capacity(16);
     let mut object = Vec::with_capacity(json.len());
-    for (at, mark) in Marks::<true>::new(json, Quoting::default()) {
+    for (at, mark) in punctuation(json) {
         match mark {
             b'[' => open.push(None),
             b']' => drop(open.pop()),

@@ -1,19 +1,26 @@
-//! Cuts a file into JSON documents, in bounded memory, and holds each to the limits.
+//! Splits a file into JSON documents, in bounded memory, and checks their size and depth.
 
 use std::io::{self, Read};
 use std::mem;
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::IgnoredAny;
+
 use super::Unreadable;
-use super::marks::{Marks, Quoting};
-use super::utf16::{self, Utf16};
+use super::punctuation::punctuation;
 
 /// The most bytes in one document, as UTF-8.
-const MOST_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
 /// The most objects and arrays that may be open at once.
-const MOST_DEPTH: u32 = 32;
+const MAX_DEPTH: i32 = 32;
+/// How much is read at a time. Most exports are smaller.
+const CHUNK_BYTES: usize = 128 << 10;
 
-/// How each line begins when Fogwood writes one export a line.
+/// How an export begins as Fogwood writes it.
 const EXPORT_START: &[u8] = br#"{"format":"fogwood-game/"#;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 
 /// One JSON object of a file, such as an export or a receipt. It has not been parsed yet.
 #[derive(Clone, Debug)]
@@ -39,8 +46,7 @@ impl Document {
         str::from_utf8(bytes).map_err(|error| match error.error_len() {
             None => Unreadable::cut_off(),
             Some(_) => {
-                let before = bytes.iter().take(error.valid_up_to());
-                let line = self.line + before.filter(|&&byte| byte == b'\n').count() as u64;
+                let line = self.line + count_newlines(&bytes[..error.valid_up_to()]);
                 let detail = format!("line {line} is neither UTF-8 nor UTF-16; save it as UTF-8");
                 Unreadable::new("encoding", detail)
             }
@@ -48,7 +54,7 @@ impl Document {
     }
 }
 
-/// Stands for a file that could not be opened.
+/// The document for a file that could not be opened.
 impl From<io::Error> for Document {
     fn from(error: io::Error) -> Self {
         Self { line: 1, bytes: Err(error.into()) }
@@ -61,11 +67,11 @@ impl From<io::Error> for Document {
 /// last document, which is [`Unreadable`] for that cause.
 pub struct Documents<'a> {
     input: Box<dyn Read + Send + 'a>,
-    /// What has been read, of which the first `used` bytes are done with.
+    /// What has been read. The first `consumed` bytes are no longer needed.
     buffer: Vec<u8>,
-    used: usize,
+    consumed: usize,
     line: u64,
-    begun: bool,
+    started: bool,
     ended: bool,
 }
 
@@ -73,77 +79,83 @@ impl<'a> Documents<'a> {
     /// The documents that `input` holds.
     pub fn new(input: impl Read + Send + 'a) -> Self {
         let input = Box::new(input);
-        Self { input, buffer: Vec::new(), used: 0, line: 1, begun: false, ended: false }
+        Self { input, buffer: Vec::new(), consumed: 0, line: 1, started: false, ended: false }
     }
 
-    /// The bytes ahead: at least `wanted` of them, unless the input ends first.
+    /// The next `wanted` bytes, or fewer if the input ends first.
     fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
-        if self.buffer.len() - self.used < wanted {
-            self.buffer.drain(..mem::take(&mut self.used));
-            self.buffer.reserve(1 << 16);
-            if self.input.by_ref().take(1 << 16).read_to_end(&mut self.buffer)? < 1 << 16 {
-                // A terminal would wait for a second end of input.
+        if self.buffer.len() - self.consumed < wanted {
+            self.buffer.drain(..mem::take(&mut self.consumed));
+            let more = wanted - self.buffer.len() + CHUNK_BYTES;
+            self.buffer.reserve_exact(more);
+            if self.input.by_ref().take(more as u64).read_to_end(&mut self.buffer)? < more {
+                // Do not read again: a terminal would wait for a second end of input.
                 self.input = Box::new(io::empty());
+                // The decoder writes this when UTF-16 is cut off within a character.
+                if self.buffer.ends_with(REPLACEMENT_CHARACTER) {
+                    self.buffer.truncate(self.buffer.len() - REPLACEMENT_CHARACTER.len());
+                }
             }
         }
-        Ok(&self.buffer[self.used..])
+        let ahead = &self.buffer[self.consumed..];
+        Ok(ahead.get(..wanted).unwrap_or(ahead))
     }
 
-    fn settle_encoding(&mut self) -> Result<(), Unreadable> {
-        let start = self.peek(4)?;
-        if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = start {
-            return Err(Unreadable::new("encoding", "it is UTF-32; save it as UTF-8"));
-        }
-        if let Some(order) = utf16::byte_order(start) {
-            let read = io::Cursor::new(mem::take(&mut self.buffer));
-            let rest = mem::replace(&mut self.input, Box::new(io::empty()));
-            self.input = Box::new(Utf16::new(read.chain(rest), order));
-        }
+    /// Decodes the input from here on, if it is UTF-16. Without a byte-order mark, the zero byte of
+    /// its first character shows that it is.
+    fn decode_utf16(&mut self) -> Result<(), Unreadable> {
+        let encoding = match self.peek(4)? {
+            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => {
+                return Err(Unreadable::new("encoding", "it is UTF-32; save it as UTF-8"));
+            }
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => UTF_16LE,
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => return Ok(()),
+        };
+        let rest = mem::replace(&mut self.input, Box::new(io::empty()));
+        let input = io::Cursor::new(mem::take(&mut self.buffer)).chain(rest);
+        self.input =
+            Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input));
         Ok(())
     }
 
     /// Moves to the start of the next document, and says whether there is one.
-    fn seek(&mut self) -> Result<bool, Unreadable> {
-        let first = !mem::replace(&mut self.begun, true);
+    fn skip_to_document(&mut self) -> Result<bool, Unreadable> {
+        let first = !mem::replace(&mut self.started, true);
         if first {
-            self.settle_encoding()?;
+            self.decode_utf16()?;
         }
         loop {
             match self.peek(40)? {
                 [] if first => return Err(Unreadable::new("empty", "it is empty")),
                 [] => return Ok(false),
                 [b'{', ..] => return Ok(true),
-                [b'\n', ..] => (self.used, self.line) = (self.used + 1, self.line + 1),
-                [b' ' | b'\t' | b'\r', ..] => self.used += 1,
-                // A byte-order mark, which each of several joined files may have had.
-                [0xef, 0xbb, 0xbf, ..] => self.used += 3,
-                other => return Err(Unreadable::foreign(&other[..other.len().min(40)])),
+                [b'\n', ..] => (self.consumed, self.line) = (self.consumed + 1, self.line + 1),
+                [b' ' | b'\t' | b'\r', ..] => self.consumed += 1,
+                // Each of several joined files may have had one.
+                ahead if ahead.starts_with(BYTE_ORDER_MARK) => {
+                    self.consumed += BYTE_ORDER_MARK.len();
+                }
+                ahead => return Err(Unreadable::not_an_object(ahead)),
             }
         }
     }
 
-    fn take_object(&mut self) -> Result<Vec<u8>, Unreadable> {
-        let (mut bytes, mut scan) = (Vec::new(), Scan::default());
-        loop {
-            let lines_before = scan.lines;
-            let ahead = self.peek(1)?;
-            let length = scan.advance(ahead)?;
-            bytes.extend_from_slice(&ahead[..length]);
-            self.used += length;
-            if bytes.len() > MOST_BYTES {
-                let detail = format!("it is larger than the limit of {} MiB", MOST_BYTES >> 20);
-                return Err(Unreadable::new("too_large", detail));
+    fn read_document(&mut self) -> Result<Vec<u8>, Unreadable> {
+        let mut wanted = CHUNK_BYTES;
+        let bytes = loop {
+            let ahead = self.peek(wanted)?;
+            match first_document(ahead) {
+                Some(bytes) => break bytes,
+                None if ahead.len() < wanted || wanted > MAX_BYTES => break ahead,
+                None => wanted = (wanted * 4).min(MAX_BYTES) + 1,
             }
-            // One line that was cut off must not take the exports on the next lines with it.
-            let first_line_ended = (lines_before, scan.lines) == (0, 1);
-            if length == 0
-                || scan.depth == 0
-                || first_line_ended && self.peek(EXPORT_START.len())?.starts_with(EXPORT_START)
-            {
-                self.line += scan.lines;
-                return Ok(bytes);
-            }
-        }
+        };
+        check_limits(bytes)?;
+        let bytes = bytes.to_vec();
+        self.consumed += bytes.len();
+        self.line += count_newlines(&bytes);
+        Ok(bytes)
     }
 }
 
@@ -154,11 +166,11 @@ impl Iterator for Documents<'_> {
         if self.ended {
             return None;
         }
-        let found = self.seek();
+        let found = self.skip_to_document();
         let line = self.line;
         let bytes = match found {
             Ok(false) => return None,
-            Ok(true) => self.take_object(),
+            Ok(true) => self.read_document(),
             Err(unreadable) => Err(unreadable),
         };
         self.ended = bytes.is_err();
@@ -166,35 +178,41 @@ impl Iterator for Documents<'_> {
     }
 }
 
-/// Follows brackets and strings, which is enough to find where an object ends.
-#[derive(Default)]
-struct Scan {
-    depth: u32,
-    lines: u64,
-    quoting: Quoting,
+/// The document that `text` starts with, if it ends within `text`. A malformed one runs up to the
+/// next, so that it does not hide the rest of the file.
+fn first_document(text: &[u8]) -> Option<&[u8]> {
+    let mut stream = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+    if let Some(Ok(_)) = stream.next() {
+        return text.get(..stream.byte_offset());
+    }
+    (1..text.len()).filter(|&at| text[at] == b'{').find_map(|at| {
+        let (before, after) = text.split_at(at);
+        let before = before.strip_suffix(BYTE_ORDER_MARK).unwrap_or(before);
+        let starts_line = before.ends_with(b"\n");
+        let follows_object = before.trim_ascii_end().ends_with(b"}");
+        // Any one of these signs also occurs within a document, so it takes two.
+        let signs = [starts_line, follows_object, after.starts_with(EXPORT_START)];
+        (signs.into_iter().filter(|&sign| sign).count() >= 2).then_some(before)
+    })
 }
 
-impl Scan {
-    /// Takes in `bytes` up to the end of the object or of its first line, and says how many.
-    fn advance(&mut self, bytes: &[u8]) -> Result<usize, Unreadable> {
-        let mut marks = Marks::<false>::new(bytes, self.quoting);
-        let mut taken = bytes.len();
-        for (at, mark) in &mut marks {
-            match mark {
-                b'\n' => self.lines += 1,
-                b'{' | b'[' => self.depth += 1,
-                _ => self.depth = self.depth.saturating_sub(1),
-            }
-            if self.depth > MOST_DEPTH {
-                let detail = format!("it is nested deeper than the limit of {MOST_DEPTH}");
-                return Err(Unreadable::new("too_deep", detail));
-            }
-            if self.depth == 0 || (mark, self.lines) == (b'\n', 1) {
-                taken = at + 1;
-                break;
-            }
+fn check_limits(document: &[u8]) -> Result<(), Unreadable> {
+    // serde_json has no limit on depth that can be set.
+    let mut depth = 0;
+    for (_, mark) in punctuation(document) {
+        depth += i32::from(matches!(mark, b'{' | b'[')) - i32::from(matches!(mark, b'}' | b']'));
+        if depth > MAX_DEPTH {
+            let detail = format!("it is nested deeper than the limit of {MAX_DEPTH}");
+            return Err(Unreadable::new("too_deep", detail));
         }
-        self.quoting = marks.quoting;
-        Ok(taken)
     }
+    if document.len() > MAX_BYTES {
+        let detail = format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(Unreadable::new("too_large", detail));
+    }
+    Ok(())
+}
+
+fn count_newlines(text: &[u8]) -> u64 {
+    text.iter().filter(|&&byte| byte == b'\n').count() as u64
 }

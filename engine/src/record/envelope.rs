@@ -1,12 +1,12 @@
-//! Opens a document as an export or a receipt, or says what else it is.
+//! Parses a document as an export or a receipt, or says what else it is.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Deserializer;
-use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
 use super::export::FORMAT;
 use super::strict::{self, shorten, show};
@@ -14,94 +14,95 @@ use super::{Document, Label, Receipt, Unreadable};
 use crate::game::LOG_FORMAT;
 use crate::{GameId, PlayerId, Seed, TitleId, read_object};
 
-/// The most bytes in an event, and in all that stands beside the events. Only such a piece is ever
-/// held as a tree, which can take a hundred times the room of its text.
-const MOST_PIECE_BYTES: usize = 1 << 20;
+/// The most bytes in one event, and in all the other fields of a document together.
+const MAX_PART_BYTES: usize = 1 << 20;
+/// No true event is shorter than the digits of its hash.
+const MIN_EVENT_BYTES: usize = 64;
 
 /// An export that this engine can check, with its events still as text.
 pub(super) struct Envelope<'a> {
     pub id: GameId,
     pub seed: Seed,
     pub names: BTreeMap<PlayerId, String>,
-    pub events: Vec<&'a str>,
+    pub events: RawEvents<'a>,
     pub receipt: Option<Value>,
 }
 
 impl<'a> Envelope<'a> {
-    /// Opens `text`, which starts on `line` of its file.
-    pub fn open(text: &'a str, line: u64) -> Result<Self, Unreadable> {
-        let Members { mut fields, events } = Members::of(text, line)?;
-        match fields.get("format").and_then(Value::as_str) {
+    /// Parses `text`, which starts on `line` of its file.
+    pub fn parse(text: &'a str, line: u64) -> Result<Self, Unreadable> {
+        let mut members = Members::parse(text, line)?;
+        match members.get("format").as_ref().and_then(Value::as_str) {
             Some(FORMAT) => {}
-            _ if fields.contains_key("signature") => return Err(no_export("it is a receipt")),
-            _ => return Err(no_export(format!("its `format` is not `{FORMAT}`"))),
+            _ if members.has("signature") => return Err(not_an_export("it is a receipt")),
+            _ => return Err(not_an_export(format!("its `format` is not `{FORMAT}`"))),
         }
-        let events = events.ok_or_else(|| no_export("it has no array of `events`"))?;
-        let events: Vec<&str> = events.into_iter().map(RawValue::get).collect();
-        for event in &events {
-            check_size("an event", event.len())?;
-        }
-        if let Some(Ok(created)) = events.first().map(|first| strict::parse(first)) {
+        let events = members.events.take();
+        let events = events.ok_or_else(|| not_an_export("it has no array of `events`"))?;
+        check_size("an event", events.max_bytes)?;
+        if let Some(Ok(created)) = events.texts.first().map(|first| strict::parse_part(first)) {
             require_known(&created)?;
         }
         // Labels prove nothing, so damage to them is no reason to refuse a game.
-        let labels: Vec<Label> = field(&fields, "players").unwrap_or_default();
+        let players = members.fields.get("players");
+        let labels: Vec<Label> =
+            players.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         Ok(Self {
-            id: field(&fields, "id")?,
-            seed: field(&fields, "seed")?,
+            id: members.require("id")?,
+            seed: members.require("seed")?,
             names: labels.into_iter().map(|label| (label.id, label.name)).collect(),
             events,
-            receipt: fields.remove("receipt"),
+            receipt: members.get("receipt"),
         })
     }
 }
 
 impl Document {
-    /// Reads the document as a receipt, or as an export for the sake of its receipt. Whether the
-    /// receipt is authentic is not asked.
+    /// Reads the document as a receipt, or takes the receipt from an export. It does not check the
+    /// signature.
     ///
     /// # Errors
     ///
-    /// It is neither.
+    /// The document is neither a receipt nor an export.
     pub fn receipt(&self) -> Result<Receipt, Unreadable> {
-        let mut fields = Members::of(self.text()?, self.line())?.fields;
-        read_object("", &fields.remove("receipt").unwrap_or(fields.into())).map_err(|refusal| {
+        let members = Members::parse(self.text()?, self.line())?;
+        let receipt = members.get("receipt").unwrap_or_else(|| {
+            let names = ["id", "seq", "hash", "key", "signature"].into_iter();
+            names.filter_map(|name| Some((name, members.get(name)?))).collect()
+        });
+        read_object("", &receipt).map_err(|refusal| {
             let detail = format!("it is not a receipt: {}", shorten(&refusal.to_string()));
             Unreadable::new("not_a_receipt", detail)
         })
     }
 }
 
-fn no_export(why: impl fmt::Display) -> Unreadable {
+fn not_an_export(why: impl fmt::Display) -> Unreadable {
     Unreadable::new("not_an_export", format!("it is not a Fogwood export: {why}"))
 }
 
-fn field<T: DeserializeOwned>(fields: &Map<String, Value>, name: &str) -> Result<T, Unreadable> {
-    let value = fields.get(name).ok_or_else(|| no_export(format!("it has no `{name}`")))?;
-    T::deserialize(value).map_err(|error| no_export(shorten(&format!("`{name}`: {error}"))))
-}
-
 fn check_size(what: &str, bytes: usize) -> Result<(), Unreadable> {
-    if bytes > MOST_PIECE_BYTES {
-        let detail = format!("{what} is larger than the limit of {} MiB", MOST_PIECE_BYTES >> 20);
+    if bytes > MAX_PART_BYTES {
+        let detail = format!("{what} is larger than the limit of {} MiB", MAX_PART_BYTES >> 20);
         return Err(Unreadable::new("too_large", detail));
     }
     Ok(())
 }
 
-/// Sets aside the logs that only another release can judge. Any other fault is for the fold.
+/// Refuses a log whose format, title or rules version this release does not know. The replay finds
+/// any other fault.
 fn require_known(created: &Value) -> Result<(), Unreadable> {
-    let beyond = |name, newest: u16| {
+    let unknown_version = |name, newest: u16| {
         created[name].as_u64().filter(|version| !(1..=newest.into()).contains(version))
     };
-    if let Some(format) = beyond("format", LOG_FORMAT) {
+    if let Some(format) = unknown_version("format", LOG_FORMAT) {
         return Err(Unreadable::unknown("unknown_format", format!("log format {format}")));
     }
     let Some(id) = created["title"].as_str() else { return Ok(()) };
     let Some(title) = TitleId::find(id) else {
         return Err(Unreadable::unknown("unknown_title", format!("the title `{}`", shorten(id))));
     };
-    beyond("rules_version", title.rules_version()).map_or(Ok(()), |version| {
+    unknown_version("rules_version", title.rules_version()).map_or(Ok(()), |version| {
         let what = format!("rules version {version} of {}", title.name());
         Err(Unreadable::unknown("unknown_rules_version", what))
     })
@@ -110,15 +111,16 @@ fn require_known(created: &Value) -> Result<(), Unreadable> {
 /// The members of a document's outermost object.
 #[derive(Default)]
 struct Members<'a> {
-    events: Option<Vec<&'a RawValue>>,
-    fields: Map<String, Value>,
+    events: Option<RawEvents<'a>>,
+    /// The other members, as JSON text.
+    fields: BTreeMap<String, &'a str>,
 }
 
 impl<'a> Members<'a> {
-    fn of(text: &'a str, line: u64) -> Result<Self, Unreadable> {
+    fn parse(text: &'a str, line: u64) -> Result<Self, Unreadable> {
         let mut parser = serde_json::Deserializer::from_str(text);
         let mut refusal = None;
-        let members = parser.deserialize_map(Opener(&mut refusal));
+        let members = parser.deserialize_map(MembersVisitor(&mut refusal));
         let members =
             members.and_then(|members| parser.end().map(|()| members)).map_err(|error| {
                 let (line, column) = (line - 1 + error.line() as u64, error.column());
@@ -126,7 +128,7 @@ impl<'a> Members<'a> {
                 match refusal {
                     Some(refusal) => refusal,
                     None if error.is_eof() => Unreadable::cut_off(),
-                    None if error.is_data() => no_export(format!("`events`: {what}")),
+                    None if error.is_data() => not_an_export(format!("`events`: {what}")),
                     None => {
                         let detail =
                             format!("it is not JSON: {what} at line {line}, column {column}");
@@ -134,22 +136,35 @@ impl<'a> Members<'a> {
                     }
                 }
             })?;
-        let has = |name| members.fields.contains_key(name);
-        let status = members.fields.get("status").and_then(Value::as_u64);
-        if !has("format") && (status.is_some() || has("error") || has("message")) {
-            let mut words = ["detail", "message", "error", "title", "status"].into_iter();
-            let said = show(words.find_map(|name| members.fields.get(name)));
-            let detail = format!("it is a server's error answer, which says {said}");
+        let has_status = members.get("status").is_some_and(|status| status.is_u64());
+        if !members.has("format") && (has_status || members.has("error") || members.has("message"))
+        {
+            let mut names = ["detail", "message", "error", "title", "status"].into_iter();
+            let message = show(names.find_map(|name| members.get(name)).as_ref());
+            let detail = format!("it is a server's error answer, which says {message}");
             return Err(Unreadable::new("error_page", detail));
         }
         Ok(members)
     }
 
-    /// Adds a member other than `events`.
-    fn add(&mut self, key: String, json: &str) -> Result<(), Unreadable> {
-        let value = strict::parse(json);
-        let value = value.map_err(|why| no_export(format!("`{}`: {why}", shorten(&key))))?;
-        // This cannot wait, since a newer format may have any shape from here on.
+    fn has(&self, name: &str) -> bool {
+        self.fields.contains_key(name)
+    }
+
+    fn get(&self, name: &str) -> Option<Value> {
+        strict::parse_part(self.fields.get(name)?).ok()
+    }
+
+    fn require<T: DeserializeOwned>(&self, name: &str) -> Result<T, Unreadable> {
+        let value = self.get(name).ok_or_else(|| not_an_export(format!("it has no `{name}`")))?;
+        T::deserialize(value).map_err(|error| not_an_export(shorten(&format!("`{name}`: {error}"))))
+    }
+
+    /// Checks and adds a member other than `events`.
+    fn add(&mut self, key: String, json: &'a str) -> Result<(), Unreadable> {
+        let value = strict::parse_part(json);
+        let value = value.map_err(|why| not_an_export(format!("`{}`: {why}", shorten(&key))))?;
+        // Check the format at once: the rest of a newer format may not parse.
         if let ("format", Some(format)) = (key.as_str(), value.as_str())
             && format != FORMAT
             && format.starts_with("fogwood-game/")
@@ -157,15 +172,15 @@ impl<'a> Members<'a> {
             let what = format!("the export format `{}`", shorten(format));
             return Err(Unreadable::unknown("unknown_format", what));
         }
-        self.fields.insert(key, value);
+        self.fields.insert(key, json);
         Ok(())
     }
 }
 
-/// Reads [`Members`], and leaves its own reason for refusing them where it is told to.
-struct Opener<'a>(&'a mut Option<Unreadable>);
+/// Reads [`Members`]. A serde error cannot carry an [`Unreadable`], so the visitor stores it here.
+struct MembersVisitor<'a>(&'a mut Option<Unreadable>);
 
-impl<'de> Visitor<'de> for Opener<'_> {
+impl<'de> Visitor<'de> for MembersVisitor<'_> {
     type Value = Members<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -180,8 +195,8 @@ impl<'de> Visitor<'de> for Opener<'_> {
         let (mut members, mut size) = (Members::default(), 0);
         while let Some(key) = access.next_key::<String>()? {
             let is_events = key == "events";
-            if members.fields.contains_key(&key) || is_events && members.events.is_some() {
-                return Err(refuse(no_export(strict::duplicate(&key))));
+            if members.has(&key) || is_events && members.events.is_some() {
+                return Err(refuse(not_an_export(strict::duplicate(&key))));
             }
             if is_events {
                 members.events = Some(access.next_value()?);
@@ -194,5 +209,42 @@ impl<'de> Visitor<'de> for Opener<'_> {
                 .map_err(&mut refuse)?;
         }
         Ok(members)
+    }
+}
+
+/// An export's `events`, as JSON text.
+#[derive(Default)]
+pub(super) struct RawEvents<'a> {
+    /// The events up to and including the first that is too short to be true. The replay cannot get
+    /// past that one, and a list of millions of tiny events would be far larger than their text.
+    pub texts: Vec<&'a str>,
+    /// The last event of the whole array.
+    pub last: Option<&'a str>,
+    /// The size of the largest event of the whole array.
+    max_bytes: usize,
+}
+
+impl<'de> Deserialize<'de> for RawEvents<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for RawEvents<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Self, A::Error> {
+        while let Some(text) = access.next_element()?.map(RawValue::get) {
+            if self.texts.last().is_none_or(|previous| previous.len() >= MIN_EVENT_BYTES) {
+                self.texts.push(text);
+            }
+            self.last = Some(text);
+            self.max_bytes = self.max_bytes.max(text.len());
+        }
+        Ok(self)
     }
 }

@@ -64,13 +64,13 @@ impl Check {
 }
 
 impl Failure {
-    /// Places the failure at `path` in the export.
+    /// Sets the failure's path in the export.
     pub(super) fn at(mut self: Box<Self>, path: &str) -> Box<Self> {
         self.path = Some(shorten(path));
         self
     }
 
-    /// Lays the failure at the event `seq`, within which any path that it has so far lies.
+    /// Attributes the failure to the event `seq`, and puts that event's path before its own.
     pub(super) fn in_event(mut self: Box<Self>, seq: Seq) -> Box<Self> {
         self.seq = Some(seq);
         let path = format!(".events[{seq}]{}", self.path.take().unwrap_or_default());

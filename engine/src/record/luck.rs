@@ -173,7 +173,7 @@ mod tests {
     }
 
     #[test]
-    fn a_seat_is_held_against_the_faces_of_its_die() {
+    fn a_seat_is_compared_with_the_faces_of_its_die() {
         let roll = |odds, faces: &[u8], success| (odds, Roll { faces: faces.to_vec(), success });
         let rolls = [roll(0.25, &[4, 4], true), roll(0.5, &[4], true)];
         let luck = SeatLuck::of(Seat::default(), [1, 2, 2, 3, 3, 4], &rolls);

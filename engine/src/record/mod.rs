@@ -1,8 +1,8 @@
 //! The record of a game, which anyone can check.
 //!
-//! `export` and `receipt` write it. To check it, `documents` cuts a file into JSON documents,
-//! `envelope` opens one as an export, `refold` plays its log again, and `verify` draws the
-//! conclusions. `verbatim` is a short cut through the middle two.
+//! `export` and `receipt` write it. Checking it takes four steps: `documents` splits a file into
+//! JSON documents, `envelope` parses one as an export, `replay` plays its log again, and `verify`
+//! checks the signatures and reports.
 
 pub(crate) mod chain;
 mod documents;
@@ -10,13 +10,11 @@ mod envelope;
 mod export;
 mod failure;
 mod luck;
-mod marks;
+mod punctuation;
 mod receipt;
-mod refold;
+mod replay;
 mod strict;
 mod unreadable;
-mod utf16;
-mod verbatim;
 mod verify;
 
 pub use documents::{Document, Documents};

@@ -70,7 +70,7 @@ pub struct Receipt {
 
 impl Receipt {
     /// Whether `key` made the signature. The check is strict: it refuses the weak keys for which
-    /// anyone can sign, and second spellings of a signature.
+    /// anyone can sign, and non-canonical signatures.
     pub fn is_authentic(&self) -> bool {
         let signature = ed25519_dalek::Signature::from_bytes(&self.signature.0);
         let message = message(self.id, self.seq, self.hash);

@@ -1,11 +1,17 @@
-//! JSON that every reader must take the same way, and where two values part.
+//! Parses JSON strictly, and finds the first difference between two values.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
+
+/// How many values [`parse_part`] keeps. It must be more than any true event has, so that a
+/// truncated event never equals a true one.
+const MAX_KEPT_VALUES: usize = 10_000;
 
 /// Parses `json`.
 ///
@@ -16,38 +22,54 @@ use serde_json::{Map, Value};
 ///
 /// What is malformed, and where.
 pub fn parse_json(json: &[u8]) -> serde_json::Result<Value> {
-    let mut reader = serde_json::Deserializer::from_slice(json);
-    let value = Strict.deserialize(&mut reader)?;
-    reader.end().map(|()| value)
+    parse(serde_json::Deserializer::from_slice(json), usize::MAX)
 }
 
-/// The same, for a piece of a file.
-pub(super) fn parse(json: &str) -> Result<Value, String> {
-    parse_json(json.as_bytes()).map_err(|error| without_position(&error))
+/// Parses one event or field of a document, as strictly as [`parse_json`].
+///
+/// A `Value` can take a hundred times the memory of its text. So after [`MAX_KEPT_VALUES`], values
+/// are checked and then dropped, except for the members of the outermost object.
+pub(super) fn parse_part(json: &str) -> Result<Value, String> {
+    parse(serde_json::Deserializer::from_str(json), MAX_KEPT_VALUES)
+        .map_err(|error| without_position(&error))
 }
 
-/// The message of `error`, whose position counts from the start of a piece, and not of its file.
+fn parse<'de>(
+    mut parser: serde_json::Deserializer<impl serde_json::de::Read<'de>>,
+    budget: usize,
+) -> serde_json::Result<Value> {
+    let value = Strict { budget: &Cell::new(budget), outermost: true }.deserialize(&mut parser)?;
+    parser.end().map(|()| value)
+}
+
+/// The message of `error` without its line and column, which may not count from the file's start.
 pub(super) fn without_position(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what).to_owned()
 }
 
-/// What is said of a key that an object has twice.
+/// The message for a key that an object has twice.
 pub(super) fn duplicate(key: &str) -> String {
     format!("duplicate key `{}`", shorten(key))
 }
 
-struct Strict;
+#[derive(Clone, Copy)]
+struct Strict<'a> {
+    /// How many more values may be kept.
+    budget: &'a Cell<usize>,
+    outermost: bool,
+}
 
-impl<'de> DeserializeSeed<'de> for Strict {
+impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        self.budget.update(|budget| budget.saturating_sub(1));
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Strict {
+impl<'de> Visitor<'de> for Strict<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -80,16 +102,32 @@ impl<'de> Visitor<'de> for Strict {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| access.next_element_seed(Strict).transpose()).collect()
+        let inner = Self { outermost: false, ..self };
+        let mut items = Vec::new();
+        loop {
+            let keep = self.budget.get() > 0;
+            match access.next_element_seed(inner)? {
+                Some(item) if keep => items.push(item),
+                Some(_) => {}
+                None => return Ok(items.into()),
+            }
+        }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut members = Map::new();
+        let inner = Self { outermost: false, ..self };
+        let (mut members, mut dropped) = (Map::new(), BTreeSet::new());
         while let Some(key) = access.next_key::<String>()? {
             match members.entry(key) {
-                Entry::Occupied(taken) => return Err(A::Error::custom(duplicate(taken.key()))),
-                Entry::Vacant(free) => free.insert(access.next_value_seed(Strict)?),
-            };
+                Entry::Vacant(entry) if self.outermost || self.budget.get() > 0 => {
+                    entry.insert(access.next_value_seed(inner)?);
+                }
+                Entry::Vacant(entry) if !dropped.contains(entry.key()) => {
+                    dropped.insert(entry.key().clone());
+                    access.next_value_seed(inner)?;
+                }
+                entry => return Err(A::Error::custom(duplicate(entry.key()))),
+            }
         }
         Ok(members.into())
     }
@@ -111,7 +149,7 @@ impl<'a> Difference<'a> {
         };
         match (expected, found) {
             _ if expected == found => None,
-            // Objects of two types differ as wholes, and not in whichever field sorts first.
+            // Compare fields only within one `type`. Otherwise report the whole objects.
             (Some(Value::Object(ours)), Some(Value::Object(theirs)))
                 if ours.get("type") == theirs.get("type") =>
             {

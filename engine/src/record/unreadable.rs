@@ -1,6 +1,6 @@
 //! Why input could not be checked at all.
 
-/// Input that is no export which this engine can check. It says nothing about any game's honesty.
+/// Input that this engine cannot check as an export. It says nothing about any game's honesty.
 ///
 /// Its message may quote the input, unescaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,8 +29,8 @@ impl Unreadable {
         Self::new(cause, format!("this Fogwood does not know {what}; a newer one may"))
     }
 
-    /// Names what input is, from a `start` that opens no JSON object.
-    pub(super) fn foreign(start: &[u8]) -> Self {
+    /// Says what kind of input begins with `start`, which is not a JSON object.
+    pub(super) fn not_an_object(start: &[u8]) -> Self {
         let (cause, detail) = match start {
             [b'<', ..] => ("error_page", "it is an HTML or XML page, such as a saved error page"),
             [b'H', b'T', b'T', b'P', b'/', ..] => {

@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::envelope::Envelope;
-use super::refold::Refold;
+use super::replay::Replay;
 use super::strict::{self, show};
-use super::{Check, Document, Failure, PublicKey, Receipt, Unreadable, verbatim};
+use super::{Check, Document, Failure, PublicKey, Receipt, Unreadable};
 use crate::{Entry, Event, Game, GameId, PlayerId, Seed, Seq, read_object};
 
 /// What a verifier knows from elsewhere. With none of it, an export can only be shown to be
@@ -22,18 +22,18 @@ pub struct Trust {
     pub receipts: Vec<Receipt>,
 }
 
-/// What came of verifying an export.
+/// The result of verifying an export.
 #[non_exhaustive]
 pub struct Verification {
     /// The id that the export gives.
     pub id: GameId,
     /// The players' names, unchecked and unescaped.
     pub names: BTreeMap<PlayerId, String>,
-    /// The events up to the first that does not hold.
+    /// The events before the first bad one.
     pub events: Vec<Event>,
-    /// The game at its end, if every event holds.
+    /// The game at its end, if every event is valid.
     pub game: Option<Game>,
-    /// The key that signed this very log, if one did and every event holds.
+    /// The key that signed this log, if one did and every event is valid.
     pub key: Option<PublicKey>,
     /// The kept receipts whose events the export was proved to contain.
     pub contained: Vec<Receipt>,
@@ -57,18 +57,11 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// It is no export, or not one that this engine knows how to check. A check that fails is no
-    /// error, but one of [`Verification::failures`].
+    /// The document is not an export that this engine can check. A failed check is not an error: it
+    /// is listed in [`Verification::failures`].
     pub fn verify(&self, trust: &Trust) -> Result<Verification, Unreadable> {
-        let text = self.text()?;
-        let (export, Refold { events, end }) = match verbatim::read(text) {
-            Some(sound) => sound,
-            None => {
-                let export = Envelope::open(text, self.line())?;
-                let refold = Refold::of(export.seed, &export.events);
-                (export, refold)
-            }
-        };
+        let export = Envelope::parse(self.text()?, self.line())?;
+        let Replay { events, end } = Replay::run(export.seed, &export.events.texts);
         let mut failures = Vec::new();
         let mut note = |failure: Box<Failure>| failures.push(*failure);
         let game = end.and_then(|game| same_game(game, export.id)).map_err(&mut note).ok();
@@ -78,11 +71,11 @@ impl Document {
             let failure = Check::Key.failed("another key signed it", trusted.join(" or "), key);
             note(failure.at(".receipt.key"));
         }
-        let holds = |kept: &&Receipt| {
-            let servers = key == Some(kept.key) || trust.keys.contains(&kept.key);
-            contains(&export, &events, kept, servers).map_err(&mut note).is_ok()
+        let is_contained = |kept: &&Receipt| {
+            let is_server_key = key == Some(kept.key) || trust.keys.contains(&kept.key);
+            contains(&export, &events, kept, is_server_key).map_err(&mut note).is_ok()
         };
-        let contained = trust.receipts.iter().filter(holds).copied().collect();
+        let contained = trust.receipts.iter().filter(is_contained).copied().collect();
         let Envelope { id, seed, names, .. } = export;
         let key = key.filter(|_| game.is_some());
         Ok(Verification { id, names, events, game, key, contained, failures, seed })
@@ -90,7 +83,7 @@ impl Document {
 }
 
 impl Verification {
-    /// The last entropy string in the events that hold. Only its author can know that nobody chose
+    /// The last entropy string in the valid events. Only its author can know that nobody chose
     /// the deal.
     pub fn last_entropy(&self) -> Option<Entropy<'_>> {
         self.events.iter().rev().find_map(|event| {
@@ -103,7 +96,7 @@ impl Verification {
         })
     }
 
-    /// The game as it stood at `seq`, if the events hold that far.
+    /// The game as it stood at `seq`, if the events are valid that far.
     pub fn game_at(&self, seq: Seq) -> Option<Game> {
         let (first, rest) = self.events.get(..=seq.0 as usize)?.split_first()?;
         let (mut game, _) = Game::begin(self.seed, first.at, first.entry.clone()).ok()?;
@@ -121,7 +114,7 @@ fn same_game(game: Game, id: GameId) -> Result<Game, Box<Failure>> {
     Ok(game)
 }
 
-/// The key that signed the export's last event as the export gives it.
+/// Checks that the export's receipt is authentic and names its last event, and returns its key.
 fn signer(export: &Envelope) -> Result<PublicKey, Box<Failure>> {
     let unsigned = |detail: String| {
         let found = show(export.receipt.as_ref());
@@ -134,18 +127,18 @@ fn signer(export: &Envelope) -> Result<PublicKey, Box<Failure>> {
         let failure = bad_signature(Check::Signature, "the receipt's signature is bad", &receipt);
         return Err(failure.at(".receipt.signature"));
     }
-    let last = export.events.last().and_then(|last| strict::parse(last).ok());
+    let last = export.events.last.and_then(|last| strict::parse_part(last).ok());
     let last = last.unwrap_or_default();
     let claims: [(_, &Value, _); 3] = [
         ("id", &json!(export.id), json!(receipt.id)),
         ("seq", &last["seq"], json!(receipt.seq)),
         ("hash", &last["hash"], json!(receipt.hash)),
     ];
-    match claims.into_iter().find(|(_, of_log, signed)| *of_log != signed) {
+    match claims.into_iter().find(|(_, in_log, signed)| *in_log != signed) {
         None => Ok(receipt.key),
-        Some((name, of_log, signed)) => {
+        Some((name, in_log, signed)) => {
             let detail = "the receipt does not sign this log's last event";
-            Err(Check::Whole.failed(detail, of_log, signed).at(&format!(".receipt.{name}")))
+            Err(Check::Whole.failed(detail, in_log, signed).at(&format!(".receipt.{name}")))
         }
     }
 }
@@ -155,15 +148,14 @@ fn bad_signature(check: Check, detail: &str, receipt: &Receipt) -> Box<Failure> 
     check.failed(detail, expected, hex::encode(receipt.signature.0))
 }
 
-/// Checks that `events`, which are those of `export` that hold, contain what `kept` signed.
+/// Checks that `events`, the valid events of `export`, include the one that `kept` signed.
 ///
-/// Anyone can sign a receipt, so one accuses the server only if its key is known to be the
-/// `servers`.
+/// Anyone can sign a receipt, so a mismatch proves a rewrite only if `is_server_key`.
 fn contains(
     export: &Envelope,
     events: &[Event],
     kept: &Receipt,
-    servers: bool,
+    is_server_key: bool,
 ) -> Result<(), Box<Failure>> {
     if !kept.is_authentic() {
         let detail = "the kept receipt's signature is bad, so it proves nothing";
@@ -175,7 +167,7 @@ fn contains(
     }
     let (detail, found) = match events.get(kept.seq.0 as usize) {
         Some(event) if event.hash == kept.hash => return Ok(()),
-        Some(event) if servers => {
+        Some(event) if is_server_key => {
             ("history was rewritten at or before this event", event.hash.to_string())
         }
         Some(event) => (
@@ -183,7 +175,7 @@ fn contains(
              this is a rewrite only if both keys are the server's",
             event.hash.to_string(),
         ),
-        None if events.len() < export.events.len() => {
+        None if events.len() < export.events.texts.len() => {
             ("the log does not hold as far as the kept receipt", "a bad event".to_owned())
         }
         None => ("the log ends before the event that the kept receipt signed", "nothing".into()),

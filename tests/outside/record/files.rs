@@ -16,6 +16,8 @@ fn a_file_verifies_however_it_was_saved() {
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
         utf16(&EXPORT, u16::to_le_bytes),
+        utf16(&EXPORT, u16::to_be_bytes),
+        [utf16(&EXPORT, u16::to_le_bytes), b"\n".into()].concat(),
         windows.into(),
         EXPORT.replace('🐉', r"\ud83d\udc09").replace('/', r"\/").into(),
         EXPORT.replace(r#""seq":1,"#, r#""seq":1.0,"#).into(),
@@ -38,6 +40,8 @@ fn unreadable_input_is_given_its_cause_and_is_not_called_tampering() {
     let dragon = EXPORT.find('🐉').unwrap();
     let mut half_a_pair = utf16(&EXPORT[..dragon + 4], u16::to_le_bytes);
     half_a_pair.pop();
+    let mut half_a_colon = utf16(r#"{"format":"#, u16::to_le_bytes);
+    half_a_colon.pop();
     let problem = r#"{"type":"about:blank","status":409,"detail":"the game is not over yet"}"#;
     let long = |bytes| format!(r#""entropy":"{}"#, "x".repeat(bytes));
     let cases: [(Vec<u8>, _, _); _] = [
@@ -47,6 +51,9 @@ fn unreadable_input_is_given_its_cause_and_is_not_called_tampering() {
         (EXPORT.as_bytes()[..dragon + 2].into(), "cut_off", "cut off"),
         (format!("{}\n", &EXPORT[..dragon]).into(), "cut_off", "cut off"),
         (half_a_pair, "cut_off", "cut off"),
+        (half_a_colon, "cut_off", "cut off"),
+        (b"\xff\xfe".into(), "empty", "empty"),
+        (b"\xff\xfe\0\0{\0\0\0".into(), "encoding", "UTF-32"),
         (b"<!DOCTYPE html><h1>502 Bad Gateway</h1>".into(), "error_page", "HTML"),
         (problem.into(), "error_page", "the game is not over yet"),
         (b"Bad Gateway\n".into(), "not_json", "starts `Bad Gateway`"),
@@ -101,4 +108,34 @@ fn each_export_of_a_directory_or_of_json_lines_gets_its_own_verdict_in_order() {
     let quiet = Run::among(&files, &["verify", "--quiet", "."], "");
     quiet.assert_says(1, &["b.jsonl:5: FAILED", "4 verified, 1 failed, 1 unreadable."]);
     assert!(!quiet.out.contains("a.json"));
+}
+
+#[test]
+fn a_malformed_export_does_not_hide_the_next_one() {
+    let indented = format!("{:#}\n", export());
+    let sorted = format!("{}\n", export());
+    let event_a_line = EXPORT.replace(r#"{"seq":"#, "\n{\"seq\":") + "\n";
+    let with_mark = format!("\u{feff}{indented}");
+    for good in [&*EXPORT, &indented, &sorted, &event_a_line, &with_mark] {
+        let malformed = good.replacen(r#""joined""#, "joined", 1);
+        let reports = verify(format!("{malformed}{good}")).reports();
+        assert_eq!(reports.len(), 2, "{reports:?}");
+        assert_eq!(reports[0]["unreadable"]["cause"], "not_json");
+        assert_eq!(reports[1]["ok"], true);
+        assert_eq!(reports[1]["line"], 1 + good.matches('\n').count());
+    }
+}
+
+#[test]
+fn an_export_may_be_exactly_as_large_and_as_deep_as_the_limits() {
+    let of_size =
+        |size: usize| EXPORT.replacen('{', &format!("{{{}", " ".repeat(size - EXPORT.len())), 1);
+    let of_depth = |depth: usize| {
+        let (open, close) = ("[".repeat(depth - 1), "]".repeat(depth - 1));
+        EXPORT.replacen('{', &format!(r#"{{"extra":{open}"\"[["{close},"#), 1)
+    };
+    assert_eq!(verify(of_size(32 << 20)).report(0)["ok"], true);
+    assert_eq!(verify(of_size((32 << 20) + 1)).report(2)["unreadable"]["cause"], "too_large");
+    assert_eq!(verify(of_depth(32)).report(0)["ok"], true);
+    assert_eq!(verify(of_depth(33)).report(2)["unreadable"]["cause"], "too_deep");
 }

@@ -171,3 +171,18 @@ fn text_from_a_file_cannot_drive_the_terminal() {
     }
     run(&["verify", nasty], "").assert_says(2, &[escaped]);
 }
+
+#[test]
+fn a_huge_value_hides_neither_a_change_nor_a_duplicate_key() {
+    let zeros = json!(vec![0; 100_000]);
+    let padded = caught(1, |joined| joined["outcomes"] = zeros.clone());
+    assert_eq!(padded["path"], ".events[1].outcomes[0]");
+    let in_receipt = |extra: &str| {
+        let field = format!(r#""extra":{{"a":{zeros},{extra}}},"signature":"#);
+        verify(EXPORT.replacen(r#""signature":"#, &field, 1))
+    };
+    assert_eq!(in_receipt(r#""b":0,"c":0"#).report(0)["ok"], true);
+    in_receipt(r#""a":0"#).assert_says(2, &["duplicate key `a`"]);
+    in_receipt(r#""b":0,"b":0"#).assert_says(2, &["duplicate key `b`"]);
+    in_receipt(r#""b":[{"c":0,"c":0}]"#).assert_says(2, &["duplicate key `c`"]);
+}

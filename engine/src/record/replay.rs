@@ -1,7 +1,7 @@
-//! Plays an export's log again, and holds each event against the one that the engine makes.
+//! Plays an export's log again, and compares each event with the one that the engine makes.
 //!
-//! Only entries are taken from the export. Outcomes and hashes are made afresh, so recomputing the
-//! hashes gains a forger nothing.
+//! Only entries are taken from the export. The engine computes the outcomes and hashes again, so a
+//! forger gains nothing by recomputing the hashes.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,15 +10,15 @@ use super::strict::{self, Difference, show};
 use super::{Check, Failure};
 use crate::{Entry, Event, Game, Refusal, Seed, Seq, Timestamp, Viewer};
 
-/// As much of a log as holds.
-pub(super) struct Refold {
+pub(super) struct Replay {
+    /// The events before the first bad one.
     pub events: Vec<Event>,
-    /// The game at its last event, or else the fault in the first event that does not hold.
+    /// The game at its last event, or else what is wrong with the first bad event.
     pub end: Result<Game, Box<Failure>>,
 }
 
-impl Refold {
-    pub fn of(seed: Seed, log: &[&str]) -> Self {
+impl Replay {
+    pub fn run(seed: Seed, log: &[&str]) -> Self {
         let mut events = Vec::new();
         let end = fold(seed, log, &mut events);
         let end = end.map_err(|failure| failure.in_event(Seq(events.len() as u32)));
@@ -33,7 +33,7 @@ fn fold(seed: Seed, log: &[&str], events: &mut Vec<Event>) -> Result<Game, Box<F
     let (mut game, created) = begin(seed, first)?;
     events.push(created);
     for text in rest {
-        let found = Found::read(Some(&game), text)?;
+        let found = ExportedEvent::parse(Some(&game), text)?;
         let event = game.fold(found.at, found.entry.clone());
         events.push(found.compare(event.map_err(|why| found.illegal(&why))?)?);
     }
@@ -41,8 +41,8 @@ fn fold(seed: Seed, log: &[&str], events: &mut Vec<Event>) -> Result<Game, Box<F
 }
 
 /// Begins a game from `text`, which should be its first event.
-pub(super) fn begin(seed: Seed, text: &str) -> Result<(Game, Event), Box<Failure>> {
-    let found = Found::read(None, text)?;
+fn begin(seed: Seed, text: &str) -> Result<(Game, Event), Box<Failure>> {
+    let found = ExportedEvent::parse(None, text)?;
     if let Entry::Created(created) = &found.entry
         && created.commitment != seed.commitment()
     {
@@ -58,13 +58,13 @@ pub(super) fn begin(seed: Seed, text: &str) -> Result<(Game, Event), Box<Failure
 }
 
 /// An event as an export gives it.
-struct Found {
+struct ExportedEvent {
     at: Timestamp,
     entry: Entry,
     parts: Parts,
 }
 
-/// An event's JSON, in the order of cause and effect.
+/// An event's JSON, split into the parts that are compared, in that order.
 struct Parts {
     entry: Value,
     outcomes: Option<Value>,
@@ -78,19 +78,19 @@ impl From<Value> for Parts {
     }
 }
 
-impl Found {
+impl ExportedEvent {
     /// Reads `text`, which should be the next event of `game`.
-    fn read(game: Option<&Game>, text: &str) -> Result<Self, Box<Failure>> {
-        let parts = Parts::from(strict::parse(text).map_err(|why| {
+    fn parse(game: Option<&Game>, text: &str) -> Result<Self, Box<Failure>> {
+        let parts = Parts::from(strict::parse_part(text).map_err(|why| {
             Check::Form.failed("the event is ambiguous", "JSON that has one meaning", why)
         })?);
         let Some(mut fields) = parts.entry.as_object().cloned() else {
             return Err(Check::Form.failed("this is no event", "an object", text));
         };
-        let (due, seq) = (game.map_or(Seq(0), |game| game.seq().next()), fields.remove("seq"));
-        if seq.as_ref().and_then(Value::as_u64) != Some(due.0.into()) {
+        let (next_seq, seq) = (game.map_or(Seq(0), |game| game.seq().next()), fields.remove("seq"));
+        if seq.as_ref().and_then(Value::as_u64) != Some(next_seq.0.into()) {
             let detail = "an event is missing, repeated or out of order";
-            return Err(Check::Form.failed(detail, due, show(seq.as_ref())).at(".seq"));
+            return Err(Check::Form.failed(detail, next_seq, show(seq.as_ref())).at(".seq"));
         }
         let at = fields.remove("at");
         let Some(Ok(at)) = at.as_ref().map(Timestamp::deserialize) else {
@@ -102,7 +102,7 @@ impl Found {
         match Entry::read(game.map(|game| game.settings().title), fields) {
             Ok(entry) => Ok(Self { at, entry, parts }),
             Err(why) => {
-                let (path, found) = parts.at_fault(&why);
+                let (path, found) = parts.locate(&why);
                 let detail = format!("the event is malformed: {why}");
                 Err(Check::Form.failed(detail, "the fields of its type", found).at(&path))
             }
@@ -110,15 +110,15 @@ impl Found {
     }
 
     fn illegal(&self, refusal: &Refusal) -> Box<Failure> {
-        let (path, found) = self.parts.at_fault(refusal);
+        let (path, found) = self.parts.locate(refusal);
         let detail = format!("the rules do not allow it: {refusal}");
         Check::Rules.failed(detail, "a legal event", found).at(&path)
     }
 
-    /// Hands back `event`, if it is, as JSON, exactly what was found.
+    /// Returns the engine's `event` if its JSON equals the exported event's.
     fn compare(&self, event: Event) -> Result<Event, Box<Failure>> {
         let (expected, found) = (Parts::from(json!(event.seen_by(Viewer::All))), &self.parts);
-        // Two accidents look like tampering, and are worth naming.
+        // A respelt time and re-encoded text look like tampering, so the messages name them.
         let form = if expected.entry.get("at") == found.entry.get("at") {
             "the event is not written as the log writes it"
         } else {
@@ -155,7 +155,7 @@ impl Found {
 
 impl Parts {
     /// The path and the value that `refusal` is about: a field of the entry, or else all of it.
-    fn at_fault(&self, refusal: &Refusal) -> (String, &Value) {
+    fn locate(&self, refusal: &Refusal) -> (String, &Value) {
         let field = refusal.subject().and_then(|subject| {
             let value = subject.split('.').try_fold(&self.entry, |value, key| value.get(key))?;
             Some((format!(".{subject}"), value))
