@@ -1,7 +1,10 @@
 //! What is said of one export. It claims no more than was proved.
 
-use fogwood_engine::{Failure, Game, Holder, PlayerId, Seat, Trust, Unreadable, Verification};
-use serde_json::json;
+use fogwood_engine::{
+    Failure, Game, Holder, PlayerId, Receipt, Seat, Trust, Unreadable, Verification,
+};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::Verdict;
 use super::files::Source;
@@ -14,6 +17,18 @@ pub(super) struct Findings<'a> {
     pub source: &'a Source,
     pub trust: &'a Trust,
     pub outcome: Result<&'a Verification, &'a Unreadable>,
+}
+
+/// The JSON report. Its lists have an item for each kept receipt, and stay out of the `Value`, which
+/// would take many times their memory.
+#[derive(Serialize)]
+struct JsonReport<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failures: Option<&'a [Failure]>,
+    #[serde(flatten)]
+    fields: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    receipts_contained: Option<&'a [Receipt]>,
 }
 
 impl Findings<'_> {
@@ -29,10 +44,8 @@ impl Findings<'_> {
             Err(why) => json!({"unreadable": {"cause": why.cause(), "detail": why.to_string()}}),
             Ok(checked) => json!({
                 "id": checked.id,
-                "failures": checked.failures,
                 "key": checked.key,
                 "key_trusted": checked.key.is_some_and(|key| self.trust.keys.contains(&key)),
-                "receipts_contained": checked.contained,
                 "game": checked.game.as_ref().map(|game| json!({
                     "title": game.settings().title,
                     "ruleset": game.settings().ruleset,
@@ -50,7 +63,12 @@ impl Findings<'_> {
         report["ok"] = (self.verdict() == Some(Verdict::Passed)).into();
         report["file"] = self.source.file.as_str().into();
         report["line"] = self.source.document.line().into();
-        printable(&report.to_string()) + "\n"
+        let report = JsonReport {
+            failures: self.outcome.ok().map(|checked| &*checked.failures),
+            fields: report,
+            receipts_contained: self.outcome.ok().map(|checked| &*checked.contained),
+        };
+        printable(&serde_json::to_string(&report).expect("a report is JSON")) + "\n"
     }
 
     /// A heading, and indented lines.

@@ -51,7 +51,7 @@ impl Replay {
         }
         if let Some(last) = checked.events.last().map(|event| event.seq) {
             match checked.game_at(self.at.map_or(last, Seq)) {
-                Some(game) => print(&self.tell(&checked, &game)?)?,
+                Some(game) => self.tell(&checked, &game)?,
                 None if checked.game.is_some() => bail!("--at: the log ends at seq {last}"),
                 None => {}
             }
@@ -63,7 +63,7 @@ impl Replay {
         Ok(Verdict::Failed)
     }
 
-    fn tell(&self, checked: &Verification, game: &Game) -> anyhow::Result<String> {
+    fn tell(&self, checked: &Verification, game: &Game) -> anyhow::Result<()> {
         let settings = game.settings();
         if matches!(self.viewer, Viewer::Seat(seat) if seat.number() >= settings.seats) {
             bail!("--as: this game's seats are 0 to {}", settings.seats - 1);
@@ -77,16 +77,22 @@ impl Replay {
         });
         let state = game.state(self.viewer);
         if self.json {
-            let replay = json!({
+            // Print an event at a time: a long log as one `Value` is many times its size as text.
+            print(r#"{"events":["#)?;
+            for event in events {
+                let comma = if event.seq == Seq(0) { "" } else { "," };
+                print(&printable(&format!("{comma}{}", json!(event))))?;
+            }
+            let rest = json!({
                 "id": game.id(), "seq": game.seq(), "hash": game.hash(),
                 "waiting_on": game.waiting_on(), "state": state,
-                "events": events.collect::<Vec<_>>(),
             });
-            return Ok(printable(&replay.to_string()) + "\n");
+            print(&printable(&rest.to_string().replacen('{', "],", 1)))?;
+            return Ok(print("\n")?);
         }
         let story: String = events.map(sentences).collect();
         let table = state.map_or("The table is not set up.".to_owned(), |it| it.draw(&names));
-        Ok(format!("{story}\n{}\n", table.trim_end()))
+        Ok(print(&format!("{story}\n{}\n", table.trim_end()))?)
     }
 }
 

@@ -15,6 +15,8 @@ use super::printable::printable;
 /// How much is read before it is shared among the cores. This bounds memory.
 const BATCH_BYTES: usize = 4 << 20;
 const BATCH_DOCUMENTS: usize = 1024;
+/// About how much each kept receipt adds to each export's report. It counts towards the batch.
+const REPORT_BYTES_PER_RECEIPT: usize = 512;
 
 #[derive(clap::Args)]
 pub(super) struct Verify {
@@ -40,10 +42,11 @@ impl Verify {
         let trust = self.trust()?;
         let mut waiting = self.files.iter().flat_map(|path| sources(path));
         let (mut verified, mut failed, mut unreadable) = (0u64, 0u64, 0u64);
-        let mut batch = next_batch(&mut waiting);
+        let mut batch = next_batch(&mut waiting, &trust);
         while !batch.is_empty() {
             let check = || batch.par_iter().map(|source| self.check(source, &trust)).collect();
-            let (reports, next): (Vec<_>, _) = rayon::join(check, || next_batch(&mut waiting));
+            let (reports, next): (Vec<_>, _) =
+                rayon::join(check, || next_batch(&mut waiting, &trust));
             for (verdict, report) in reports {
                 match verdict {
                     Some(Verdict::Passed) => verified += 1,
@@ -90,13 +93,13 @@ impl Verify {
     }
 }
 
-fn next_batch(waiting: &mut impl Iterator<Item = Source>) -> Vec<Source> {
+fn next_batch(waiting: &mut impl Iterator<Item = Source>, trust: &Trust) -> Vec<Source> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BATCH_BYTES
         && batch.len() < BATCH_DOCUMENTS
         && let Some(source) = waiting.next()
     {
-        bytes += source.document.size();
+        bytes += source.document.size() + trust.receipts.len() * REPORT_BYTES_PER_RECEIPT;
         batch.push(source);
     }
     batch

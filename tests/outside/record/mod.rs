@@ -9,6 +9,8 @@ mod frozen;
 mod fuzz;
 mod games;
 mod luck;
+#[cfg(target_os = "linux")]
+mod memory;
 mod receipts;
 mod replay;
 
