@@ -1,7 +1,7 @@
 //! Moves: south or east, past anything but a creature or the sprite.
 
 use super::action::{CELL_OCCUPIED, NO_PARTY_THERE, PATH_BLOCKED, WRONG_DIRECTION};
-use super::cell::{Cell, Cells, Space, list_steps};
+use super::cell::{Cell, Cells, Space};
 use super::map::Terrain;
 use super::options::Adventure;
 use super::party::Party;
@@ -42,12 +42,13 @@ impl AdventureLand {
         Obstacles { barriers: self.creatures_on_board() | sprite, taken }
     }
 
-    /// Adds each move that [`Self::check_move`] allows, once.
+    /// Adds each move that [`Self::check_move`] allows, once: party by party, in cell order.
     #[inline]
     pub(super) fn list_moves<A: From<Action>>(&self, seat: Seat, actions: &mut Vec<A>) {
-        let Obstacles { barriers, taken } = self.obstacles(seat);
-        let spaces = self.players[seat].parties.iter().map(|party| party.at);
-        list_steps(spaces, (barriers, taken), actions, |from, to| Action::Move { from, to }.into());
+        let obstacles = self.obstacles(seat);
+        for &Party { at: from, .. } in &self.players[seat].parties {
+            actions.extend(obstacles.reach(from).iter().map(|to| Action::Move { from, to }.into()));
+        }
     }
 
     #[inline]

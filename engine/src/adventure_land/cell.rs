@@ -1,14 +1,10 @@
 //! Cells, start spaces and sets of cells. Their names are hashed into logs, and never change.
 
-mod lanes;
-
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-pub(super) use self::lanes::list_steps;
 
 pub(super) const COLUMNS: u8 = 11;
 pub(super) const ROWS: u8 = 10;
