@@ -3,23 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::titles::Components;
-use crate::{Ruleset, TitleId};
-
-/// All that a client needs to offer and draw a title.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct TitleInfo {
-    pub(crate) id: TitleId,
-    /// The rules version that new games get.
-    pub(crate) rules_version: u16,
-    #[serde(flatten)]
-    #[schema(inline)]
-    pub(crate) about: About,
-    /// The faces of the title's dice, rising.
-    #[schema(value_type = Vec<u16>)]
-    pub(crate) die: [u8; 6],
-    pub(crate) components: Components,
-}
+use crate::Ruleset;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct About {

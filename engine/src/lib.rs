@@ -22,6 +22,10 @@
 //! # Ok::<(), fogwood_engine::Refusal>(())
 //! ```
 
+// Imports run one way: `record` → `game` → `bots` → `titles` (the register) → each title's folder →
+// `tactics` → `title` (the contract) → `outcome` → `catalogue` → the small shared types. The one
+// exception is `record::chain`, which `game` uses to hash its events.
+
 #[macro_use]
 mod refusal;
 #[macro_use]
@@ -39,16 +43,18 @@ mod dragonwood;
 mod game;
 mod ids;
 mod json;
+mod outcome;
 mod pile;
 mod prose;
 mod record;
 mod results;
+mod ruleset;
 mod seat;
+mod tactics;
 mod time;
 mod title;
 
 pub use bots::{Bot, Perspective};
-pub use catalogue::TitleInfo;
 pub use chance::{Chance, Seed, Stream};
 pub use game::{
     AbortReason, Aborted, Acted, By, Clock, Created, Entry, Event, Game, Holder, Joined,
@@ -61,9 +67,9 @@ pub use record::{
     Check, Document, Documents, Entropy, Export, FaceCount, Failure, Label, Luck, PublicKey,
     Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification, parse_json,
 };
-pub use refusal::{Fault, Reason, Refusal, reasons};
+pub use refusal::{Fault, Reason, Refusal};
 pub use results::{ScoreLine, SeatResult};
-pub use seat::{Names, Seat, Seats, Viewer};
+pub use ruleset::Ruleset;
+pub use seat::{Names, Seat, Seats, Turn, Viewer};
 pub use time::Timestamp;
-pub use title::{Log, Ruleset, Turn};
-pub use titles::{Action, Options, Outcome, State, Table, TitleId};
+pub use titles::{Action, Log, Options, Outcome, State, Table, TitleId, TitleInfo, reasons};

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::TitleId;
-
 /// The broad class of a [`Reason`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -73,12 +71,6 @@ reasons! {
     SEAT_TAKEN = Conflict "seat_taken" "Someone else has the seat.";
     STALE = Conflict "stale" "`expected_seq` is before the seat's decision opened, or past the head.";
     WRONG_ACTION = Illegal "wrong_action" "The seat's decision calls for another type of action.";
-}
-
-/// Every reason that the engine can give, the titles' included.
-pub fn reasons() -> impl Iterator<Item = &'static Reason> {
-    let of_titles = TitleId::ALL.iter().flat_map(|title| title.reasons());
-    REASONS.iter().chain(of_titles).copied()
 }
 
 impl Reason {

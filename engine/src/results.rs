@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Seat, Seq, Table, Viewer};
+use crate::Seat;
 
 /// One line of a score.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -39,26 +39,4 @@ pub struct SeatResult {
     pub resigned: bool,
     /// The lines that add up to the score.
     pub lines: Vec<ScoreLine>,
-}
-
-/// Scores a table of `seats` as it stands. `resigned` says when a seat resigned.
-pub(crate) fn results(
-    table: &Table,
-    seats: u8,
-    resigned: impl Fn(Seat) -> Option<Seq>,
-) -> Vec<SeatResult> {
-    let standing = |seat| {
-        let lasted = resigned(seat).unwrap_or(Seq(u32::MAX));
-        (lasted, table.score(seat, Viewer::All), table.tie_breaks(seat))
-    };
-    Seat::all(seats)
-        .map(|seat| SeatResult {
-            seat,
-            score: table.score(seat, Viewer::All),
-            rank: 1 + Seat::all(seats).filter(|&other| standing(other) > standing(seat)).count()
-                as u8,
-            resigned: resigned(seat).is_some(),
-            lines: table.score_lines(seat),
-        })
-        .collect()
 }

@@ -1,4 +1,4 @@
-//! Seats at the table, and whose eyes a game is seen through.
+//! Seats, turns and viewers.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -61,6 +61,16 @@ impl<'de> Deserialize<'de> for Seat {
             D::Error::custom(format_args!("no game has a seat {number}; seats count from 0"))
         })
     }
+}
+
+/// The turn under way. Set-up is turn 0, and belongs to the first seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Counts all seats' turns, from 1.
+    pub number: u16,
+    /// Whose turn it is. Other seats may still be waited on.
+    pub seat: Seat,
 }
 
 /// A set of seats.

@@ -3,25 +3,12 @@
 use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::catalogue::About;
-use crate::{
-    Chance, Names, Outcome, Reason, Refusal, ScoreLine, Seat, SeatResult, Seats, Stream, Viewer,
-};
-
-/// Which version of a title's rules is in force.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Ruleset {
-    /// Fogwood's own specification.
-    #[default]
-    House,
-    /// The game as it was published.
-    Rulebook,
-}
+use crate::outcome::TitleLog;
+use crate::{Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer};
 
 /// What every title needs to know to set up.
 #[derive(Clone, Copy, Debug)]
@@ -31,77 +18,10 @@ pub(crate) struct Setup {
     pub first_seat: Seat,
 }
 
-/// The turn under way. Set-up is turn 0, and belongs to the first seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[non_exhaustive]
-pub struct Turn {
-    /// Counts all seats' turns, from 1.
-    pub number: u16,
-    /// Whose turn it is. Other seats may still be waited on.
-    pub seat: Seat,
-}
-
 /// The dice that one action rolled, and whether they achieved what its odds were for.
 pub(crate) struct Roll {
     pub faces: Vec<u8>,
     pub success: bool,
-}
-
-/// An outcome that any title can have.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum CommonOutcome {
-    /// The first seat was settled, and set-up begins.
-    #[schema(examples(json!({"type": "first_seat_settled", "seat": 1, "by_lot": true})))]
-    FirstSeatSettled {
-        seat: Seat,
-        /// False if the game's settings named the seat.
-        by_lot: bool,
-    },
-    /// A seat's turn began.
-    #[schema(examples(json!({"type": "turn_started", "seat": 0, "turn": 7})))]
-    TurnStarted {
-        seat: Seat,
-        /// Counts all seats' turns, from 1.
-        turn: u16,
-    },
-    /// The game finished.
-    #[schema(examples(json!({"type": "game_ended", "ending": "dragons", "results": [
-        {"seat": 0, "score": 13, "rank": 1, "resigned": false,
-         "lines": [{"kind": "creatures", "count": 2, "points": 13}]},
-        {"seat": 1, "score": 0, "rank": 2, "resigned": false,
-         "lines": [{"kind": "creatures", "count": 0, "points": 0}]}]})))]
-    GameEnded {
-        /// One of the title's `endings`, or `resignation`.
-        ending: &'static str,
-        results: Vec<SeatResult>,
-    },
-}
-
-/// Where the rules report what happened. Playouts keep no record, and pay for none.
-pub struct Log<'a>(Option<&'a mut Vec<Outcome>>);
-
-impl<'a> Log<'a> {
-    /// A log that appends to `outcomes`.
-    pub fn to(outcomes: &'a mut Vec<Outcome>) -> Self {
-        Self(Some(outcomes))
-    }
-
-    /// A log that drops everything.
-    pub fn none() -> Self {
-        Self(None)
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, outcome: impl Into<Outcome>) {
-        if let Some(outcomes) = &mut self.0 {
-            outcomes.push(outcome.into());
-        }
-    }
-
-    pub(crate) fn turn_started(&mut self, turn: Turn) {
-        self.push(CommonOutcome::TurnStarted { seat: turn.seat, turn: turn.number });
-    }
 }
 
 /// A board game. The implementing type is its whole state, secrets included, so it is
@@ -143,7 +63,7 @@ pub(crate) trait Title: Copy + PartialEq {
     ) -> Result<Self::Options, Refusal>;
 
     /// Sets up, and plays on to the first decision.
-    fn set_up(setup: Setup, options: &Self::Options, chance: &mut Chance, log: &mut Log) -> Self;
+    fn set_up(setup: Setup, options: &Self::Options, chance: &mut Chance, log: &mut TitleLog<Self::Outcome>) -> Self;
 
     fn turn(&self) -> Turn;
 
@@ -166,7 +86,7 @@ pub(crate) trait Title: Copy + PartialEq {
         seat: Seat,
         action: Self::Action,
         chance: &mut Chance,
-        log: &mut Log,
+        log: &mut TitleLog<Self::Outcome>,
     ) -> Result<(), Refusal>;
 
     /// Which of the catalogue's endings the game has reached.

@@ -9,9 +9,10 @@ use utoipa::openapi::{RefOr, Schema};
 
 use crate::catalogue::About;
 use crate::json::read_object;
-use crate::title::{CommonOutcome, Roll, Setup, Title};
+use crate::outcome::{CommonOutcome, TitleLog};
+use crate::title::{Roll, Setup, Title};
 use crate::{
-    Chance, Log, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, TitleInfo, Turn,
+    Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, SeatResult, Seats, Seq, Stream, Turn,
     Viewer,
 };
 
@@ -44,7 +45,7 @@ macro_rules! titles {
         /// A title's cards, map and pieces.
         #[derive(Debug, Serialize, ToSchema)]
         #[serde(tag = "title")]
-        pub(crate) enum Components { $(#[serde(rename = $id)] $title($folder::Components)),* }
+        enum Components { $(#[serde(rename = $id)] $title($folder::Components)),* }
 
         /// Something that a seat does.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
@@ -169,7 +170,7 @@ macro_rules! titles {
 
             pub(crate) fn narrate(&self, title: TitleId, names: &Names) -> String {
                 match self {
-                    Self::Common(outcome) => outcome.narrate(title, names),
+                    Self::Common(outcome) => outcome.narrate(|| title.about(), names),
                     $(Self::$title(outcome) => $title::narrate(outcome, names)),*
                 }
             }
@@ -190,7 +191,7 @@ macro_rules! titles {
                 log: &mut Log,
             ) -> Self {
                 match options {
-                    $(Options::$title(options) => Self::$title($title::set_up(setup, options, chance, log))),*
+                    $(Options::$title(options) => Self::$title($title::set_up(setup, options, chance, &mut log.for_title()))),*
                 }
             }
 
@@ -230,7 +231,7 @@ macro_rules! titles {
                     refuse!(crate::refusal::NOT_YOUR_TURN, "the game is not waiting on seat {seat}");
                 }
                 match (self, action) {
-                    $((Self::$title(state), Action::$title(action)) => state.apply(seat, action, chance, log),)*
+                    $((Self::$title(state), Action::$title(action)) => state.apply(seat, action, chance, &mut log.for_title()),)*
                     #[allow(unreachable_patterns)]
                     _ => refuse!(crate::refusal::WRONG_ACTION, "that action belongs to another title"),
                 }
@@ -247,6 +248,49 @@ macro_rules! titles {
 titles! {
     Dragonwood in dragonwood as "dragonwood",
     AdventureLand in adventure_land as "adventure_land",
+}
+
+/// All that a client needs to offer and draw a title.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct TitleInfo {
+    id: TitleId,
+    /// The rules version that new games get.
+    rules_version: u16,
+    #[serde(flatten)]
+    #[schema(inline)]
+    about: About,
+    /// The faces of the title's dice, rising.
+    #[schema(value_type = Vec<u16>)]
+    die: [u8; 6],
+    components: Components,
+}
+
+/// Where a table reports what happened. A bot's playouts keep no record, which makes them cheaper.
+pub struct Log<'a>(Option<&'a mut Vec<Outcome>>);
+
+impl<'a> Log<'a> {
+    /// A log that appends to `outcomes`.
+    pub fn to(outcomes: &'a mut Vec<Outcome>) -> Self {
+        Self(Some(outcomes))
+    }
+
+    /// A log that drops everything.
+    pub fn none() -> Self {
+        Self(None)
+    }
+
+    pub(crate) fn push(&mut self, outcome: CommonOutcome) {
+        if let Some(outcomes) = &mut self.0 {
+            outcomes.push(outcome.into());
+        }
+    }
+
+    fn for_title<O>(&mut self) -> TitleLog<'_, O>
+    where
+        Outcome: From<O>,
+    {
+        self.0.as_deref_mut().map_or(TitleLog::none(), TitleLog::to)
+    }
 }
 
 impl Table {
@@ -268,6 +312,25 @@ impl Table {
     /// A seat's score if the game ended now, less whatever `viewer` cannot see.
     pub fn score(&self, seat: Seat, viewer: Viewer) -> i32 {
         with_title!(self, state => state.score(seat, viewer))
+    }
+
+    /// Scores and ranks a table of `seats` as it stands. `resigned` says when a seat resigned.
+    pub(crate) fn rank(&self, seats: u8, resigned: impl Fn(Seat) -> Option<Seq>) -> Vec<SeatResult> {
+        let standing = |seat| {
+            let played_until = resigned(seat).unwrap_or(Seq(u32::MAX));
+            (played_until, self.score(seat, Viewer::All), self.tie_breaks(seat))
+        };
+        let result = |seat| {
+            let ahead = Seat::all(seats).filter(|&other| standing(other) > standing(seat));
+            SeatResult {
+                seat,
+                score: self.score(seat, Viewer::All),
+                rank: 1 + ahead.count() as u8,
+                resigned: resigned(seat).is_some(),
+                lines: self.score_lines(seat),
+            }
+        };
+        Seat::all(seats).map(result).collect()
     }
 
     pub(crate) fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {
@@ -321,6 +384,12 @@ impl From<CommonOutcome> for Outcome {
     fn from(outcome: CommonOutcome) -> Self {
         Self::Common(outcome)
     }
+}
+
+/// Every reason that the engine can give, the titles' included.
+pub fn reasons() -> impl Iterator<Item = &'static Reason> {
+    let of_titles = TitleId::ALL.iter().flat_map(|title| title.reasons());
+    crate::refusal::REASONS.iter().chain(of_titles).copied()
 }
 
 fn schemas<T: ToSchema>() -> Vec<(String, RefOr<Schema>)> {

@@ -5,10 +5,10 @@ use super::cell::Cell;
 use super::dice::{self, Dice, FACES, MOST_DICE};
 use super::party::Party;
 use super::piece::{Values, creature_points};
-use super::{Action, AdventureLand, Outcome, Phase};
+use super::{Log, Action, AdventureLand, Outcome, Phase};
 use crate::prose::count;
 use crate::refusal::WRONG_ACTION;
-use crate::{Chance, Log, Refusal, Ruleset, Seat};
+use crate::{Chance, Refusal, Ruleset, Seat};
 
 /// A fight in which the party is still short.
 #[derive(Clone, Copy, PartialEq)]

@@ -39,12 +39,15 @@ use self::fight::Fight;
 use self::party::Party;
 use self::piece::{Stacks, Values};
 use crate::catalogue::About;
+use crate::outcome::TitleLog;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
 use crate::title::{Roll, Setup, Title};
 use crate::{
-    Chance, Log, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
+    Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
 };
+
+type Log<'a> = TitleLog<'a, Outcome>;
 
 /// A game of Adventure Land.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,8 +5,8 @@ use super::cell::{Cell, Cells, Space};
 use super::map::Terrain;
 use super::options::Adventure;
 use super::party::Party;
-use super::{Action, AdventureLand, Outcome};
-use crate::{Log, Refusal, Ruleset, Seat};
+use super::{Log, Action, AdventureLand, Outcome};
+use crate::{Refusal, Ruleset, Seat};
 
 /// What is in the way of one seat's parties.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use super::cell::{Cell, Space};
 use super::options::Adventure;
 use super::piece::{Piece, Values};
 use super::scoring::{FIND_POINTS, GOLD_POINTS};
-use super::{AdventureLand, Outcome};
-use crate::{Log, Ruleset, Seat};
+use super::{Log, AdventureLand, Outcome};
+use crate::{Ruleset, Seat};
 
 /// One adventurer, or several once merged, with their companions.
 #[derive(Clone, Copy, Default, PartialEq)]

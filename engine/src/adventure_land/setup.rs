@@ -6,11 +6,11 @@ use super::cell::{CELLS, Cells, Space};
 use super::map::Terrain;
 use super::party::Party;
 use super::piece::{HERBS, Piece, SWORDS, Stacks, creatures};
-use super::{AdventureLand, Options, OutOfPlay, Phase, Player};
+use super::{Log, AdventureLand, Options, OutOfPlay, Phase, Player};
 use crate::pile::Pile;
 use crate::seat::PerSeat;
 use crate::title::Setup;
-use crate::{Chance, Log, Seat, Turn};
+use crate::{Chance, Seat, Turn};
 
 const OPENING_CARDS: u8 = 8;
 

@@ -3,9 +3,9 @@
 use super::cell::Cell;
 use super::map::Terrain;
 use super::piece::{Piece, boxed};
-use super::{AdventureLand, Outcome};
+use super::{Log, AdventureLand, Outcome};
 use crate::pile::Pile;
-use crate::{Chance, Log, Ruleset};
+use crate::{Chance, Ruleset};
 
 impl AdventureLand {
     pub(super) fn shuffle_terrain_deck(&mut self, chance: &mut Chance) {

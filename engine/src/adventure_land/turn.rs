@@ -3,9 +3,9 @@
 use super::action::MUST_MOVE;
 use super::cell::Cell;
 use super::piece::Piece;
-use super::{Action, AdventureLand, Outcome, Phase};
+use super::{Log, Action, AdventureLand, Outcome, Phase};
 use crate::refusal::WRONG_ACTION;
-use crate::{Chance, Log, Refusal, Ruleset, Seat, Turn};
+use crate::{Chance, Refusal, Ruleset, Seat, Turn};
 
 pub(super) const CARDS_A_TURN: u8 = 2;
 pub(super) const MOVES_A_TURN: u8 = 2;

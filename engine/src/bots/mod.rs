@@ -1,7 +1,6 @@
 //! Players that the server provides. What they know of each title is in its [`Tactics`].
 
 mod search;
-mod tactics;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +9,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub(crate) use self::tactics::{Best, Shortlist, Tactics};
+use crate::tactics::Tactics;
 use crate::{Action, Seat, Stream, Table, Viewer};
 
 /// A built-in player.

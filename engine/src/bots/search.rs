@@ -4,8 +4,8 @@
 //! `greedy` in every seat, and the worse half is dropped until one is left. Work is counted in
 //! actions played, never in time, so a busy machine makes the same choice.
 
-use super::{Shortlist, Tactics};
 use crate::seat::PerSeat;
+use crate::tactics::{Shortlist, Tactics};
 use crate::{Chance, Seat, Stream, Viewer};
 
 const MOST_CANDIDATES: usize = 6;

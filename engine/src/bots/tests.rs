@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::*;
-use crate::results::results;
 use crate::{Chance, Game, Log, NewGame, SeatResult, Settings, TitleId};
 
 /// Two seats at each title and rule set, with the default options.
@@ -46,7 +45,7 @@ fn duel(settings: &Settings, bots: [Bot; 2], deals: u8) -> Vec<[SeatResult; 2]> 
         let end = play(settings, deal, |table, seat, luck| {
             choice(bots[seat.index() ^ side], table, seat, luck)
         });
-        let results = results(&end, 2, |_| None);
+        let results = end.rank(2, |_| None);
         [results[side].clone(), results[1 - side].clone()]
     });
     results.collect()

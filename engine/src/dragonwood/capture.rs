@@ -12,9 +12,9 @@ use super::wood::WoodCard::{
     LuckyMushroom, MagicalUnicorn, SilverSword,
 };
 use super::wood::{Enhancements, Kind, WoodCard};
-use super::{Dragonwood, LANDSCAPE_SIZE, Outcome};
+use super::{Log, Dragonwood, LANDSCAPE_SIZE, Outcome};
 use crate::prose::list;
-use crate::{Chance, Log, Refusal, Seat};
+use crate::{Chance, Refusal, Seat};
 
 pub(super) const SPELL_CARDS: u8 = 3;
 const SPELL_THROW: Throw = Throw { dice: 2, bonus: 0, needed: 6, mushroom: false };

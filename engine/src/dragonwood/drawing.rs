@@ -3,9 +3,9 @@
 use tinyvec::ArrayVec;
 
 use super::card::{Card, Cards};
-use super::{Dragonwood, Outcome};
+use super::{Log, Dragonwood, Outcome};
 use crate::pile::Pile;
-use crate::{Chance, Log, Seat};
+use crate::{Chance, Seat};
 
 pub(super) type AdventureCards = ArrayVec<[Card; 64]>;
 

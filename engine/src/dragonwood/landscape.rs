@@ -3,9 +3,9 @@
 use super::card::Card;
 use super::outcome::DiscardReason;
 use super::wood::{Kind, WoodCard};
-use super::{Dragonwood, HAND_LIMIT, Outcome, Phase};
+use super::{Log, Dragonwood, HAND_LIMIT, Outcome, Phase};
 use crate::seat::PerSeat;
-use crate::{Chance, Log, Seat, Seats};
+use crate::{Chance, Seat, Seats};
 
 impl Dragonwood {
     /// Turns cards until the Landscape is full, the deck is empty, or an event calls for decisions.

@@ -34,15 +34,18 @@ use self::card::{Card, Cards};
 use self::outcome::DiscardReason;
 use self::wood::{Enhancements, WoodCard};
 use crate::catalogue::About;
+use crate::outcome::TitleLog;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
 use crate::title::{Roll, Setup, Title};
 use crate::{
-    Chance, Log, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
+    Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
 };
 
 const HAND_LIMIT: u8 = 9;
 const LANDSCAPE_SIZE: usize = 5;
+
+type Log<'a> = TitleLog<'a, Outcome>;
 
 /// A game of Dragonwood.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,10 +4,10 @@ use tinyvec::ArrayVec;
 
 use super::card::{Cards, LADYBUGS};
 use super::wood::{Kind, WoodCard};
-use super::{Dragonwood, LANDSCAPE_SIZE, Options, Outcome, Phase};
+use super::{Log, Dragonwood, LANDSCAPE_SIZE, Options, Outcome, Phase};
 use crate::pile::Pile;
 use crate::title::Setup;
-use crate::{Chance, Log, Ruleset, Turn};
+use crate::{Chance, Ruleset, Turn};
 
 const OPENING_HAND: u8 = 5;
 

@@ -4,9 +4,9 @@ use super::action::{CARD_NOT_IN_HAND, DUPLICATE_CARD};
 use super::capture::Attempt;
 use super::card::Cards;
 use super::outcome::DiscardReason;
-use super::{Action, Dragonwood, HAND_LIMIT, Outcome, Phase};
+use super::{Log, Action, Dragonwood, HAND_LIMIT, Outcome, Phase};
 use crate::refusal::WRONG_ACTION;
-use crate::{Chance, Log, Refusal, Ruleset, Seat, Seats, Turn};
+use crate::{Chance, Refusal, Ruleset, Seat, Seats, Turn};
 
 /// Keeps endless reloading from holding a game open.
 const TURN_CAP: u16 = 1000;

@@ -7,13 +7,13 @@ use super::{
     Created, Entry, Event, Game, Holder, Joined, NewGame, OnTimeout, Place, Started, Status, Wait,
 };
 use crate::chance::Key;
+use crate::outcome::CommonOutcome;
 use crate::record::chain;
 use crate::refusal::{INVALID_FIELD, OUT_OF_ORDER};
 use crate::seat::PerSeat;
-use crate::title::CommonOutcome;
 use crate::{
     By, Chance, GameId, Hash, Log, Outcome, PlayerId, Refusal, Seat, Seed, Seq, Table, Timestamp,
-    Turn, results,
+    Turn,
 };
 
 impl Game {
@@ -212,7 +212,7 @@ impl Game {
             return;
         };
         let results =
-            results::results(table, self.settings().seats, |seat| self.places[seat].resigned);
+            table.rank(self.settings().seats, |seat| self.places[seat].resigned);
         log.push(CommonOutcome::GameEnded { ending, results: results.clone() });
         self.end = Some((ending, results));
         self.status = Status::Finished;

@@ -1,8 +1,6 @@
 //! Events in plain sentences.
 
 use super::{AbortReason, Entry, LeaveReason, OnTimeout, SeenEvent};
-use crate::prose::{count, list};
-use crate::title::CommonOutcome;
 use crate::{Names, Ruleset, TitleId};
 
 impl SeenEvent {
@@ -49,27 +47,4 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
             AbortReason::Expired => "The game expires without starting.".to_owned(),
         },
     })
-}
-
-impl CommonOutcome {
-    pub(crate) fn narrate(&self, title: TitleId, names: &Names) -> String {
-        match self {
-            Self::FirstSeatSettled { seat, by_lot } => {
-                format!("{} goes first{}.", &names[*seat], if *by_lot { ", by lot" } else { "" })
-            }
-            Self::TurnStarted { seat, turn } => format!("Turn {turn}: {}.", &names[*seat]),
-            Self::GameEnded { ending, results } => {
-                let endings = title.about().endings;
-                let why = endings.iter().find(|term| term.id == *ending);
-                let why = why.map_or("Too few are left playing.", |term| term.summary);
-                let winners = results.iter().filter(|result| result.rank == 1);
-                let verb = if winners.clone().count() == 1 { "wins" } else { "share the win" };
-                let winners = list(winners.map(|result| &names[result.seat]));
-                let scores = results.iter().map(|result| {
-                    format!("{} has {}", &names[result.seat], count(result.score, "point"))
-                });
-                format!("The game is over. {why} {winners} {verb}: {}.", list(scores))
-            }
-        }
-    }
 }

@@ -5,8 +5,9 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::json::{Object, read_object};
+use crate::outcome::CommonOutcome;
 use crate::refusal::INVALID_FIELD;
-use crate::title::{CommonOutcome, Setup};
+use crate::title::Setup;
 use crate::{Bot, Chance, Log, Options, PlayerId, Refusal, Ruleset, Seat, Seed, Table, TitleId};
 
 /// Who may see a game.

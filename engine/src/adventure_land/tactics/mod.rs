@@ -12,7 +12,7 @@ use super::options::Adventure;
 use super::party::Party;
 use super::piece::Piece;
 use super::{Action, AdventureLand, Phase};
-use crate::bots::{Shortlist, Tactics};
+use crate::tactics::{Shortlist, Tactics};
 use crate::title::Title;
 use crate::{Ruleset, Seat, Viewer};
 

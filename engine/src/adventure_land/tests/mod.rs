@@ -78,7 +78,7 @@ impl AdventureLand {
     }
 
     fn attempt(&mut self, action: &Value) -> Result<Vec<Value>, Refusal> {
-        let (seat, mut outcomes) = (self.waiting_on().iter().next().unwrap(), Vec::new());
+        let (seat, mut outcomes) = (self.waiting_on().iter().next().unwrap(), Vec::<crate::Outcome>::new());
         self.apply(seat, read(action), &mut Chance::new([2; 32]), &mut Log::to(&mut outcomes))?;
         Ok(read(outcomes))
     }

@@ -89,7 +89,7 @@ fn only_its_seat_learns_the_value_of_a_herb_or_sword() {
     };
     for to in ["A1", "D1"] {
         let told = |value, viewer| {
-            let (mut game, mut outcomes) = (position(value), Vec::new());
+            let (mut game, mut outcomes) = (position(value), Vec::<crate::Outcome>::new());
             let (action, mut chance) = (read(go("west-1", to)), Chance::new([2; 32]));
             game.apply(BLACK, action, &mut chance, &mut Log::to(&mut outcomes)).unwrap();
             let outcomes: Vec<_> = outcomes.iter().map(|outcome| outcome.masked(viewer)).collect();

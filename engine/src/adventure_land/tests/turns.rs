@@ -15,7 +15,7 @@ fn empty_the_supplies(game: &mut AdventureLand) {
 fn an_empty_house_deck_is_shuffled_and_then_places_nothing() {
     // No party is on the grid, so the cards can be turned with no fight to decide.
     let mut game = dealt(House, "fellowship", 4);
-    let (mut chance, mut outcomes) = (Chance::new([3; 32]), Vec::new());
+    let (mut chance, mut outcomes) = (Chance::new([3; 32]), Vec::<crate::Outcome>::new());
     while !game.terrain_deck.is_empty() {
         game.cards_left = 2;
         game.turn_card(&mut chance, &mut Log::none());

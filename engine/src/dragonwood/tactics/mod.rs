@@ -16,7 +16,7 @@ use super::dice::MOST_DICE;
 use super::sets::Attack;
 use super::wood::{Enhancements, Kind, WoodCard};
 use super::{Action, Dragonwood, LANDSCAPE_SIZE, Phase};
-use crate::bots::{Best, Shortlist, Tactics};
+use crate::tactics::{Best, Shortlist, Tactics};
 use crate::{Chance, Seat};
 
 impl Tactics for Dragonwood {

@@ -1,7 +1,8 @@
 //! What a title teaches the bots.
 
+use crate::outcome::TitleLog;
 use crate::title::Title;
-use crate::{Chance, Log, Seat, Viewer};
+use crate::{Chance, Seat, Viewer};
 
 /// A title's rules of thumb, all reckoned in points of the final score.
 ///
@@ -41,7 +42,7 @@ pub(crate) trait Tactics: Title {
 
     /// Plays a legal action, and keeps no record.
     fn play_unlogged(&mut self, seat: Seat, action: Self::Action, chance: &mut Chance) {
-        let played = self.apply(seat, action, chance, &mut Log::none());
+        let played = self.apply(seat, action, chance, &mut TitleLog::none());
         debug_assert!(played.is_ok(), "{action:?} was rated, but is not legal");
     }
 
