@@ -1,18 +1,24 @@
 //! The contract that a title implements. `conformance` holds every title to the laws stated here.
 
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
-use serde::de::DeserializeOwned;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
 use crate::catalogue::About;
 use crate::outcome::TitleLog;
-use crate::{Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer};
+use crate::refusal::INVALID_FIELD;
+use crate::{
+    Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
+};
 
 /// What every title needs to know to set up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setup {
+    /// A version for which [`Title::seat_range`] gives a range.
+    pub rules_version: u16,
     pub ruleset: Ruleset,
     pub seats: u8,
     pub first_seat: Seat,
@@ -39,7 +45,8 @@ pub(crate) trait Title: Copy + PartialEq {
 
     /// Options as a creator gives them: all optional, with unknown ones refused.
     type Choices: DeserializeOwned + ToSchema;
-    /// Options with their defaults filled in. Read back as `Choices`, they settle to themselves.
+    /// Options with their defaults filled in. Read back as `Choices`, they pass
+    /// [`Title::check_options`] unchanged.
     type Options: Serialize + ToSchema;
     /// Tagged by `type`. Equal actions serialise alike, whatever order their arrays came in.
     type Action: Copy + Debug + PartialEq + Serialize + DeserializeOwned + ToSchema;
@@ -55,15 +62,28 @@ pub(crate) trait Title: Copy + PartialEq {
 
     fn components() -> Self::Components;
 
-    /// Checks a creator's choices, and fills in the defaults.
-    fn settle(
+    /// The numbers of seats that a rules version allows, or `None` if there is no such version.
+    /// For a released version the answer never changes.
+    fn seat_range(rules_version: u16) -> Option<RangeInclusive<u8>>;
+
+    /// Gives today's default to each option that a creator left out. Only new games call this.
+    fn fill_defaults(choices: Self::Choices, ruleset: Ruleset, seats: u8) -> Self::Choices;
+
+    /// Checks a full set of options, new or stored, against the limits of a rules version. It fills
+    /// in nothing, and for a released version it accepts the same options for ever.
+    fn check_options(
         choices: Self::Choices,
+        rules_version: u16,
         ruleset: Ruleset,
-        seats: u8,
     ) -> Result<Self::Options, Refusal>;
 
     /// Sets up, and plays on to the first decision.
-    fn set_up(setup: Setup, options: &Self::Options, chance: &mut Chance, log: &mut TitleLog<Self::Outcome>) -> Self;
+    fn set_up(
+        setup: Setup,
+        options: &Self::Options,
+        chance: &mut Chance,
+        log: &mut TitleLog<Self::Outcome>,
+    ) -> Self;
 
     fn turn(&self) -> Turn;
 
@@ -127,4 +147,10 @@ pub(crate) trait Title: Copy + PartialEq {
     /// A name for every piece, wherever it is. The names never change during a game.
     #[cfg(test)]
     fn pieces(&self) -> Vec<String>;
+}
+
+/// The value of an option that [`Title::check_options`] cannot do without.
+pub(crate) fn required<T>(id: &str, value: Option<T>) -> Result<T, Refusal> {
+    let field = format!("options.{id}");
+    value.ok_or_else(|| INVALID_FIELD.because(format!("`{field}` is missing")).about(&field))
 }

@@ -1,6 +1,7 @@
 //! The register of titles, and the unions that let everything else ignore which one is in play.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -132,14 +133,35 @@ macro_rules! titles {
                 match self { $(Self::$title => Components::$title($title::components())),* }
             }
 
-            pub(crate) fn settle(
+            /// The numbers of seats that a rules version allows, if there is such a version.
+            pub(crate) fn seat_range(self, rules_version: u16) -> Option<RangeInclusive<u8>> {
+                match self { $(Self::$title => $title::seat_range(rules_version)),* }
+            }
+
+            /// Reads the options of a new game: today's defaults, and the newest version's limits.
+            pub(crate) fn new_options(
                 self,
-                choices: &Value,
+                json: &Value,
                 ruleset: Ruleset,
                 seats: u8,
             ) -> Result<Options, Refusal> {
                 match self {
-                    $(Self::$title => $title::settle(read_object("options", choices)?, ruleset, seats)
+                    $(Self::$title => {
+                        let choices = $title::fill_defaults(read_object("options", json)?, ruleset, seats);
+                        $title::check_options(choices, $title::RULES_VERSION, ruleset).map(Options::$title)
+                    }),*
+                }
+            }
+
+            /// Reads the options of an existing game: no defaults, and its own version's limits.
+            pub(crate) fn stored_options(
+                self,
+                json: &Value,
+                rules_version: u16,
+                ruleset: Ruleset,
+            ) -> Result<Options, Refusal> {
+                match self {
+                    $(Self::$title => $title::check_options(read_object("options", json)?, rules_version, ruleset)
                         .map(Options::$title)),*
                 }
             }
@@ -315,7 +337,11 @@ impl Table {
     }
 
     /// Scores and ranks a table of `seats` as it stands. `resigned` says when a seat resigned.
-    pub(crate) fn rank(&self, seats: u8, resigned: impl Fn(Seat) -> Option<Seq>) -> Vec<SeatResult> {
+    pub(crate) fn rank(
+        &self,
+        seats: u8,
+        resigned: impl Fn(Seat) -> Option<Seq>,
+    ) -> Vec<SeatResult> {
         let standing = |seat| {
             let played_until = resigned(seat).unwrap_or(Seq(u32::MAX));
             (played_until, self.score(seat, Viewer::All), self.tie_breaks(seat))

@@ -5,7 +5,7 @@ use super::cell::Cell;
 use super::dice::{self, Dice, FACES, MOST_DICE};
 use super::party::Party;
 use super::piece::{Values, creature_points};
-use super::{Log, Action, AdventureLand, Outcome, Phase};
+use super::{Action, AdventureLand, Log, Outcome, Phase};
 use crate::prose::count;
 use crate::refusal::WRONG_ACTION;
 use crate::{Chance, Refusal, Ruleset, Seat};

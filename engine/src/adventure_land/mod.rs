@@ -24,6 +24,8 @@ mod tests;
 mod turn;
 mod view;
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 use tinyvec::ArrayVec;
 use utoipa::ToSchema;
@@ -151,8 +153,16 @@ impl Title for AdventureLand {
         Components::new()
     }
 
-    fn settle(choices: Self::Choices, _: Ruleset, _: u8) -> Result<Options, Refusal> {
-        Options::settle(choices)
+    fn seat_range(rules_version: u16) -> Option<RangeInclusive<u8>> {
+        (rules_version == 1).then_some(2..=4)
+    }
+
+    fn fill_defaults(choices: Self::Choices, _: Ruleset, _: u8) -> Self::Choices {
+        choices.with_defaults()
+    }
+
+    fn check_options(choices: Self::Choices, _: u16, _: Ruleset) -> Result<Options, Refusal> {
+        choices.check()
     }
 
     fn set_up(setup: Setup, options: &Options, chance: &mut Chance, log: &mut Log) -> Self {

@@ -5,7 +5,7 @@ use super::cell::{Cell, Cells, Space};
 use super::map::Terrain;
 use super::options::Adventure;
 use super::party::Party;
-use super::{Log, Action, AdventureLand, Outcome};
+use super::{Action, AdventureLand, Log, Outcome};
 use crate::{Refusal, Ruleset, Seat};
 
 /// What is in the way of one seat's parties.

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::map::{DEFAULT_MAP, Map, Terrain};
 use crate::catalogue::{GridLetter, OptionInfo, OptionValues, Term};
+use crate::title::required;
 use crate::{Refusal, Ruleset};
 
 /// How the game is scored.
@@ -44,12 +45,23 @@ pub struct Options {
     pub(super) map: Map,
 }
 
-impl Options {
-    pub(super) fn settle(choices: Choices) -> Result<Self, Refusal> {
-        let map = choices.map.map_or_else(|| Map::read(&DEFAULT_MAP), |rows| Map::read(&rows))?;
-        Ok(Self { adventure: choices.adventure.unwrap_or_default(), map })
+impl Choices {
+    pub(super) fn with_defaults(self) -> Self {
+        Self {
+            adventure: self.adventure.or(Some(Adventure::default())),
+            map: self.map.or_else(|| Some(DEFAULT_MAP.map(str::to_owned).into())),
+        }
     }
 
+    pub(super) fn check(self) -> Result<Options, Refusal> {
+        Ok(Options {
+            adventure: required("adventure", self.adventure)?,
+            map: Map::read(&required("map", self.map)?)?,
+        })
+    }
+}
+
+impl Options {
     pub(super) fn info() -> Vec<OptionInfo> {
         let choices = vec![
             Term::new(

@@ -4,7 +4,7 @@ use super::cell::{Cell, Space};
 use super::options::Adventure;
 use super::piece::{Piece, Values};
 use super::scoring::{FIND_POINTS, GOLD_POINTS};
-use super::{Log, AdventureLand, Outcome};
+use super::{AdventureLand, Log, Outcome};
 use crate::{Ruleset, Seat};
 
 /// One adventurer, or several once merged, with their companions.

@@ -6,7 +6,7 @@ use super::cell::{CELLS, Cells, Space};
 use super::map::Terrain;
 use super::party::Party;
 use super::piece::{HERBS, Piece, SWORDS, Stacks, creatures};
-use super::{Log, AdventureLand, Options, OutOfPlay, Phase, Player};
+use super::{AdventureLand, Log, Options, OutOfPlay, Phase, Player};
 use crate::pile::Pile;
 use crate::seat::PerSeat;
 use crate::title::Setup;
@@ -20,7 +20,7 @@ pub(super) fn set_up(
     chance: &mut Chance,
     log: &mut Log,
 ) -> AdventureLand {
-    let Setup { ruleset, seats, first_seat } = setup;
+    let Setup { ruleset, seats, first_seat, .. } = setup;
     let mut players = PerSeat::<Player>::default();
     for seat in Seat::all(seats) {
         let adventurer = |at| Party { at, adventurers: 1, companions: 0 };

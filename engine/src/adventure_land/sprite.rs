@@ -5,7 +5,7 @@ use tinyvec::ArrayVec;
 use super::cell::Cell;
 use super::map::RIVER_LENGTH;
 use super::party::Party;
-use super::{Log, AdventureLand, Outcome};
+use super::{AdventureLand, Log, Outcome};
 
 /// The cells that the sprite passes, and then the one that it reaches.
 pub(super) type Path = ArrayVec<[Cell; RIVER_LENGTH]>;

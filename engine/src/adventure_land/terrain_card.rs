@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use super::map::Terrain;
 use super::piece::{Piece, boxed};
-use super::{Log, AdventureLand, Outcome};
+use super::{AdventureLand, Log, Outcome};
 use crate::pile::Pile;
 use crate::{Chance, Ruleset};
 

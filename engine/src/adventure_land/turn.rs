@@ -3,7 +3,7 @@
 use super::action::MUST_MOVE;
 use super::cell::Cell;
 use super::piece::Piece;
-use super::{Log, Action, AdventureLand, Outcome, Phase};
+use super::{Action, AdventureLand, Log, Outcome, Phase};
 use crate::refusal::WRONG_ACTION;
 use crate::{Chance, Refusal, Ruleset, Seat, Turn};
 

@@ -12,7 +12,7 @@ use super::wood::WoodCard::{
     LuckyMushroom, MagicalUnicorn, SilverSword,
 };
 use super::wood::{Enhancements, Kind, WoodCard};
-use super::{Log, Dragonwood, LANDSCAPE_SIZE, Outcome};
+use super::{Dragonwood, LANDSCAPE_SIZE, Log, Outcome};
 use crate::prose::list;
 use crate::{Chance, Refusal, Seat};
 

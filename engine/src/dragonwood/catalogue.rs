@@ -3,11 +3,12 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Options;
 use super::card::{COLOURS, LADYBUGS, NUMBERS};
 use super::dice::MOST_DICE;
 use super::sets::{Attack, Pattern};
+use super::version::NEWEST;
 use super::wood::{Kind, WoodCard};
-use super::{HAND_LIMIT, Options};
 use crate::Ruleset;
 use crate::catalogue::{About, Term};
 
@@ -16,8 +17,8 @@ pub(super) fn about() -> About {
         name: "Dragonwood",
         publisher: "Gamewright",
         summary: "Collect sets of cards to earn dice, and roll them to capture creatures.",
-        min_seats: 2,
-        max_seats: 4,
+        min_seats: *NEWEST.seats.start(),
+        max_seats: *NEWEST.seats.end(),
         rulesets: vec![
             Term::new(
                 "house",
@@ -115,7 +116,7 @@ impl Components {
             colours: COLOURS.to_vec(),
             numbers: NUMBERS,
             ladybugs: LADYBUGS,
-            hand_limit: HAND_LIMIT,
+            hand_limit: NEWEST.hand_limit,
             most_dice: MOST_DICE,
             attacks: attacks.collect(),
             cards: cards.collect(),

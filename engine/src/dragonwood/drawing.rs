@@ -3,7 +3,7 @@
 use tinyvec::ArrayVec;
 
 use super::card::{Card, Cards};
-use super::{Log, Dragonwood, Outcome};
+use super::{Dragonwood, Log, Outcome};
 use crate::pile::Pile;
 use crate::{Chance, Seat};
 

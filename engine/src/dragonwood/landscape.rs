@@ -3,7 +3,7 @@
 use super::card::Card;
 use super::outcome::DiscardReason;
 use super::wood::{Kind, WoodCard};
-use super::{Log, Dragonwood, HAND_LIMIT, Outcome, Phase};
+use super::{Dragonwood, Log, Outcome, Phase};
 use crate::seat::PerSeat;
 use crate::{Chance, Seat, Seats};
 
@@ -36,7 +36,7 @@ impl Dragonwood {
                 for seat in self.turn.seat.round(self.seats) {
                     self.draw_cards(seat, 2, chance, log);
                 }
-                let seats = holding_more_than(self, HAND_LIMIT)?;
+                let seats = holding_more_than(self, self.version.hand_limit)?;
                 Some(Phase::Discard { seats, reason: DiscardReason::HandLimit })
             }
             WoodCard::ThunderStorm => {

@@ -18,8 +18,11 @@ mod tactics;
 mod tests;
 mod text;
 mod turn;
+mod version;
 mod view;
 mod wood;
+
+use std::ops::RangeInclusive;
 
 use tinyvec::ArrayVec;
 
@@ -32,6 +35,7 @@ pub use view::View;
 use self::capture::Attempt;
 use self::card::{Card, Cards};
 use self::outcome::DiscardReason;
+use self::version::Version;
 use self::wood::{Enhancements, WoodCard};
 use crate::catalogue::About;
 use crate::outcome::TitleLog;
@@ -42,7 +46,6 @@ use crate::{
     Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
 };
 
-const HAND_LIMIT: u8 = 9;
 const LANDSCAPE_SIZE: usize = 5;
 
 type Log<'a> = TitleLog<'a, Outcome>;
@@ -50,6 +53,7 @@ type Log<'a> = TitleLog<'a, Outcome>;
 /// A game of Dragonwood.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Dragonwood {
+    version: &'static Version,
     ruleset: Ruleset,
     options: Options,
     seats: u8,
@@ -113,7 +117,7 @@ impl Dragonwood {
 }
 
 impl Title for Dragonwood {
-    const RULES_VERSION: u16 = 1;
+    const RULES_VERSION: u16 = version::NEWEST.number;
     const DIE: [u8; 6] = dice::FACES;
     const REASONS: &[&Reason] = action::REASONS;
 
@@ -132,8 +136,20 @@ impl Title for Dragonwood {
         Components::new()
     }
 
-    fn settle(choices: Self::Choices, ruleset: Ruleset, seats: u8) -> Result<Options, Refusal> {
-        Options::settle(choices, ruleset, seats)
+    fn seat_range(rules_version: u16) -> Option<RangeInclusive<u8>> {
+        Version::find(rules_version).map(|version| version.seats.clone())
+    }
+
+    fn fill_defaults(choices: Self::Choices, ruleset: Ruleset, seats: u8) -> Self::Choices {
+        choices.with_defaults(ruleset, seats)
+    }
+
+    fn check_options(
+        choices: Self::Choices,
+        rules_version: u16,
+        ruleset: Ruleset,
+    ) -> Result<Options, Refusal> {
+        choices.check(Version::known(rules_version), ruleset)
     }
 
     fn set_up(setup: Setup, options: &Options, chance: &mut Chance, log: &mut Log) -> Self {

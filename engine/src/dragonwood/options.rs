@@ -5,15 +5,17 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::version::{NEWEST, Version};
 use crate::catalogue::{OptionInfo, OptionValues};
 use crate::refusal::INVALID_FIELD;
+use crate::title::required;
 use crate::{Refusal, Ruleset};
 
 /// A number that only the rulebook has.
 struct RulebookOption {
     id: &'static str,
     summary: &'static str,
-    range: RangeInclusive<u8>,
+    range: fn(&Version) -> &RangeInclusive<u8>,
     /// For 2, 3 and 4 seats.
     defaults: [u8; 3],
 }
@@ -21,47 +23,45 @@ struct RulebookOption {
 const BOXED_CARDS: RulebookOption = RulebookOption {
     id: "boxed_cards",
     summary: "Dragonwood cards left in the box. More makes a shorter game.",
-    range: 0..=20,
+    range: |version| &version.boxed_cards,
     defaults: [12, 10, 8],
 };
 
 const DECK_PASSES: RulebookOption = RulebookOption {
     id: "deck_passes",
     summary: "Passes through the Adventure deck before the last round.",
-    range: 1..=9,
+    range: |version| &version.deck_passes,
     defaults: [2; 3],
 };
 
 impl RulebookOption {
-    fn settle(
+    fn default(&self, ruleset: Ruleset, seats: u8) -> Option<u8> {
+        (ruleset == Ruleset::Rulebook).then(|| self.defaults[usize::from(seats) - 2])
+    }
+
+    fn check(
         &self,
         given: Option<u8>,
+        version: &Version,
         ruleset: Ruleset,
-        seats: u8,
     ) -> Result<Option<u8>, Refusal> {
-        let (field, range) = (format!("options.{}", self.id), &self.range);
-        match (ruleset, given) {
-            (Ruleset::House, None) => Ok(None),
-            (Ruleset::House, Some(_)) => {
-                refuse!(
-                    INVALID_FIELD,
-                    about & field,
-                    "`{field}` belongs to the `rulebook` rule set"
-                )
+        let field = &format!("options.{}", self.id);
+        if ruleset == Ruleset::House {
+            if given.is_some() {
+                refuse!(INVALID_FIELD, about field, "`{field}` belongs to the `rulebook` rule set");
             }
-            (Ruleset::Rulebook, Some(value)) if !range.contains(&value) => refuse!(
-                INVALID_FIELD,
-                about & field,
-                "`{field}` is {} to {}, not {value}",
-                range.start(),
-                range.end()
-            ),
-            (Ruleset::Rulebook, _) => Ok(given.or(Some(self.defaults[usize::from(seats) - 2]))),
+            return Ok(None);
         }
+        let (value, range) = (required(self.id, given)?, (self.range)(version));
+        if !range.contains(&value) {
+            let (min, max) = (range.start(), range.end());
+            refuse!(INVALID_FIELD, about field, "`{field}` is {min} to {max}, not {value}");
+        }
+        Ok(Some(value))
     }
 
     fn info(&self) -> OptionInfo {
-        let (min, max) = self.range.clone().into_inner();
+        let (min, max) = (self.range)(NEWEST).clone().into_inner();
         let values = OptionValues::Integer { min, max, defaults: self.defaults.to_vec() };
         OptionInfo { id: self.id, summary: self.summary, rulesets: vec![Ruleset::Rulebook], values }
     }
@@ -98,15 +98,25 @@ pub struct Options {
     pub(super) deck_passes: Option<u8>,
 }
 
-impl Options {
-    pub(super) fn settle(choices: Choices, ruleset: Ruleset, seats: u8) -> Result<Self, Refusal> {
-        Ok(Self {
-            dragon_spell: choices.dragon_spell.unwrap_or(false),
-            boxed_cards: BOXED_CARDS.settle(choices.boxed_cards, ruleset, seats)?,
-            deck_passes: DECK_PASSES.settle(choices.deck_passes, ruleset, seats)?,
-        })
+impl Choices {
+    pub(super) fn with_defaults(self, ruleset: Ruleset, seats: u8) -> Self {
+        Self {
+            dragon_spell: self.dragon_spell.or(Some(false)),
+            boxed_cards: self.boxed_cards.or(BOXED_CARDS.default(ruleset, seats)),
+            deck_passes: self.deck_passes.or(DECK_PASSES.default(ruleset, seats)),
+        }
     }
 
+    pub(super) fn check(self, version: &Version, ruleset: Ruleset) -> Result<Options, Refusal> {
+        Ok(Options {
+            dragon_spell: required("dragon_spell", self.dragon_spell)?,
+            boxed_cards: BOXED_CARDS.check(self.boxed_cards, version, ruleset)?,
+            deck_passes: DECK_PASSES.check(self.deck_passes, version, ruleset)?,
+        })
+    }
+}
+
+impl Options {
     pub(super) fn info() -> Vec<OptionInfo> {
         let dragon_spell = OptionInfo {
             id: "dragon_spell",

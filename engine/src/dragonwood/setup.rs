@@ -3,8 +3,9 @@
 use tinyvec::ArrayVec;
 
 use super::card::{Cards, LADYBUGS};
+use super::version::Version;
 use super::wood::{Kind, WoodCard};
-use super::{Log, Dragonwood, LANDSCAPE_SIZE, Options, Outcome, Phase};
+use super::{Dragonwood, LANDSCAPE_SIZE, Log, Options, Outcome, Phase};
 use crate::pile::Pile;
 use crate::title::Setup;
 use crate::{Chance, Ruleset, Turn};
@@ -19,8 +20,9 @@ pub(super) fn set_up(
     chance: &mut Chance,
     log: &mut Log,
 ) -> Dragonwood {
-    let Setup { ruleset, seats, first_seat } = setup;
+    let Setup { rules_version, ruleset, seats, first_seat } = setup;
     let mut game = Dragonwood {
+        version: Version::known(rules_version),
         ruleset,
         options,
         seats,

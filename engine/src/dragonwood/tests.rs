@@ -23,7 +23,8 @@ fn read<T: serde::de::DeserializeOwned>(json: Value) -> T {
 
 /// Seat 0 is to play under the house rules, with a known hand, against a known Landscape.
 fn position(enhancements: &[WoodCard]) -> Dragonwood {
-    let setup = Setup { ruleset: Ruleset::House, seats: 2, first_seat: Seat::default() };
+    let setup =
+        Setup { rules_version: 1, ruleset: Ruleset::House, seats: 2, first_seat: Seat::default() };
     let options = Options { dragon_spell: true, boxed_cards: None, deck_passes: None };
     let mut game = Dragonwood::set_up(setup, &options, &mut Chance::new([1; 32]), &mut Log::none());
     game.phase = Phase::Turn;

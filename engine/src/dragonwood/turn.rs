@@ -4,7 +4,7 @@ use super::action::{CARD_NOT_IN_HAND, DUPLICATE_CARD};
 use super::capture::Attempt;
 use super::card::Cards;
 use super::outcome::DiscardReason;
-use super::{Log, Action, Dragonwood, HAND_LIMIT, Outcome, Phase};
+use super::{Action, Dragonwood, Log, Outcome, Phase};
 use crate::refusal::WRONG_ACTION;
 use crate::{Chance, Refusal, Ruleset, Seat, Seats, Turn};
 
@@ -22,7 +22,7 @@ impl Dragonwood {
         let (seats_to_discard, reason) = match (self.phase, action) {
             (Phase::Turn, Action::Reload {}) => {
                 self.draw_cards(seat, 1, chance, log);
-                (self.seats_holding_more_than(HAND_LIMIT), DiscardReason::HandLimit)
+                (self.seats_holding_more_than(self.version.hand_limit), DiscardReason::HandLimit)
             }
             (Phase::Turn, Action::Capture { target, attack, cards, spend }) => {
                 if cards.repeated || spend.repeated {
@@ -39,7 +39,7 @@ impl Dragonwood {
                 self.put_on_discard_pile(seat, card.into());
                 log.push(Outcome::CardDiscarded { seat, card, reason });
                 let again = reason == DiscardReason::HandLimit
-                    && self.players[seat].hand.len() > HAND_LIMIT;
+                    && self.players[seat].hand.len() > self.version.hand_limit;
                 (if again { seats } else { seats.without(seat) }, reason)
             }
             (Phase::Give { seats, picks }, Action::Give { card: Some(card) }) => {

@@ -4,36 +4,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
+use super::Created;
 use crate::json::read_object;
 use crate::refusal::INVALID_FIELD;
 use crate::{
-    Action, Bot, GameId, Hash, NewGame, OnTimeout, Outcome, PlayerId, Refusal, Seat, Seq, Settings,
-    Timestamp, TitleId, Viewer,
+    Action, Bot, Hash, OnTimeout, Outcome, PlayerId, Refusal, Seat, Seq, Timestamp, TitleId, Viewer,
 };
 
 /// The version of the log's format that this engine writes, and the newest that it reads.
 pub(crate) const LOG_FORMAT: u16 = 1;
-
-/// The game was created. Always the first event.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
-pub struct Created {
-    /// The version of the log's format.
-    pub format: u16,
-    pub id: GameId,
-    pub host: PlayerId,
-    pub rules_version: u16,
-    /// The SHA-256 of the seed.
-    pub commitment: Hash,
-    /// Whether the creator chose the seed, and so could foresee the game.
-    pub seeded: bool,
-    /// The game that this one is a rematch of.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    pub rematch_of: Option<GameId>,
-    #[serde(flatten)]
-    pub settings: Settings,
-}
 
 /// A player or a bot took a seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -210,30 +189,6 @@ impl Entry {
             (Some("aborted"), _) => read_object("", &fields.into()).map(Self::Aborted),
             _ => refuse!(INVALID_FIELD, about "type", "`type`: {kind} is no type of event"),
         }
-    }
-}
-
-impl Created {
-    fn read(mut fields: Map<String, Value>) -> Result<Self, Refusal> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: u16,
-            id: GameId,
-            host: PlayerId,
-            rules_version: u16,
-            commitment: Hash,
-            seeded: bool,
-            rematch_of: Option<GameId>,
-        }
-
-        let names = ["format", "id", "host", "rules_version", "commitment", "seeded", "rematch_of"];
-        let header = names.iter().filter_map(|name| fields.remove_entry(*name)).collect();
-        let Header { format, id, host, rules_version, commitment, seeded, rematch_of } =
-            read_object("", &Value::Object(header))?;
-        let NewGame { settings, seed: None, .. } = NewGame::read(fields.into())? else {
-            refuse!(INVALID_FIELD, about "seed", "`seed` has no place in an event");
-        };
-        Ok(Self { format, id, host, rules_version, commitment, seeded, rematch_of, settings })
     }
 }
 

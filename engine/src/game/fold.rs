@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::event::{LOG_FORMAT, Unhashed};
+use super::settings::check_seat_count;
 use super::{
     Created, Entry, Event, Game, Holder, Joined, NewGame, OnTimeout, Place, Started, Status, Wait,
 };
@@ -70,9 +71,7 @@ impl Game {
         if !(1..=LOG_FORMAT).contains(format) {
             refuse!(INVALID_FIELD, about "format", "log format {format} is unknown");
         }
-        if !(1..=settings.title.rules_version()).contains(rules_version) {
-            refuse!(INVALID_FIELD, about "rules_version", "rules version {rules_version} is unknown");
-        }
+        check_seat_count(settings.title, *rules_version, settings.seats)?;
         if created.commitment != seed.commitment() {
             refuse!(INVALID_FIELD, about "commitment", "the commitment is not to this seed");
         }
@@ -200,7 +199,7 @@ impl Game {
             self.key.add(entropy);
         }
         let mut chance = Chance::new(self.key.finish());
-        let table = self.settings().deal(&mut chance, log);
+        let table = self.settings().deal_version(self.created.rules_version, &mut chance, log);
         self.play = Some((table, chance));
         self.status = Status::Playing;
     }
@@ -211,8 +210,7 @@ impl Game {
         else {
             return;
         };
-        let results =
-            table.rank(self.settings().seats, |seat| self.places[seat].resigned);
+        let results = table.rank(self.settings().seats, |seat| self.places[seat].resigned);
         log.push(CommonOutcome::GameEnded { ending, results: results.clone() });
         self.end = Some((ending, results));
         self.status = Status::Finished;

@@ -7,7 +7,7 @@ use super::{
 use crate::refusal::*;
 use crate::{Bot, PlayerId, Seat};
 
-/// The most characters in one entropy string.
+/// The most characters in one entropy string. Stored events are held to it too, so it never shrinks.
 const MOST_ENTROPY: usize = 1024;
 
 impl Game {
@@ -144,11 +144,12 @@ impl Game {
 
     /// The game to play next, with the same seats reserved for the same players, and its host.
     ///
-    /// An organiser stays the host. Otherwise `asker` hosts, so that nobody is seated unasked.
+    /// An organiser stays the host. Otherwise `asker` hosts, so that nobody is seated unasked. Like
+    /// any new game, it gets the newest rules version.
     ///
     /// # Errors
     ///
-    /// `asker` had no part in this game, or it is not over.
+    /// `asker` had no part in this game, it is not over, or a new game cannot have its settings.
     pub fn rematch(&self, asker: PlayerId) -> Result<(NewGame, PlayerId), Refusal> {
         if !self.involves(asker) {
             refuse!(NOT_SEATED, "only the host and the players can ask for a rematch");
@@ -167,7 +168,8 @@ impl Game {
             ..self.settings().clone()
         };
         let host = if settings.host_plays { asker } else { self.created.host };
-        Ok((NewGame { settings, seed: None, rematch_of: Some(self.id()) }, host))
+        let new = NewGame::read(serde_json::json!(settings))?;
+        Ok((NewGame { rematch_of: Some(self.id()), ..new }, host))
     }
 
     /// The entry that the settings call for next, with nobody asking: the host's seat, the bots'

@@ -3,6 +3,7 @@
 //! `lobby` and `play` turn a wish into an [`Entry`] or refuse it; `fold` takes an entry only if
 //! they would have made it. So a live game and a replayed one answer to the same rules.
 
+mod created;
 mod event;
 mod fold;
 mod lobby;
@@ -17,10 +18,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use created::Created;
 pub(crate) use event::LOG_FORMAT;
 pub use event::{
-    AbortReason, Aborted, Acted, By, Created, Entry, Event, Joined, LeaveReason, Left, Resigned,
-    SeenEvent, Started, TimedOut,
+    AbortReason, Aborted, Acted, By, Entry, Event, Joined, LeaveReason, Left, Resigned, SeenEvent,
+    Started, TimedOut,
 };
 pub use play::LegalAction;
 pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};

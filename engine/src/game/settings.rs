@@ -47,6 +47,7 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// The limit of log format 1.
     const MOST_SECONDS: u32 = 30 * 24 * 60 * 60;
 
     /// The time allowed, in milliseconds.
@@ -142,23 +143,16 @@ impl NewGame {
     pub fn read(json: Value) -> Result<Self, Refusal> {
         let proposal: Proposal = read_object("", &json)?;
         let title = proposal.title;
-        let about = title.about();
-        let seats = proposal.seats.unwrap_or(about.min_seats);
-        if !(about.min_seats..=about.max_seats).contains(&seats) {
-            let (name, min, max) = (about.name, about.min_seats, about.max_seats);
-            refuse!(INVALID_FIELD, about "seats", "`seats`: {name} takes {min} to {max}, not {seats}");
-        }
+        let seats = proposal.seats.unwrap_or_else(|| title.about().min_seats);
+        check_seat_count(title, title.rules_version(), seats)?;
         let ruleset = proposal.ruleset.unwrap_or_default();
-        // Options come back tagged, and may be posted again as they came.
-        let mut choices = proposal.options.unwrap_or_default();
-        if choices.remove("title").is_some_and(|tag| tag != title.as_str()) {
-            refuse!(INVALID_FIELD, about "options.title", "`options.title` must be `{title}`");
-        }
+        // Options are served with a tag, and may be posted back as they came.
+        let options = untagged_options(title, proposal.options.unwrap_or_default())?;
         let settings = Settings {
             title,
             seats,
             ruleset,
-            options: title.settle(&Value::Object(choices), ruleset, seats)?,
+            options: title.new_options(&options, ruleset, seats)?,
             first_seat: proposal.first_seat,
             host_plays: proposal.host_plays.unwrap_or(true),
             reserved: proposal.reserved.into_iter().flatten().map(|each| each.0).collect(),
@@ -190,12 +184,21 @@ impl ToSchema for NewGame {
 }
 
 impl Settings {
-    /// Sets up a table for these settings, outside any log.
+    /// Sets up a table for these settings under the newest rules version, outside any log.
     pub fn deal(&self, chance: &mut Chance, log: &mut Log) -> Table {
+        self.deal_version(self.title.rules_version(), chance, log)
+    }
+
+    pub(super) fn deal_version(
+        &self,
+        rules_version: u16,
+        chance: &mut Chance,
+        log: &mut Log,
+    ) -> Table {
         let first_seat = self.first_seat.unwrap_or_else(|| chance.lot(self.seats));
         let by_lot = self.first_seat.is_none();
         log.push(CommonOutcome::FirstSeatSettled { seat: first_seat, by_lot });
-        let setup = Setup { ruleset: self.ruleset, seats: self.seats, first_seat };
+        let setup = Setup { rules_version, ruleset: self.ruleset, seats: self.seats, first_seat };
         Table::set_up(setup, &self.options, chance, log)
     }
 
@@ -207,7 +210,9 @@ impl Settings {
         Ok(())
     }
 
-    fn check_ranges(&self) -> Result<(), Refusal> {
+    /// The limits of log format 1. Stored games are held to them too, so they never tighten: a
+    /// stricter limit for new games belongs in [`NewGame::read`].
+    pub(super) fn check_ranges(&self) -> Result<(), Refusal> {
         if let Some(seat) = self.first_seat {
             self.check_seat("first_seat", seat)?;
         }
@@ -230,4 +235,31 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+/// Checks that `title` has this rules version, and that the version allows so many seats.
+pub(super) fn check_seat_count(
+    title: TitleId,
+    rules_version: u16,
+    seats: u8,
+) -> Result<(), Refusal> {
+    let Some(range) = title.seat_range(rules_version) else {
+        refuse!(INVALID_FIELD, about "rules_version", "rules version {rules_version} is unknown");
+    };
+    if !range.contains(&seats) {
+        let (name, min, max) = (title.name(), range.start(), range.end());
+        refuse!(INVALID_FIELD, about "seats", "`seats`: {name} takes {min} to {max}, not {seats}");
+    }
+    Ok(())
+}
+
+/// `options` without its `title` tag, which must be the game's title if it is there.
+pub(super) fn untagged_options(
+    title: TitleId,
+    mut options: Map<String, Value>,
+) -> Result<Value, Refusal> {
+    if options.remove("title").is_some_and(|tag| tag != title.as_str()) {
+        refuse!(INVALID_FIELD, about "options.title", "`options.title` must be `{title}`");
+    }
+    Ok(options.into())
 }

@@ -5,6 +5,7 @@ mod endings;
 mod forgery;
 mod seating;
 mod staleness;
+mod versions;
 
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@ use super::super::map::{DEFAULT_MAP, Map, Terrain};
 use super::*;
 use crate::NewGame;
 
-fn settle(map: impl Serialize) -> Result<Value, Refusal> {
+fn read_options(map: impl Serialize) -> Result<Value, Refusal> {
     let new = NewGame::read(json!({"title": "adventure_land", "options": {"map": map}}))?;
     Ok(json!(new.settings().options))
 }
@@ -20,8 +20,8 @@ fn altered(changes: &[(&str, char)]) -> Vec<String> {
 fn a_map_is_stored_in_capitals_without_spaces() {
     let typed = DEFAULT_MAP.map(|row| format!("  {} ", row.to_lowercase()));
     let stored = json!({"title": "adventure_land", "adventure": "fellowship", "map": DEFAULT_MAP});
-    assert_eq!(settle(typed).unwrap(), stored);
-    assert_eq!(settle(Value::Null).unwrap(), stored);
+    assert_eq!(read_options(typed).unwrap(), stored);
+    assert_eq!(read_options(Value::Null).unwrap(), stored);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_bad_map_is_refused_with_the_rule_and_the_row_or_cell() {
         (read([ring, rest].concat()), "A2", "loops through A2"),
     ];
     for (map, subject, detail) in cases {
-        let refusal = settle(&map).unwrap_err();
+        let refusal = read_options(&map).unwrap_err();
         assert_eq!((refusal.reason().code, refusal.subject()), ("invalid_map", Some(subject)));
         assert!(refusal.to_string().contains(detail), "{refusal}");
     }

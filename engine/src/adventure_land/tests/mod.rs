@@ -36,8 +36,9 @@ fn kinds(outcomes: &[Value]) -> Vec<&str> {
 }
 
 fn dealt(ruleset: Ruleset, adventure: &str, seats: u8) -> AdventureLand {
-    let options = Options::settle(read(json!({"adventure": adventure}))).unwrap();
-    let setup = Setup { ruleset, seats, first_seat: BLACK };
+    let choices: options::Choices = read(json!({"adventure": adventure}));
+    let options = choices.with_defaults().check().unwrap();
+    let setup = Setup { rules_version: 1, ruleset, seats, first_seat: BLACK };
     AdventureLand::set_up(setup, &options, &mut Chance::new([1; 32]), &mut Log::none())
 }
 
@@ -78,7 +79,8 @@ impl AdventureLand {
     }
 
     fn attempt(&mut self, action: &Value) -> Result<Vec<Value>, Refusal> {
-        let (seat, mut outcomes) = (self.waiting_on().iter().next().unwrap(), Vec::<crate::Outcome>::new());
+        let (seat, mut outcomes) =
+            (self.waiting_on().iter().next().unwrap(), Vec::<crate::Outcome>::new());
         self.apply(seat, read(action), &mut Chance::new([2; 32]), &mut Log::to(&mut outcomes))?;
         Ok(read(outcomes))
     }

@@ -1,10 +1,10 @@
 //! What cards are worth, in points, with so much of the game to go.
 
 use crate::Ruleset;
+use crate::dragonwood::Dragonwood;
 use crate::dragonwood::card::Cards;
 use crate::dragonwood::sets::Attack;
 use crate::dragonwood::wood::{Enhancements, Kind, WoodCard};
-use crate::dragonwood::{Dragonwood, HAND_LIMIT};
 
 /// Found by self-play. Arrays are for a Strike, a Stomp and a Scream.
 struct Weights {
@@ -61,6 +61,7 @@ const IMPATIENCE: f32 = 0.08;
 /// The prices of the moment. They follow from what all can see.
 pub(super) struct Worth {
     ruleset: Ruleset,
+    hand_limit: u8,
     weights: &'static Weights,
     /// For each seat, after this one.
     turns_left: f32,
@@ -75,7 +76,8 @@ impl Worth {
         let turns_left = turns_left(game) / f32::from(game.seats);
         let keeping = (turns_left / weights.closing).min(1.0);
         let impatience = f32::from(game.turn.number.saturating_sub(PATIENT_TURNS)) * IMPATIENCE;
-        Self { ruleset: game.ruleset, weights, turns_left, keeping, impatience }
+        let (ruleset, hand_limit) = (game.ruleset, game.version.hand_limit);
+        Self { ruleset, hand_limit, weights, turns_left, keeping, impatience }
     }
 
     /// The least that a card in the hand is worth.
@@ -95,7 +97,7 @@ impl Worth {
     }
 
     pub fn reload(&self, hand: Cards) -> f32 {
-        self.weights.reload[usize::from(hand.len() >= HAND_LIMIT)] * self.keeping
+        self.weights.reload[usize::from(hand.len() >= self.hand_limit)] * self.keeping
     }
 
     /// What capturing a card gains.

@@ -29,7 +29,9 @@ fn a_log_begins_with_a_known_creation_that_commits_to_the_seed() {
     for (field, value) in forgeries {
         let mut created = json!(events[0].entry);
         created[field] = value;
-        assert_eq!(begin(*game.seed(), entry(&created)).err().unwrap().subject(), Some(field));
+        let read = Entry::read(None, created.as_object().unwrap().clone());
+        let refusal = read.and_then(|entry| begin(*game.seed(), entry)).err().unwrap();
+        assert_eq!(refusal.subject(), Some(field));
     }
     assert_refused(&game, &[(json!(events[0].entry), "out_of_order")]);
 }
