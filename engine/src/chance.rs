@@ -14,7 +14,7 @@ use crate::{Hash, Seat};
 
 /// The secret that a game's chance follows from.
 ///
-/// It can be neither serialised nor printed. [`Seed::reveal`] is the only way out.
+/// It can be neither serialised nor printed. Only [`Seed::reveal`] gives its bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Seed([u8; 32]);
@@ -50,7 +50,7 @@ impl fmt::Debug for Seed {
     }
 }
 
-/// A game's key in the making: the seed, and the entropy that players have added so far.
+/// Builds a game's key from its seed and the entropy that players add.
 #[derive(Clone)]
 pub(crate) struct Key(Sha256);
 
@@ -113,7 +113,7 @@ impl Stream {
     }
 }
 
-/// The two streams of a game. Titles are handed this, and never hold it.
+/// A game's two random streams: one for shuffles, one for dice. A title borrows it for each call.
 #[derive(Clone)]
 pub struct Chance {
     shuffles: Stream,

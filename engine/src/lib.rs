@@ -1,4 +1,4 @@
-//! The deterministic heart of Fogwood: the rules of each title, a game's life as a fold over its
+//! Fogwood's deterministic engine: the rules of each title, a game's state as a fold over its
 //! events, the hash chain that makes the log checkable, and the bots.
 //!
 //! Nothing here does I/O, reads a clock or asks the operating system for randomness. The same

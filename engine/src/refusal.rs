@@ -7,9 +7,9 @@ use std::fmt;
 pub enum Fault {
     /// An unknown field or value, or a value out of range.
     Invalid,
-    /// Someone else's to do.
+    /// Only someone else may do it.
     Forbidden,
-    /// At odds with the state that the game is in.
+    /// Not possible in the game's current state.
     Conflict,
     /// Against the title's rules.
     Illegal,
@@ -76,18 +76,18 @@ reasons! {
 impl Reason {
     #[cold]
     pub(crate) fn because(&'static self, detail: impl Into<String>) -> Refusal {
-        Refusal(Box::new(Particulars { reason: self, detail: detail.into(), subject: None }))
+        Refusal(Box::new(Details { reason: self, detail: detail.into(), subject: None }))
     }
 }
 
 /// A request that was turned down and changed nothing.
 ///
-/// It speaks only of what the asker may know.
+/// Its text reveals nothing that is hidden from the caller.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Refusal(Box<Particulars>);
+pub struct Refusal(Box<Details>);
 
 #[derive(Debug, PartialEq, Eq)]
-struct Particulars {
+struct Details {
     reason: &'static Reason,
     detail: String,
     subject: Option<String>,

@@ -142,7 +142,7 @@ impl<T> IndexMut<Seat> for PerSeat<T> {
     }
 }
 
-/// Whose eyes a game is seen through.
+/// Who is looking at a game, which decides what is hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewer {
     /// Sees what is public, and the seat's own secrets.

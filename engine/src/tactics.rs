@@ -1,20 +1,20 @@
-//! What a title teaches the bots.
+//! The heuristics that a title gives the bots.
 
 use crate::outcome::TitleLog;
 use crate::title::Title;
 use crate::{Chance, Seat, Viewer};
 
-/// A title's rules of thumb, all reckoned in points of the final score.
+/// A title's heuristics. Every value is in points of the final score.
 ///
-/// The defaults give bots that go by the odds and the score alone. Fractions are only
-/// added, multiplied and divided, which every machine does alike, so a simulation repeats anywhere.
+/// The default methods use only the odds and the score. Use only `+`, `-`, `*` and `/` on floats:
+/// they give the same result on every machine, so a simulation can be repeated anywhere.
 pub(crate) trait Tactics: Title {
     /// How many turns a playout looks ahead.
     const HORIZON: u16 = 4;
     /// How many actions one search may play, over all its playouts.
     const BUDGET: u32 = 1_000;
     /// How far an action may be rated below the best, and still be searched.
-    const DOUBT: f32 = 1.0;
+    const SEARCH_MARGIN: f32 = 1.0;
 
     /// How many seats the table has.
     fn seats(&self) -> u8;
@@ -28,14 +28,19 @@ pub(crate) trait Tactics: Title {
         }
     }
 
-    /// The score that a seat has, and what its position should add to that.
-    fn prospects(&self, seat: Seat) -> f32 {
+    /// A seat's score, plus the points that its position is expected to add.
+    fn expected_score(&self, seat: Seat) -> f32 {
         self.score(seat, Viewer::All) as f32
     }
 
     /// Plays a legal action, and says how much better than expected its dice were for the seat.
-    /// That is zero on average, so a search can take it off to see through the noise.
-    fn try_out(&mut self, seat: Seat, action: Self::Action, chance: &mut Chance) -> f32 {
+    /// That is zero on average, so a search subtracts it to reduce variance.
+    fn play_measuring_luck(
+        &mut self,
+        seat: Seat,
+        action: Self::Action,
+        chance: &mut Chance,
+    ) -> f32 {
         self.play_unlogged(seat, action, chance);
         0.0
     }
@@ -47,7 +52,7 @@ pub(crate) trait Tactics: Title {
     }
 
     /// The first of the actions that are rated highest.
-    fn favourite(&self, seat: Seat) -> Option<Self::Action> {
+    fn best_action(&self, seat: Seat) -> Option<Self::Action> {
         let mut best = Best::above(f32::NEG_INFINITY);
         self.rate(seat, &mut best);
         best.action
@@ -56,8 +61,8 @@ pub(crate) trait Tactics: Title {
 
 /// Collects the actions that are rated highest.
 pub(crate) trait Shortlist<A> {
-    /// The rating to beat. An action that cannot need not be worked out.
-    fn bar(&self) -> f32;
+    /// The rating to beat. A title may skip any action that cannot beat it.
+    fn threshold(&self) -> f32;
 
     fn offer(&mut self, action: A, rating: f32);
 }
@@ -75,7 +80,7 @@ impl<A> Best<A> {
 }
 
 impl<A> Shortlist<A> for Best<A> {
-    fn bar(&self) -> f32 {
+    fn threshold(&self) -> f32 {
         self.rating
     }
 

@@ -1,4 +1,4 @@
-//! The contract that a title implements. `conformance` holds every title to the laws stated here.
+//! The contract that a title implements. `conformance` tests the laws stated here.
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
@@ -24,7 +24,7 @@ pub(crate) struct Setup {
     pub first_seat: Seat,
 }
 
-/// The dice that one action rolled, and whether they achieved what its odds were for.
+/// The dice that one action rolled, and whether the roll succeeded.
 pub(crate) struct Roll {
     pub faces: Vec<u8>,
     pub success: bool,
@@ -100,7 +100,7 @@ pub(crate) trait Title: Copy + PartialEq {
     /// Plays an action of a seat that is waited on, up to the next decision.
     ///
     /// It is accepted exactly when [`Title::legal`] offers it. A refusal touches neither the
-    /// state, `chance` nor `log`, and speaks of nothing that the seat cannot see.
+    /// state, `chance` nor `log`, and reveals nothing that the seat cannot see.
     fn apply(
         &mut self,
         seat: Seat,
@@ -112,13 +112,13 @@ pub(crate) trait Title: Copy + PartialEq {
     /// Which of the catalogue's endings the game has reached.
     fn ending(&self) -> Option<&'static str>;
 
-    /// A seat's score if the game ended now, less whatever `viewer` cannot see.
+    /// A seat's score if the game ended now, without the points that `viewer` cannot see.
     fn score(&self, seat: Seat, viewer: Viewer) -> i32;
 
     /// The lines that add up to the seat's whole score.
     fn score_lines(&self, seat: Seat) -> Vec<ScoreLine>;
 
-    /// What ranks seats with level scores, most important first. More is better.
+    /// What ranks seats with equal scores, most important first. More is better.
     fn tie_breaks(&self, seat: Seat) -> [i32; 2];
 
     fn view(&self, viewer: Viewer) -> Self::View;
@@ -131,9 +131,9 @@ pub(crate) trait Title: Copy + PartialEq {
 
     /// Deals again all that `viewer` cannot see, leaving their view and legal actions as they are.
     ///
-    /// The result depends only on that view and on `luck`: two states that look alike to the
+    /// The result depends only on that view and on `rng`: two states that look alike to the
     /// viewer become equal. That is what keeps a bot from cheating.
-    fn redeal(&mut self, viewer: Viewer, luck: &mut Stream);
+    fn redeal(&mut self, viewer: Viewer, rng: &mut Stream);
 
     /// The roll that an outcome reports. An action that rolls dice has odds, and one such outcome.
     fn roll(outcome: &Self::Outcome) -> Option<Roll>;

@@ -331,7 +331,7 @@ impl Table {
         with_title!(self, state => state.ending())
     }
 
-    /// A seat's score if the game ended now, less whatever `viewer` cannot see.
+    /// A seat's score if the game ended now, without the points that `viewer` cannot see.
     pub fn score(&self, seat: Seat, viewer: Viewer) -> i32 {
         with_title!(self, state => state.score(seat, viewer))
     }
@@ -367,8 +367,8 @@ impl Table {
         with_title!(self, state => state.tie_breaks(seat))
     }
 
-    pub(crate) fn redeal(&mut self, viewer: Viewer, luck: &mut Stream) {
-        with_title!(self, state => state.redeal(viewer, luck));
+    pub(crate) fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
+        with_title!(self, state => state.redeal(viewer, rng));
     }
 
     #[cfg(test)]

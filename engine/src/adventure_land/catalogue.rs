@@ -5,10 +5,10 @@ use utoipa::ToSchema;
 
 use super::Options;
 use super::cell::{COLUMNS, ROWS, Space};
-use super::dice::MOST_DICE;
+use super::dice::MAX_DICE;
 use super::map::{DEFAULT_MAP, Terrain};
 use super::piece::{HERBS, Piece, SWORDS, Values, boxed, creature_points, creatures};
-use super::turn::{CARDS_A_TURN, MOVES_A_TURN};
+use super::turn::{CARDS_PER_TURN, MOVES_PER_TURN};
 use crate::Ruleset;
 use crate::catalogue::{About, Term};
 
@@ -157,9 +157,9 @@ impl Components {
             swords: SWORDS,
             herbs: HERBS,
             creatures: kinds,
-            cards_per_turn: CARDS_A_TURN,
-            moves_per_turn: MOVES_A_TURN,
-            most_dice: MOST_DICE,
+            cards_per_turn: CARDS_PER_TURN,
+            moves_per_turn: MOVES_PER_TURN,
+            most_dice: MAX_DICE,
         }
     }
 }

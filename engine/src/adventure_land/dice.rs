@@ -3,17 +3,17 @@
 use tinyvec::ArrayVec;
 
 pub(super) const FACES: [u8; 6] = [1, 2, 3, 4, 5, 6];
-pub(super) const MOST_DICE: u8 = 3;
+pub(super) const MAX_DICE: u8 = 3;
 
 /// The faces that a fight's dice show.
-pub(super) type Dice = ArrayVec<[u8; MOST_DICE as usize]>;
+pub(super) type Dice = ArrayVec<[u8; MAX_DICE as usize]>;
 
 /// One more than three dice can show.
 const OUT_OF_REACH: usize = 19;
 
 /// By number of dice and by total: how many rolls show that total or more.
-static ROLLS: [[u8; OUT_OF_REACH + 1]; MOST_DICE as usize + 1] = {
-    let mut rolls = [[0; OUT_OF_REACH + 1]; MOST_DICE as usize + 1];
+static ROLLS: [[u8; OUT_OF_REACH + 1]; MAX_DICE as usize + 1] = {
+    let mut rolls = [[0; OUT_OF_REACH + 1]; MAX_DICE as usize + 1];
     rolls[0][0] = 1;
     let mut dice = 1;
     while dice < rolls.len() {
@@ -33,7 +33,7 @@ static ROLLS: [[u8; OUT_OF_REACH + 1]; MOST_DICE as usize + 1] = {
 
 /// The chance that `dice` dice show `needed` or more.
 pub(super) fn odds(dice: u8, needed: u8) -> f64 {
-    let rolls = &ROLLS[usize::from(dice.min(MOST_DICE))];
+    let rolls = &ROLLS[usize::from(dice.min(MAX_DICE))];
     f64::from(rolls[usize::from(needed).min(OUT_OF_REACH)]) / f64::from(rolls[0])
 }
 

@@ -2,7 +2,7 @@
 
 use super::action::{HERB_NOT_HELD, NO_GOLD, NO_SUCH_DIE, SWORD_NOT_HELD, TOO_MANY_SWORDS};
 use super::cell::Cell;
-use super::dice::{self, Dice, FACES, MOST_DICE};
+use super::dice::{self, Dice, FACES, MAX_DICE};
 use super::party::Party;
 use super::piece::{Values, creature_points};
 use super::{Action, AdventureLand, Log, Outcome, Phase};
@@ -10,17 +10,17 @@ use crate::prose::count;
 use crate::refusal::WRONG_ACTION;
 use crate::{Chance, Refusal, Ruleset, Seat};
 
-/// A fight in which the party is still short.
+/// A fight that the party has not yet won or lost.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Fight {
     pub seat: Seat,
     pub cell: Cell,
     pub step: Step,
-    /// The party's, with all that has been added.
+    /// The party's strength, with its swords, dice, herbs and gold.
     pub strength: u8,
     /// The creature's strength.
     pub needed: u8,
-    /// Those committed. They still count as held.
+    /// The swords committed. They still count as held.
     pub swords: Values,
     pub dice: Dice,
 }
@@ -50,7 +50,7 @@ impl Fight {
 /// Offers `chosen`, and each way to add swords of `held` to it that have a bonus of `least` or more.
 fn sword_sets(held: Values, chosen: Values, least: u8, offer: &mut impl FnMut(Action)) {
     offer(Action::Fight { swords: chosen });
-    if chosen.len() < MOST_DICE {
+    if chosen.len() < MAX_DICE {
         for bonus in (held - chosen).distinct().filter(|&bonus| bonus >= least) {
             sword_sets(held, chosen + Values::one(bonus), bonus, offer);
         }
@@ -64,10 +64,10 @@ impl AdventureLand {
         log.push(Outcome::FightStarted { seat, cell, strength, needed });
         let step = if self.players[seat].swords.is_empty() { Step::Spending } else { Step::Swords };
         let (swords, dice) = (Values::NONE, Dice::new());
-        self.judge(Fight { seat, cell, step, strength, needed, swords, dice }, log);
+        self.resolve_fight(Fight { seat, cell, step, strength, needed, swords, dice }, log);
     }
 
-    /// Offers each action that [`Self::fight_on`] allows, once.
+    /// Offers each action that [`Self::play_fight_action`] allows, once.
     pub(super) fn fight_actions(&self, fight: &Fight, mut offer: impl FnMut(Action)) {
         let player = &self.players[fight.seat];
         if fight.step == Step::Swords {
@@ -81,7 +81,7 @@ impl AdventureLand {
         offer(Action::GiveUp {});
     }
 
-    pub(super) fn fight_on(
+    pub(super) fn play_fight_action(
         &mut self,
         mut fight: Fight,
         action: Action,
@@ -128,17 +128,17 @@ impl AdventureLand {
                 return Ok(());
             }
             (Step::Swords, _) => refuse!(WRONG_ACTION, about cell,
-                "you must `fight` on {cell} now, with up to {MOST_DICE} swords"),
+                "you must `fight` on {cell} now, with up to {MAX_DICE} swords"),
             (Step::Spending, _) => refuse!(WRONG_ACTION, about cell,
                 "the fight on {cell} calls for `spend_herb`, `spend_gold`, `reroll` or `give_up`"),
         }
-        self.judge(fight, log);
+        self.resolve_fight(fight, log);
         Ok(())
     }
 
     fn check_swords(&self, seat: Seat, swords: Values) -> Result<(), Refusal> {
-        if swords.len() > MOST_DICE {
-            refuse!(TOO_MANY_SWORDS, "a fight takes at most {MOST_DICE} swords");
+        if swords.len() > MAX_DICE {
+            refuse!(TOO_MANY_SWORDS, "a fight takes at most {MAX_DICE} swords");
         }
         let held = self.players[seat].swords;
         match (swords - held).distinct().next() {
@@ -177,7 +177,7 @@ impl AdventureLand {
     }
 
     /// Ends the fight if it is won or lost, and otherwise waits on its seat.
-    fn judge(&mut self, fight: Fight, log: &mut Log) {
+    fn resolve_fight(&mut self, fight: Fight, log: &mut Log) {
         let player = &self.players[fight.seat];
         if fight.strength >= fight.needed {
             self.win(fight, log);
@@ -192,7 +192,7 @@ impl AdventureLand {
         let Fight { seat, cell, needed: creature, swords, .. } = fight;
         let swords_spent = if self.ruleset == Ruleset::Rulebook { swords } else { Values::NONE };
         self.pay_swords(seat, swords_spent);
-        self.lift_piece(cell);
+        self.remove_piece(cell);
         self.players[seat].creatures.push(creature);
         self.phase = Phase::Turn;
         let points = self.scored_at_once(creature_points(creature, self.ruleset));

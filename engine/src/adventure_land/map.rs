@@ -62,7 +62,7 @@ impl Terrain {
     }
 }
 
-/// A map that keeps the rules.
+/// A valid map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Map {
     terrain: [Cells; Terrain::ALL.len()],
@@ -101,7 +101,7 @@ impl Map {
                     kind.cells(), kind.name(), kind.letter(), cells.len());
             }
         }
-        Ok(Self { terrain, by_cell, river: trace(terrain[Terrain::River as usize])? })
+        Ok(Self { terrain, by_cell, river: trace_river(terrain[Terrain::River as usize])? })
     }
 
     #[inline]
@@ -123,7 +123,7 @@ impl Map {
 }
 
 /// The river's cells in a line, from the end that comes first in cell order.
-fn trace(river: Cells) -> Result<[Cell; RIVER_LENGTH], Refusal> {
+fn trace_river(river: Cells) -> Result<[Cell; RIVER_LENGTH], Refusal> {
     const RULE: &str = "a map's river is one line, without branches or loops";
     let beside = |cell: Cell| Cells::from(cell).neighbours() & river;
     if let Some(cell) = river.iter().find(|&cell| beside(cell).len() > 2) {

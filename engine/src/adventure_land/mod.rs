@@ -60,7 +60,7 @@ pub struct AdventureLand {
     first_seat: Seat,
     turn: Turn,
     phase: Phase,
-    /// Terrain cards that have yet to count in this turn.
+    /// Terrain cards still to be turned in this turn. Fog cards do not count.
     cards_left: u8,
     moves_left: u8,
     players: PerSeat<Player>,
@@ -84,15 +84,15 @@ struct Player {
     swords: Values,
     herbs: Values,
     gold: u8,
-    /// The strengths of those beaten.
+    /// The strengths of the creatures that the seat has beaten.
     creatures: ArrayVec<[u8; 14]>,
-    taken: Taken,
+    taken: Collected,
     out: bool,
 }
 
 /// All that a seat has ever picked up, which `fellowship` scores.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Taken {
+struct Collected {
     gold: u8,
     herbs: u8,
     swords: u8,
@@ -217,13 +217,13 @@ impl Title for AdventureLand {
 
     fn score(&self, seat: Seat, viewer: Viewer) -> i32 {
         let mut score = 0;
-        self.tally(seat, viewer, |line| score += line.points);
+        self.for_each_score_line(seat, viewer, |line| score += line.points);
         score
     }
 
     fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {
         let mut lines = Vec::new();
-        self.tally(seat, Viewer::All, |line| lines.push(line.into()));
+        self.for_each_score_line(seat, Viewer::All, |line| lines.push(line.into()));
         lines
     }
 
@@ -244,9 +244,9 @@ impl Title for AdventureLand {
         outcome.masked(viewer)
     }
 
-    fn redeal(&mut self, viewer: Viewer, luck: &mut Stream) {
+    fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
         if viewer != Viewer::All {
-            self.deal_again(viewer, luck);
+            self.deal_again(viewer, rng);
         }
     }
 

@@ -66,12 +66,12 @@ impl AdventureLand {
         if self.obstacles(seat).reach(from).has(to) {
             return Ok(party);
         }
-        Err(self.why_not(seat, from, to))
+        Err(self.move_refusal(seat, from, to))
     }
 
     /// Why a party on `from` cannot reach `to`.
     #[cold]
-    fn why_not(&self, seat: Seat, from: Space, to: Cell) -> Refusal {
+    fn move_refusal(&self, seat: Seat, from: Space, to: Cell) -> Refusal {
         let [east, south] = from.lines();
         let line = if east.has(to) { east } else { south };
         if !line.has(to) {

@@ -79,7 +79,7 @@ pub(super) fn narrate(outcome: &Outcome, names: &Names) -> String {
             &names[seat],
         ),
         Outcome::FightWon { seat, cell, swords_spent, points, .. } => {
-            let (points, cost) = (scoring(points), at_a_cost(swords_spent));
+            let (points, cost) = (scoring(points), swords_used_up(swords_spent));
             format!("{} beats the creature on {cell}{points}{cost}.", &names[seat])
         }
         Outcome::FightLost {
@@ -90,7 +90,7 @@ pub(super) fn narrate(outcome: &Outcome, names: &Names) -> String {
                 &names[seat],
                 if gave_up { "gives up" } else { "is beaten" },
                 party(adventurers, companions),
-                at_a_cost(swords_spent),
+                swords_used_up(swords_spent),
             )
         }
         Outcome::SeatOut { seat } => format!("{} is out, and takes no more turns.", &names[seat]),
@@ -121,7 +121,7 @@ fn scoring(points: u8) -> String {
     if points == 0 { String::new() } else { format!(" for {}", count(points, "point")) }
 }
 
-fn at_a_cost(swords: Values) -> String {
+fn swords_used_up(swords: Values) -> String {
     match swords.len() {
         0 => String::new(),
         spent => format!(", using up {}", count(spent, "sword")),

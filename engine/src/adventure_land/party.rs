@@ -82,12 +82,12 @@ impl AdventureLand {
                 let points = self.scored_at_once(GOLD_POINTS);
                 log.push(Outcome::GoldTaken { seat, cell, points });
             }
-            Piece::Companion => self.welcome_companion(seat, cell, log),
+            Piece::Companion => self.add_companion(seat, cell, log),
         }
-        self.lift_piece(cell);
+        self.remove_piece(cell);
     }
 
-    fn welcome_companion(&mut self, seat: Seat, cell: Cell, log: &mut Log) {
+    fn add_companion(&mut self, seat: Seat, cell: Cell, log: &mut Log) {
         let Some(party) = self.party_mut(seat, cell) else { return };
         party.companions += 1;
         let companions = party.companions;
@@ -98,13 +98,13 @@ impl AdventureLand {
         log.push(Outcome::CompanionJoined { seat, cell, companions, points });
     }
 
-    pub(super) fn lift_piece(&mut self, cell: Cell) {
+    pub(super) fn remove_piece(&mut self, cell: Cell) {
         self.pieces = self.pieces - cell;
-        // A value left behind would make two like positions unequal.
+        // Clear the value, so that equal positions compare equal.
         self.values[cell.index()] = 0;
     }
 
-    /// `points`, in the adventure that scores during play.
+    /// `points` in `fellowship`, which scores during play, and otherwise 0.
     pub(super) fn scored_at_once(&self, points: u8) -> u8 {
         if self.options.adventure == Adventure::Fellowship { points } else { 0 }
     }

@@ -1,5 +1,5 @@
-//! Dealing again what a viewer cannot see. Hidden pieces are first put in order, so that the new
-//! deal owes nothing to the old.
+//! Dealing again what a viewer cannot see. Hidden pieces are sorted before the shuffle, so that the
+//! new deal does not depend on the old one.
 
 use tinyvec::ArrayVec;
 
@@ -11,18 +11,18 @@ use crate::{Stream, Viewer};
 
 fn reshuffled<T: Copy + Default + Ord, const N: usize>(
     pieces: impl Iterator<Item = T>,
-    luck: &mut Stream,
+    rng: &mut Stream,
 ) -> Pile<T, N> {
     let mut pieces: ArrayVec<[T; N]> = pieces.collect();
     pieces.sort_unstable();
-    luck.shuffle(&mut pieces);
+    rng.shuffle(&mut pieces);
     Pile::new(&pieces)
 }
 
 impl AdventureLand {
-    pub(super) fn deal_again(&mut self, viewer: Viewer, luck: &mut Stream) {
-        self.terrain_deck = reshuffled(self.terrain_deck.iter(), luck);
-        self.stacks[Piece::Creature] = reshuffled(self.stacks[Piece::Creature].iter(), luck);
+    pub(super) fn deal_again(&mut self, viewer: Viewer, rng: &mut Stream) {
+        self.terrain_deck = reshuffled(self.terrain_deck.iter(), rng);
+        self.stacks[Piece::Creature] = reshuffled(self.stacks[Piece::Creature].iter(), rng);
 
         // Swords in a fight are on the table, and stay with their seat.
         let (seat, shown) = match self.phase {
@@ -30,8 +30,8 @@ impl AdventureLand {
             _ => (self.turn.seat, Values::NONE),
         };
         self.players[seat].swords = self.players[seat].swords - shown;
-        self.redeal_kind(Terrain::Mountain, |player| &mut player.swords, viewer, luck);
-        self.redeal_kind(Terrain::Forest, |player| &mut player.herbs, viewer, luck);
+        self.redeal_kind(Terrain::Mountain, |player| &mut player.swords, viewer, rng);
+        self.redeal_kind(Terrain::Forest, |player| &mut player.herbs, viewer, rng);
         self.players[seat].swords = self.players[seat].swords + shown;
     }
 
@@ -41,14 +41,14 @@ impl AdventureLand {
         terrain: Terrain,
         held: fn(&mut Player) -> &mut Values,
         viewer: Viewer,
-        luck: &mut Stream,
+        rng: &mut Stream,
     ) {
         let stack = self.stacks[terrain.piece()];
         let face_down = (self.pieces & self.options.map.cells(terrain)).iter();
         let others = self.all_seats().filter(|&seat| !viewer.knows(seat));
         let on_board = face_down.clone().map(|cell| self.values[cell.index()]);
         let in_hands = others.clone().flat_map(|seat| held(&mut self.players[seat]).iter());
-        let mut stack = reshuffled(stack.iter().chain(on_board).chain(in_hands), luck);
+        let mut stack = reshuffled(stack.iter().chain(on_board).chain(in_hands), rng);
         for cell in face_down {
             self.values[cell.index()] = stack.take().unwrap_or_default();
         }

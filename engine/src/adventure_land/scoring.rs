@@ -43,7 +43,12 @@ pub(super) fn city_points(city: Cells) -> [u8; 3] {
 
 impl AdventureLand {
     /// Reports each line of a seat's score that `viewer` can know.
-    pub(super) fn tally(&self, seat: Seat, viewer: Viewer, mut report: impl FnMut(Line)) {
+    pub(super) fn for_each_score_line(
+        &self,
+        seat: Seat,
+        viewer: Viewer,
+        mut report: impl FnMut(Line),
+    ) {
         let player = &self.players[seat];
         let beaten = player.creatures.len() as u8;
         let points =
@@ -73,12 +78,12 @@ impl AdventureLand {
             Adventure::Escape => {
                 report(line("creatures", beaten, points));
                 report(each("gold", player.gold, GOLD_POINTS));
-                self.tally_escape(seat, report);
+                self.escape_score_lines(seat, report);
             }
         }
     }
 
-    fn tally_escape(&self, seat: Seat, mut report: impl FnMut(Line)) {
+    fn escape_score_lines(&self, seat: Seat, mut report: impl FnMut(Line)) {
         let beaten = |seat| self.players[seat].creatures.len() as u8;
         report(self.majority("most_creatures", seat, MAJORITY_POINTS, beaten));
         report(self.majority("most_gold", seat, MAJORITY_POINTS, |seat| self.players[seat].gold));
@@ -92,7 +97,7 @@ impl AdventureLand {
         report(each("outside_cities", outside, -i32::from(self.creatures_on_board().len())));
     }
 
-    /// Level seats each get their place's full points, and the places after them are skipped.
+    /// Tied seats each get their place's full points, and the places after them are skipped.
     fn majority(
         &self,
         kind: &'static str,

@@ -56,7 +56,7 @@ pub(super) fn set_up(
         game.turn_card(chance, log);
     }
     game.begin_turn(first_seat, log);
-    game.play_on(chance, log);
+    game.advance(chance, log);
     game
 }
 

@@ -7,8 +7,8 @@ use super::{Action, AdventureLand, Log, Outcome, Phase};
 use crate::refusal::WRONG_ACTION;
 use crate::{Chance, Refusal, Ruleset, Seat, Turn};
 
-pub(super) const CARDS_A_TURN: u8 = 2;
-pub(super) const MOVES_A_TURN: u8 = 2;
+pub(super) const CARDS_PER_TURN: u8 = 2;
+pub(super) const MOVES_PER_TURN: u8 = 2;
 
 impl AdventureLand {
     pub(super) fn play(
@@ -19,7 +19,7 @@ impl AdventureLand {
         log: &mut Log,
     ) -> Result<(), Refusal> {
         match (self.phase, action) {
-            (Phase::Fight(fight), _) => self.fight_on(fight, action, chance, log)?,
+            (Phase::Fight(fight), _) => self.play_fight_action(fight, action, chance, log)?,
             (Phase::Turn, Action::Move { from, to }) => {
                 let party = self.check_move(seat, from, to)?;
                 self.moves_left -= 1;
@@ -31,12 +31,12 @@ impl AdventureLand {
             },
             _ => refuse!(WRONG_ACTION, "no fight is under way: the turn calls for a `move`"),
         }
-        self.play_on(chance, log);
+        self.advance(chance, log);
         Ok(())
     }
 
     /// Plays on until someone has a decision to make, in this turn or a later one.
-    pub(super) fn play_on(&mut self, chance: &mut Chance, log: &mut Log) {
+    pub(super) fn advance(&mut self, chance: &mut Chance, log: &mut Log) {
         while matches!(self.phase, Phase::Turn) {
             if self.cards_left > 0 {
                 self.turn_card(chance, log);
@@ -77,7 +77,7 @@ impl AdventureLand {
 
     pub(super) fn begin_turn(&mut self, seat: Seat, log: &mut Log) {
         self.turn = Turn { number: self.turn.number + 1, seat };
-        (self.cards_left, self.moves_left) = (CARDS_A_TURN, MOVES_A_TURN);
+        (self.cards_left, self.moves_left) = (CARDS_PER_TURN, MOVES_PER_TURN);
         log.turn_started(self.turn);
     }
 

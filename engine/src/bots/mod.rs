@@ -1,4 +1,4 @@
-//! Players that the server provides. What they know of each title is in its [`Tactics`].
+//! The built-in bots. Each title gives them its heuristics through [`Tactics`].
 
 mod search;
 #[cfg(test)]
@@ -30,15 +30,15 @@ pub enum Bot {
 pub struct Perspective {
     table: Table,
     seat: Seat,
-    luck: Stream,
+    rng: Stream,
 }
 
 impl Perspective {
-    /// The perspective of `seat`, if `table` waits on it. `luck` is the bot's own randomness.
-    pub fn new(table: &Table, seat: Seat, luck: [u8; 32]) -> Option<Self> {
-        let (mut table, mut luck) = (*table, Stream::new(luck, 0));
-        table.redeal(Viewer::Seat(seat), &mut luck);
-        table.waiting_on().contains(seat).then_some(Self { table, seat, luck })
+    /// The perspective of `seat`, if `table` waits on it. `rng` is the bot's own randomness.
+    pub fn new(table: &Table, seat: Seat, rng: [u8; 32]) -> Option<Self> {
+        let (mut table, mut rng) = (*table, Stream::new(rng, 0));
+        table.redeal(Viewer::Seat(seat), &mut rng);
+        table.waiting_on().contains(seat).then_some(Self { table, seat, rng })
     }
 }
 
@@ -57,16 +57,16 @@ impl Bot {
 
     /// The bot's action. The same perspective always gets the same one.
     pub fn choose(self, perspective: Perspective) -> Action {
-        let Perspective { table, seat, mut luck } = perspective;
+        let Perspective { table, seat, mut rng } = perspective;
         let choice = match self {
             Self::Random => {
                 let mut actions = Vec::new();
                 table.legal(seat, &mut actions);
-                luck.pick(&actions).copied()
+                rng.pick(&actions).copied()
             }
-            Self::Greedy => with_title!(&table, state => state.favourite(seat).map(Action::from)),
+            Self::Greedy => with_title!(&table, state => state.best_action(seat).map(Action::from)),
             Self::Search => {
-                with_title!(&table, state => search::choose(state, seat, &mut luck).map(Action::from))
+                with_title!(&table, state => search::choose(state, seat, &mut rng).map(Action::from))
             }
         };
         choice.expect("a seat that is waited on has a legal action")

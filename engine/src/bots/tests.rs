@@ -25,25 +25,25 @@ fn play(
     deal: u8,
     mut choose: impl FnMut(&Table, Seat, [u8; 32]) -> Action,
 ) -> Table {
-    let (mut chance, mut luck) = (Chance::new([deal; 32]), Stream::new([deal; 32], 9));
+    let (mut chance, mut rng) = (Chance::new([deal; 32]), Stream::new([deal; 32], 9));
     let mut table = settings.deal(&mut chance, &mut Log::none());
     while let Some(seat) = table.waiting_on().iter().next() {
-        let action = choose(&table, seat, luck.key());
+        let action = choose(&table, seat, rng.key());
         table.apply(seat, action, &mut chance, &mut Log::none()).unwrap();
     }
     table
 }
 
-fn choice(bot: Bot, table: &Table, seat: Seat, luck: [u8; 32]) -> Action {
-    bot.choose(Perspective::new(table, seat, luck).unwrap())
+fn choice(bot: Bot, table: &Table, seat: Seat, rng: [u8; 32]) -> Action {
+    bot.choose(Perspective::new(table, seat, rng).unwrap())
 }
 
 /// The results of two bots over some deals, with each bot in each seat.
 fn duel(settings: &Settings, bots: [Bot; 2], deals: u8) -> Vec<[SeatResult; 2]> {
     let games = (0..deals).flat_map(|deal| [(deal, 0), (deal, 1)]);
     let results = games.map(|(deal, side)| {
-        let end = play(settings, deal, |table, seat, luck| {
-            choice(bots[seat.index() ^ side], table, seat, luck)
+        let end = play(settings, deal, |table, seat, rng| {
+            choice(bots[seat.index() ^ side], table, seat, rng)
         });
         let results = end.rank(2, |_| None);
         [results[side].clone(), results[1 - side].clone()]
@@ -52,30 +52,30 @@ fn duel(settings: &Settings, bots: [Bot; 2], deals: u8) -> Vec<[SeatResult; 2]> 
 }
 
 #[test]
-fn a_choice_is_legal_and_owes_nothing_to_hidden_cards() {
+fn a_choice_is_legal_and_does_not_depend_on_hidden_cards() {
     let (mut decisions, mut disguised) = (0, 0);
     for settings in varied_settings() {
-        play(&settings, 1, |table, seat, luck| {
+        play(&settings, 1, |table, seat, rng| {
             let mut other = *table;
-            other.redeal(Viewer::Seat(seat), &mut Stream::new(luck, 1));
+            other.redeal(Viewer::Seat(seat), &mut Stream::new(rng, 1));
             decisions += 1;
             disguised += usize::from(other != *table);
             let mut legal = Vec::new();
             table.legal(seat, &mut legal);
             for &bot in Bot::ALL.iter().filter(|&&bot| bot != Bot::Search || decisions % 199 == 0) {
-                let action = choice(bot, table, seat, luck);
+                let action = choice(bot, table, seat, rng);
                 assert!(legal.contains(&action), "{bot} chose {action:?}");
-                assert_eq!(choice(bot, &other, seat, luck), action, "{bot} saw a secret");
+                assert_eq!(choice(bot, &other, seat, rng), action, "{bot} saw a secret");
             }
             // Random moves lead to positions that a sensible player never sees.
-            choice(if luck[0] < 40 { Bot::Random } else { Bot::Greedy }, table, seat, luck)
+            choice(if rng[0] < 40 { Bot::Random } else { Bot::Greedy }, table, seat, rng)
         });
     }
     assert!(disguised * 10 > decisions * 9, "{disguised} of {decisions} tables differed");
 }
 
 #[test]
-fn a_choice_owes_nothing_to_the_seed() {
+fn a_choice_does_not_depend_on_the_seed() {
     for vector in crate::conformance::vectors::all().step_by(5) {
         let (game, _) = vector.start();
         let seat = game.waiting_on().iter().next().unwrap();
@@ -93,7 +93,7 @@ fn greedy_brings_every_game_to_a_natural_end() {
     for settings in varied_settings() {
         for deal in 0..20 {
             let end =
-                play(&settings, deal, |table, seat, luck| choice(Bot::Greedy, table, seat, luck));
+                play(&settings, deal, |table, seat, rng| choice(Bot::Greedy, table, seat, rng));
             assert!(end.turn().number < 300, "{} turns of {settings:?}", end.turn().number);
         }
     }

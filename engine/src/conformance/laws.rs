@@ -22,7 +22,7 @@ struct Playout {
 
 /// For each vector, its own sensible game and a uniformly random one from the same deal.
 static PLAYOUTS: LazyLock<Vec<Playout>> = LazyLock::new(|| {
-    let mut luck = Stream::new([5; 32], 0);
+    let mut rng = Stream::new([5; 32], 0);
     let mut playouts = Vec::new();
     for vector in vectors::all() {
         let (mut game, _) = vector.start();
@@ -40,10 +40,10 @@ static PLAYOUTS: LazyLock<Vec<Playout>> = LazyLock::new(|| {
             end: *game.table().unwrap(),
         });
 
-        let (mut positions, mut chance) = (Vec::new(), Chance::new(luck.key()));
-        while let Some(&seat) = luck.pick(&table.waiting_on().iter().collect::<Vec<_>>()) {
+        let (mut positions, mut chance) = (Vec::new(), Chance::new(rng.key()));
+        while let Some(&seat) = rng.pick(&table.waiting_on().iter().collect::<Vec<_>>()) {
             assert!(positions.len() < 10_000, "a game does not end: {settings:?}");
-            let action = *luck.pick(&legal(&table, seat)).expect("a seat waited on can act");
+            let action = *rng.pick(&legal(&table, seat)).expect("a seat waited on can act");
             positions.push(Position { table, seat, action });
             table.apply(seat, action, &mut chance, &mut Log::none()).unwrap();
         }
@@ -74,9 +74,9 @@ fn text(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap()
 }
 
-fn redealt(table: &Table, viewer: Viewer, luck: u8) -> Table {
+fn redealt(table: &Table, viewer: Viewer, rng: u8) -> Table {
     let mut table = *table;
-    table.redeal(viewer, &mut Stream::new([luck; 32], 0));
+    table.redeal(viewer, &mut Stream::new([rng; 32], 0));
     table
 }
 
@@ -91,14 +91,14 @@ fn play(
 }
 
 /// `action` with one field taken from `donor`, or one item of an array added or dropped.
-fn cross(action: Action, donor: Action, luck: &mut Stream) -> Value {
+fn cross(action: Action, donor: Action, rng: &mut Stream) -> Value {
     let (mut action, donor) = (json!(action), json!(donor));
     let fields: Vec<_> = donor.as_object().unwrap().iter().collect();
-    let &(name, value) = luck.pick(&fields).unwrap();
-    match (&mut action[name], value, luck.below(3)) {
-        (Value::Array(items), Value::Array(more), 0) => items.extend(luck.pick(more).cloned()),
+    let &(name, value) = rng.pick(&fields).unwrap();
+    match (&mut action[name], value, rng.below(3)) {
+        (Value::Array(items), Value::Array(more), 0) => items.extend(rng.pick(more).cloned()),
         (Value::Array(items), _, 1) if !items.is_empty() => {
-            items.remove(luck.below(items.len() as u32) as usize);
+            items.remove(rng.below(items.len() as u32) as usize);
         }
         (field, ..) => *field = value.clone(),
     }
@@ -107,7 +107,7 @@ fn cross(action: Action, donor: Action, luck: &mut Stream) -> Value {
 
 #[test]
 fn an_action_is_accepted_exactly_when_it_is_listed_and_a_refusal_changes_nothing() {
-    let mut luck = Stream::new([6; 32], 0);
+    let mut rng = Stream::new([6; 32], 0);
     let (mut accepted, mut refused) = (0, 0);
     for (playout, Position { table, seat, .. }) in positions() {
         let listed = legal(table, *seat);
@@ -118,15 +118,15 @@ fn an_action_is_accepted_exactly_when_it_is_listed_and_a_refusal_changes_nothing
             play(table, *seat, *action).unwrap();
         }
         for _ in 0..12 {
-            let base = *luck.pick(&listed).unwrap();
-            let elsewhere = luck.pick(&playout.positions).unwrap().action;
-            let json = match luck.below(4) {
+            let base = *rng.pick(&listed).unwrap();
+            let elsewhere = rng.pick(&playout.positions).unwrap().action;
+            let json = match rng.below(4) {
                 0 => json!(elsewhere),
-                1 => cross(base, elsewhere, &mut luck),
-                _ => cross(base, *luck.pick(&listed).unwrap(), &mut luck),
+                1 => cross(base, elsewhere, &mut rng),
+                _ => cross(base, *rng.pick(&listed).unwrap(), &mut rng),
             };
             let Ok(action) = playout.settings.title.read_action(&json) else { continue };
-            let actor = seat.after(u8::from(luck.below(8) == 0), playout.settings.seats);
+            let actor = seat.after(u8::from(rng.below(8) == 0), playout.settings.seats);
             let (mut after, mut chance, mut outcomes) = (*table, Chance::new([4; 32]), Vec::new());
             let result = after.apply(actor, action, &mut chance, &mut Log::to(&mut outcomes));
             assert_eq!(result.is_ok(), legal(table, actor).contains(&action), "{json}: {result:?}");
@@ -258,7 +258,7 @@ fn outcomes_tell_a_viewer_no_more_than_the_table_does() {
 
 #[test]
 fn odds_match_how_often_rolls_succeed() {
-    let mut luck = Stream::new([7; 32], 0);
+    let mut rng = Stream::new([7; 32], 0);
     for title in crate::TitleId::ALL {
         let (mut surplus, mut variance) = (0.0, 0.0);
         for (_, &Position { ref table, seat, action }) in
@@ -267,7 +267,7 @@ fn odds_match_how_often_rolls_succeed() {
             for _ in 0..20 {
                 let (mut after, mut outcomes) = (*table, Vec::new());
                 after
-                    .apply(seat, action, &mut Chance::new(luck.key()), &mut Log::to(&mut outcomes))
+                    .apply(seat, action, &mut Chance::new(rng.key()), &mut Log::to(&mut outcomes))
                     .unwrap();
                 let rolls: Vec<_> = outcomes.iter().filter_map(Outcome::roll).collect();
                 match (table.odds(seat, action), rolls.as_slice()) {

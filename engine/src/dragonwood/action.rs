@@ -56,8 +56,8 @@ pub enum Action {
     },
 }
 
-/// The cards that an action names. A repeat is noted rather than refused on reading, since it
-/// breaks a rule of the game and not of the format. Packed, since hundreds are listed at a time.
+/// The cards that an action names. A repeated card is recorded here and refused by the rules, since
+/// the JSON is well formed. The struct is packed because hundreds are listed at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "Cards")]
 #[repr(Rust, packed)]

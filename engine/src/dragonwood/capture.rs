@@ -4,7 +4,7 @@ use tinyvec::ArrayVec;
 
 use super::action::*;
 use super::card::Cards;
-use super::dice::{self, FACES, MOST_DICE};
+use super::dice::{self, FACES, MAX_DICE};
 use super::outcome::Reroll;
 use super::sets::{Attack, Fit, Pattern};
 use super::wood::WoodCard::{
@@ -17,7 +17,7 @@ use crate::prose::list;
 use crate::{Chance, Refusal, Seat};
 
 pub(super) const SPELL_CARDS: u8 = 3;
-const SPELL_THROW: Throw = Throw { dice: 2, bonus: 0, needed: 6, mushroom: false };
+const SPELL_ROLL: AttackRoll = AttackRoll { dice: 2, bonus: 0, needed: 6, mushroom: false };
 
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
@@ -42,14 +42,14 @@ impl From<Attempt> for Action {
 
 /// What an attempt rolls, and against what.
 #[derive(Clone, Copy)]
-pub(super) struct Throw {
+pub(super) struct AttackRoll {
     pub dice: u8,
     pub bonus: u8,
     pub needed: u8,
     pub mushroom: bool,
 }
 
-impl Throw {
+impl AttackRoll {
     pub fn odds(self) -> f64 {
         dice::odds(self.dice, self.needed.saturating_sub(self.bonus), self.mushroom)
     }
@@ -81,7 +81,7 @@ impl Dragonwood {
                 }
                 for spend in player.enhancements.ways_to_spend() {
                     let is_set = fit == Fit::Whole || spend.has(CharmedPotion);
-                    if is_set && dice_for(cards, spend) <= MOST_DICE {
+                    if is_set && dice_for(cards, spend) <= MAX_DICE {
                         creatures()
                             .for_each(|&target| offer(Attempt { target, attack, cards, spend }));
                     }
@@ -138,21 +138,21 @@ impl Dragonwood {
             refuse!(NOT_A_SET, "a {name} takes {wanted}, not {}", list(cards.iter()));
         }
         match dice_for(cards, spend) {
-            ..=MOST_DICE => Ok(()),
+            ..=MAX_DICE => Ok(()),
             dice => {
-                refuse!(TOO_MANY_DICE, "that would roll {dice} dice, and there are {MOST_DICE}")
+                refuse!(TOO_MANY_DICE, "that would roll {dice} dice, and there are {MAX_DICE}")
             }
         }
     }
 
     #[inline]
-    pub(super) fn throw(&self, seat: Seat, attempt: Attempt) -> Throw {
+    pub(super) fn attack_roll(&self, seat: Seat, attempt: Attempt) -> AttackRoll {
         let Attempt { target, attack, cards, spend } = attempt;
         let (value, weapon) = match attack {
             Attack::Strike => (0, SilverSword),
             Attack::Stomp => (1, BucketOfSpinach),
             Attack::Scream => (2, GhostDisguise),
-            Attack::DragonSpell => return SPELL_THROW,
+            Attack::DragonSpell => return SPELL_ROLL,
         };
         let lasting = match target.kind() {
             Kind::Creature => self.players[seat].enhancements,
@@ -164,7 +164,7 @@ impl Dragonwood {
             (lasting.has(CloakOfDarkness), 2),
             (spend.has(LightningBolt), 4),
         ];
-        Throw {
+        AttackRoll {
             dice: dice_for(cards, spend),
             bonus: bonuses.iter().map(|&(applies, bonus)| u8::from(applies) * bonus).sum(),
             needed: target.face().values[value],
@@ -181,7 +181,7 @@ impl Dragonwood {
         log: &mut Log,
     ) -> bool {
         let Attempt { target, attack, cards, spend } = attempt;
-        let Throw { dice, bonus, needed, mushroom } = self.throw(seat, attempt);
+        let AttackRoll { dice, bonus, needed, mushroom } = self.attack_roll(seat, attempt);
         let dice: ArrayVec<[u8; 6]> = (0..dice).map(|_| chance.roll(FACES)).collect();
         let mut total = bonus + dice.iter().sum::<u8>();
         let mut reroll = None;

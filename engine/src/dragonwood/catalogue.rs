@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::Options;
 use super::card::{COLOURS, LADYBUGS, NUMBERS};
-use super::dice::MOST_DICE;
+use super::dice::MAX_DICE;
 use super::sets::{Attack, Pattern};
 use super::version::NEWEST;
 use super::wood::{Kind, WoodCard};
@@ -117,7 +117,7 @@ impl Components {
             numbers: NUMBERS,
             ladybugs: LADYBUGS,
             hand_limit: NEWEST.hand_limit,
-            most_dice: MOST_DICE,
+            most_dice: MAX_DICE,
             attacks: attacks.collect(),
             cards: cards.collect(),
         }

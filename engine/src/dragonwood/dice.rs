@@ -4,13 +4,13 @@ use std::iter::zip;
 use std::sync::LazyLock;
 
 pub(super) const FACES: [u8; 6] = [1, 2, 2, 3, 3, 4];
-pub(super) const MOST_DICE: u8 = 6;
+pub(super) const MAX_DICE: u8 = 6;
 
 /// One more than six dice can show.
 const OUT_OF_REACH: usize = 25;
 
 /// By mushroom, number of dice, and the total that they must show.
-type Odds = [[[f64; OUT_OF_REACH + 1]; MOST_DICE as usize + 1]; 2];
+type Odds = [[[f64; OUT_OF_REACH + 1]; MAX_DICE as usize + 1]; 2];
 
 static ODDS: LazyLock<Odds> = LazyLock::new(|| {
     let [mut plain, mut with_mushroom] = Odds::default();
@@ -55,7 +55,7 @@ fn tally(rolls: &[[u32; 5]; OUT_OF_REACH]) -> impl Iterator<Item = (usize, usize
 /// The chance that `dice` dice show `needed` or more, when with `mushroom` a miss rolls its
 /// lowest die again.
 pub(super) fn odds(dice: u8, needed: u8, mushroom: bool) -> f64 {
-    ODDS[usize::from(mushroom)][usize::from(dice.min(MOST_DICE))]
+    ODDS[usize::from(mushroom)][usize::from(dice.min(MAX_DICE))]
         [usize::from(needed).min(OUT_OF_REACH)]
 }
 

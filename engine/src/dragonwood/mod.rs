@@ -183,7 +183,7 @@ impl Title for Dragonwood {
     }
 
     fn odds(&self, seat: Seat, action: Action) -> Option<f64> {
-        Attempt::of(action).map(|attempt| self.throw(seat, attempt).odds())
+        Attempt::of(action).map(|attempt| self.attack_roll(seat, attempt).odds())
     }
 
     fn apply(
@@ -230,10 +230,10 @@ impl Title for Dragonwood {
         outcome.masked(viewer)
     }
 
-    fn redeal(&mut self, viewer: Viewer, luck: &mut Stream) {
+    fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
         if viewer != Viewer::All {
-            self.redeal_adventure_cards(viewer, luck);
-            self.redeal_wood_deck(luck);
+            self.redeal_adventure_cards(viewer, rng);
+            self.redeal_wood_deck(rng);
         }
     }
 

@@ -1,5 +1,5 @@
-//! Dealing again what a viewer cannot see. Hidden cards are first put in order, so that the new
-//! deal owes nothing to the old.
+//! Dealing again what a viewer cannot see. Hidden cards are sorted before the shuffle, so that the
+//! new deal does not depend on the old one.
 
 use super::card::{Card, Cards};
 use super::drawing::{AdventureCards, in_card_order};
@@ -10,14 +10,14 @@ use crate::pile::Pile;
 use crate::{Ruleset, Stream, Viewer};
 
 impl Dragonwood {
-    pub(super) fn redeal_adventure_cards(&mut self, viewer: Viewer, luck: &mut Stream) {
+    pub(super) fn redeal_adventure_cards(&mut self, viewer: Viewer, rng: &mut Stream) {
         let others = self.all_seats().filter(|&seat| !viewer.knows(seat));
         let in_deck: Cards = self.adventure_deck.iter().collect();
         let hidden = others
             .clone()
             .fold(in_deck & Cards::NUMBERED, |all, seat| all | self.players[seat].hand);
         let mut cards: AdventureCards = hidden.iter().collect();
-        luck.shuffle(&mut cards);
+        rng.shuffle(&mut cards);
 
         let mut rest = cards.as_slice();
         for seat in others {
@@ -32,13 +32,13 @@ impl Dragonwood {
         let ladybugs = self.adventure_deck.iter().filter(|&card| card == Card::LADYBUG).count();
         let mut deck: AdventureCards =
             in_card_order(rest.iter().copied().collect(), ladybugs as u8).collect();
-        luck.shuffle(&mut deck);
+        rng.shuffle(&mut deck);
         self.adventure_deck = Pile::new(&deck);
     }
 
     /// Keeps what all know of a `rulebook` deck: the dragons are in its lower part, and the events
     /// that were set aside are in its upper part.
-    pub(super) fn redeal_wood_deck(&mut self, luck: &mut Stream) {
+    pub(super) fn redeal_wood_deck(&mut self, rng: &mut Stream) {
         let mut hidden: WoodCards = self.wood_deck.iter().chain(self.boxed.iter()).collect();
         hidden.sort_unstable();
         let (mut upper, mut lower, mut free) =
@@ -51,12 +51,12 @@ impl Dragonwood {
                 _ => free.push(card),
             }
         }
-        luck.shuffle(&mut free);
+        rng.shuffle(&mut free);
         let lower_size = self.lower_part.min(self.wood_deck.len());
         let upper_size = self.wood_deck.len() - lower_size;
         for (part, size) in [(&mut upper, upper_size), (&mut lower, lower_size)] {
             part.extend(free.drain(..usize::from(size) - part.len()));
-            luck.shuffle(part);
+            rng.shuffle(part);
         }
         upper.extend_from_slice(&lower);
         self.wood_deck = Pile::new(&upper);

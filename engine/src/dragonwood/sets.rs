@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::card::Cards;
-use super::dice::MOST_DICE;
+use super::dice::MAX_DICE;
 use crate::Ruleset;
 
 /// A way to attempt a capture.
@@ -97,7 +97,7 @@ impl Pattern {
             };
             rest = rest - group;
             if matches!(self, Self::OneNumber | Self::OneColour) {
-                let sets = group.subsets().filter(|set| set.len() <= MOST_DICE);
+                let sets = group.subsets().filter(|set| set.len() <= MAX_DICE);
                 sets.for_each(|set| offer(set, Fit::Whole));
             } else {
                 for lowest in group.iter() {
@@ -129,7 +129,7 @@ fn runs(
     offer: &mut impl FnMut(Cards, Fit),
 ) {
     offer(run, fit);
-    if run.len() == MOST_DICE {
+    if run.len() == MAX_DICE {
         return;
     }
     for next in cards.of_number(highest + 1).iter() {

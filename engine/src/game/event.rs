@@ -159,7 +159,7 @@ pub enum Entry {
 }
 
 impl Entry {
-    /// Reads an entry of a game of `title`, which only a `created` entry can do without.
+    /// Reads a stored entry of a game of `title`. Only a `created` entry can be read with no title.
     ///
     /// # Errors
     ///
@@ -192,9 +192,9 @@ impl Entry {
     }
 }
 
-/// An entry in its place in the log, with all that came of it.
+/// An entry with its position in the log, its outcomes and its hash.
 ///
-/// It holds secrets, so it is not `Serialize`: take [`Event::seen_by`] someone.
+/// It holds secrets, so it is not `Serialize`. Serialise the result of [`Event::seen_by`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
@@ -202,7 +202,7 @@ pub struct Event {
     pub at: Timestamp,
     pub entry: Entry,
     pub(crate) outcomes: Vec<Outcome>,
-    /// The chance that its action's roll had. No part of the record.
+    /// The odds that its action's roll had. They are not hashed or exported.
     pub(crate) odds: Option<f64>,
     pub hash: Hash,
 }
@@ -228,7 +228,7 @@ pub struct SeenEvent {
 
 /// An event as it is hashed.
 #[derive(Serialize)]
-pub(crate) struct Unhashed<'a> {
+pub(crate) struct HashedFields<'a> {
     pub seq: Seq,
     pub at: Timestamp,
     #[serde(flatten)]

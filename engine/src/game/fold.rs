@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::event::{LOG_FORMAT, Unhashed};
+use super::event::{HashedFields, LOG_FORMAT};
 use super::settings::check_seat_count;
 use super::{
     Created, Entry, Event, Game, Holder, Joined, NewGame, OnTimeout, Place, Started, Status, Wait,
@@ -23,7 +23,7 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// The host, the reservations and the bots do not fit round the table.
+    /// The host, the reservations and the bots need more seats than there are.
     pub fn create(
         id: GameId,
         host: PlayerId,
@@ -43,19 +43,19 @@ impl Game {
             settings: new.settings,
         };
         let (mut game, first) = Self::begin(seed, at, Entry::Created(Box::new(created)))?;
-        let events = game.follow_up(first)?;
+        let events = game.record_automatic_entries(first)?;
         Ok((game, events))
     }
 
-    /// Appends a new entry, and then those that follow by themselves, such as the start of a game
-    /// that it filled. An `at` before the latest event's is raised to that.
+    /// Appends a new entry, and then any that follow automatically, such as `started` when the last
+    /// seat is taken. If `at` is before the latest event, that event's time is used.
     ///
     /// # Errors
     ///
     /// The rule that the entry breaks. The game is then unchanged.
     pub fn record(&mut self, at: Timestamp, entry: Entry) -> Result<Vec<Event>, Refusal> {
         let event = self.fold(at.max(self.at), entry)?;
-        self.follow_up(event)
+        self.record_automatic_entries(event)
     }
 
     /// Begins to replay a log, from its first entry.
@@ -89,10 +89,10 @@ impl Game {
             hash: Hash::default(),
             status: Status::Open,
             places,
-            play: None,
+            dealt: None,
             end: None,
         };
-        let event = game.seal(entry, Vec::new(), None);
+        let event = game.hash_event(entry, Vec::new(), None);
         Ok((game, event))
     }
 
@@ -102,7 +102,7 @@ impl Game {
     ///
     /// The rule that the entry breaks. The game is then unchanged.
     pub fn fold(&mut self, at: Timestamp, entry: Entry) -> Result<Event, Refusal> {
-        self.admit(at, &entry)?;
+        self.check_entry(at, &entry)?;
         let turn_before = self.table().map(Table::turn);
         let mut outcomes = Vec::new();
         let log = &mut Log::to(&mut outcomes);
@@ -110,11 +110,11 @@ impl Game {
         let (mut actor, mut odds) = (None, None);
         match &entry {
             Entry::Created(_) => {}
-            Entry::Joined(joined) => self.sit(joined),
+            Entry::Joined(joined) => self.take_seat(joined),
             Entry::Left(left) => self.places[left.seat].holder = Holder::Nobody,
             Entry::Started(started) => self.set_up(started, log),
             Entry::Acted(acted) => {
-                if let Some((table, chance)) = &mut self.play {
+                if let Some((table, chance)) = &mut self.dealt {
                     // Only a legal action has odds, and they are those of the table before it.
                     let before = *table;
                     table.apply(acted.seat, acted.action, chance, log)?;
@@ -135,17 +135,17 @@ impl Game {
         (self.seq, self.at) = (seq, at);
         self.finish_if_ended(log);
         self.update_waits(turn_before, actor);
-        Ok(self.seal(entry, outcomes, odds))
+        Ok(self.hash_event(entry, outcomes, odds))
     }
 
-    /// Checks that `entry` is one that the game would have made, had its cause asked.
-    fn admit(&self, at: Timestamp, entry: &Entry) -> Result<(), Refusal> {
+    /// Checks `entry` by making the same request again, and comparing the entry that results.
+    fn check_entry(&self, at: Timestamp, entry: &Entry) -> Result<(), Refusal> {
         if at < self.at {
             refuse!(OUT_OF_ORDER, about "at", "{at} is before the previous event, at {}", self.at);
         }
         self.require_not_over()?;
-        let expected = match (self.due()?, entry) {
-            (Some(due), _) => due,
+        let expected = match (self.automatic_entry()?, entry) {
+            (Some(automatic), _) => automatic,
             (_, Entry::Created(_)) => refuse!(OUT_OF_ORDER, "a game is created once"),
             (_, Entry::Joined(joined)) => match joined.bot {
                 Some(bot) => self.seat_bot(joined.caused_by, bot, joined.seat)?,
@@ -172,15 +172,15 @@ impl Game {
         Ok(())
     }
 
-    fn follow_up(&mut self, first: Event) -> Result<Vec<Event>, Refusal> {
+    fn record_automatic_entries(&mut self, first: Event) -> Result<Vec<Event>, Refusal> {
         let mut events = vec![first];
-        while let Some(entry) = self.due()? {
+        while let Some(entry) = self.automatic_entry()? {
             events.push(self.fold(self.at, entry)?);
         }
         Ok(events)
     }
 
-    fn sit(&mut self, joined: &Joined) {
+    fn take_seat(&mut self, joined: &Joined) {
         // A player who takes another seat gives up the one that was reserved for them.
         if let Some(player) = joined.player
             && let Some(reserved) = self.seat_held_by(Holder::ReservedFor(player))
@@ -200,13 +200,14 @@ impl Game {
         }
         let mut chance = Chance::new(self.key.finish());
         let table = self.settings().deal_version(self.created.rules_version, &mut chance, log);
-        self.play = Some((table, chance));
+        self.dealt = Some((table, chance));
         self.status = Status::Playing;
     }
 
     fn finish_if_ended(&mut self, log: &mut Log) {
         let Some(table) = self.table_in_play() else { return };
-        let Some(ending) = table.ending().or_else(|| self.deserted().then_some("resignation"))
+        let Some(ending) =
+            table.ending().or_else(|| self.too_few_playing().then_some("resignation"))
         else {
             return;
         };
@@ -217,15 +218,15 @@ impl Game {
     }
 
     /// Whether resignations have left only one seat, or no person, playing.
-    fn deserted(&self) -> bool {
+    fn too_few_playing(&self) -> bool {
         let mut playing = self.places().filter(|(_, place)| place.resigned.is_none());
         let left = playing.clone().count();
         left < self.settings().seats.into()
             && (left == 1 || playing.all(|(_, place)| place.holder.player().is_none()))
     }
 
-    /// A seat's wait runs through all its decisions of its own turn. Each decision outside that
-    /// turn is a wait of its own.
+    /// Starts and ends waits. One wait covers all of a seat's decisions in its own turn. In another
+    /// seat's turn, each decision gets a new wait.
     fn update_waits(&mut self, turn_before: Option<Turn>, actor: Option<Seat>) {
         let Some(turn) = self.table().map(Table::turn) else { return };
         let (waiting, new_turn) = (self.waiting_on(), turn_before != Some(turn));
@@ -234,7 +235,7 @@ impl Game {
             let acted = actor == Some(seat);
             let newly_waited_on = waiting.contains(seat) && place.wait.is_none();
             if acted || newly_waited_on {
-                place.opened = self.seq;
+                place.decision_opened = self.seq;
             }
             place.autoplay &= !new_turn;
             if !waiting.contains(seat) {
@@ -245,10 +246,10 @@ impl Game {
         }
     }
 
-    fn seal(&mut self, entry: Entry, outcomes: Vec<Outcome>, odds: Option<f64>) -> Event {
+    fn hash_event(&mut self, entry: Entry, outcomes: Vec<Outcome>, odds: Option<f64>) -> Event {
         let (seq, at) = (self.seq, self.at);
-        let unhashed = Unhashed { seq, at, entry: &entry, outcomes: &outcomes };
-        self.hash = chain::link(&self.seed, self.hash, &unhashed);
+        let fields = HashedFields { seq, at, entry: &entry, outcomes: &outcomes };
+        self.hash = chain::link(&self.seed, self.hash, &fields);
         Event { seq, at, entry, outcomes, odds, hash: self.hash }
     }
 }

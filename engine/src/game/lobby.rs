@@ -1,4 +1,4 @@
-//! Before the start: filling and freeing seats, starting, calling off, and playing again.
+//! Before the start: filling and freeing seats, starting, aborting, and rematches.
 
 use super::{
     AbortReason, Aborted, Entry, Game, Holder, Joined, LeaveReason, Left, NewGame, Reservation,
@@ -8,14 +8,14 @@ use crate::refusal::*;
 use crate::{Bot, PlayerId, Seat};
 
 /// The most characters in one entropy string. Stored events are held to it too, so it never shrinks.
-const MOST_ENTROPY: usize = 1024;
+const MAX_ENTROPY_CHARS: usize = 1024;
 
 impl Game {
     /// Seats `player`: at `seat`, or else at their reserved seat or the lowest free one.
     ///
     /// # Errors
     ///
-    /// The game is not open, the player has a seat, or the seat is not to be had.
+    /// The game is not open, the player has a seat, or the seat is taken or reserved.
     pub fn join(
         &self,
         player: PlayerId,
@@ -132,7 +132,7 @@ impl Game {
         Ok(Entry::Aborted(Aborted { reason: AbortReason::Host, caused_by: Some(host) }))
     }
 
-    /// Calls off a game that has been open for too long, which is for a server to judge.
+    /// Aborts a game that has been open for too long. The server decides how long that is.
     ///
     /// # Errors
     ///
@@ -172,9 +172,9 @@ impl Game {
         Ok((NewGame { rematch_of: Some(self.id()), ..new }, host))
     }
 
-    /// The entry that the settings call for next, with nobody asking: the host's seat, the bots'
-    /// seats, and the start of a game that is full.
-    pub(super) fn due(&self) -> Result<Option<Entry>, Refusal> {
+    /// The next entry that the settings require without a request: seating the host, seating the
+    /// bots, and starting a full game.
+    pub(super) fn automatic_entry(&self) -> Result<Option<Entry>, Refusal> {
         if self.status != Status::Open {
             return Ok(None);
         }
@@ -218,9 +218,9 @@ impl Game {
         self.places().find(|(_, place)| empty(place.holder)).map(|(seat, _)| seat)
     }
 
-    fn require_host(&self, player: PlayerId, deed: &str) -> Result<(), Refusal> {
+    fn require_host(&self, player: PlayerId, what: &str) -> Result<(), Refusal> {
         if player != self.created.host {
-            refuse!(NOT_HOST, "only the host can {deed}");
+            refuse!(NOT_HOST, "only the host can {what}");
         }
         Ok(())
     }
@@ -243,8 +243,8 @@ impl Game {
 }
 
 fn check_entropy(entropy: Option<&str>) -> Result<(), Refusal> {
-    if entropy.is_some_and(|entropy| entropy.chars().count() > MOST_ENTROPY) {
-        refuse!(INVALID_FIELD, about "entropy", "`entropy` has at most {MOST_ENTROPY} characters");
+    if entropy.is_some_and(|entropy| entropy.chars().count() > MAX_ENTROPY_CHARS) {
+        refuse!(INVALID_FIELD, about "entropy", "`entropy` has at most {MAX_ENTROPY_CHARS} characters");
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
-//! A game's life, as a fold over its events.
+//! A game from creation to its end, as a fold over its events.
 //!
-//! `lobby` and `play` turn a wish into an [`Entry`] or refuse it; `fold` takes an entry only if
-//! they would have made it. So a live game and a replayed one answer to the same rules.
+//! `lobby` and `play` turn a request into an [`Entry`] or refuse it. `fold` accepts an entry only
+//! if they would have made it, so a live game and a replayed one follow the same rules.
 
 mod created;
 mod event;
@@ -79,7 +79,7 @@ impl Holder {
     }
 }
 
-/// The stretch of time for which a game has been waiting on a seat, which a clock limits.
+/// A period in which the game waits on a seat. A clock limits its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Wait {
@@ -89,7 +89,7 @@ pub struct Wait {
     pub since: Timestamp,
 }
 
-/// One seat's part in a game.
+/// Who has a seat, and what the game knows of it outside the title's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
@@ -100,14 +100,14 @@ pub struct Place {
     pub last_action: Option<Seq>,
     /// Set while the game waits on the seat.
     pub wait: Option<Wait>,
-    /// The latest event that made the seat waited on, or that was its own action.
-    opened: Seq,
+    /// The event that opened the seat's current decision: the start of its wait, or its own action.
+    decision_opened: Seq,
     /// Whether it ran out of time in this turn.
     autoplay: bool,
 }
 
-/// A game as its log so far makes it. It holds the seed and every secret, so it is neither
-/// `Serialize` nor `Debug`.
+/// The state of a game after the events so far. It holds the seed and every secret, so it is
+/// neither `Serialize` nor `Debug`.
 #[derive(Clone)]
 pub struct Game {
     created: Arc<Created>,
@@ -119,7 +119,9 @@ pub struct Game {
     hash: Hash,
     status: Status,
     places: PerSeat<Place>,
-    play: Option<(Table, Chance)>,
+    /// Set once the game has started.
+    dealt: Option<(Table, Chance)>,
+    /// The ending and the results, once the game has finished.
     end: Option<(&'static str, Vec<SeatResult>)>,
 }
 
@@ -169,7 +171,7 @@ impl Game {
         &self.seed
     }
 
-    /// Each seat's part in the game, by rising seat.
+    /// Each seat and its [`Place`], in seat order.
     pub fn places(&self) -> impl DoubleEndedIterator<Item = (Seat, &Place)> + Clone {
         Seat::all(self.settings().seats).map(|seat| (seat, &self.places[seat]))
     }
@@ -195,7 +197,7 @@ impl Game {
         self.table().map(Table::turn)
     }
 
-    /// What `viewer` sees as the game stands: everything, once it is over.
+    /// The viewer to mask for: `viewer`, or [`Viewer::All`] once the game is over.
     pub fn sight(&self, viewer: Viewer) -> Viewer {
         if self.status.is_over() { Viewer::All } else { viewer }
     }
@@ -222,16 +224,16 @@ impl Game {
     }
 
     pub(crate) fn table(&self) -> Option<&Table> {
-        self.play.as_ref().map(|(table, _)| table)
+        self.dealt.as_ref().map(|(table, _)| table)
     }
 
-    /// This game as it might have come from another seed, for all that `viewer` can tell.
+    /// A copy with another seed and other hidden cards, which looks the same to `viewer`.
     #[cfg(test)]
     pub(crate) fn with_other_secrets(&self, viewer: Viewer, seed: [u8; 32]) -> Option<Self> {
         let mut table = *self.table()?;
         table.redeal(viewer, &mut crate::Stream::new(seed, 2));
-        let (play, seed) = (Some((table, Chance::new(seed))), Seed::from_bytes(seed));
-        Some(Self { seed, key: Key::new(&seed), play, ..self.clone() })
+        let (dealt, seed) = (Some((table, Chance::new(seed))), Seed::from_bytes(seed));
+        Some(Self { seed, key: Key::new(&seed), dealt, ..self.clone() })
     }
 
     fn table_in_play(&self) -> Option<&Table> {

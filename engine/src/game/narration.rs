@@ -4,7 +4,7 @@ use super::{AbortReason, Entry, LeaveReason, OnTimeout, SeenEvent};
 use crate::{Names, Ruleset, TitleId};
 
 impl SeenEvent {
-    /// The event of a game of `title` in plain sentences, which tell no more than the event does.
+    /// The event of a game of `title` in plain sentences. They reveal nothing that was masked.
     pub fn narrate(&self, title: TitleId, names: &Names) -> Vec<String> {
         let outcomes = self.outcomes.iter().map(|outcome| outcome.narrate(title, names));
         narrate(&self.entry, names).into_iter().chain(outcomes).collect()

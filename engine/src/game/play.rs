@@ -42,13 +42,13 @@ impl Game {
         }
     }
 
-    /// What a bot at `seat` may know, if the game waits on it. `luck` is the bot's own
+    /// What a bot at `seat` may know, if the game waits on it. `rng` is the bot's own
     /// randomness, and must not come from the game's seed.
-    pub fn perspective(&self, seat: Seat, luck: [u8; 32]) -> Option<Perspective> {
-        Perspective::new(self.table_in_play()?, seat, luck)
+    pub fn perspective(&self, seat: Seat, rng: [u8; 32]) -> Option<Perspective> {
+        Perspective::new(self.table_in_play()?, seat, rng)
     }
 
-    /// Takes `action` for `seat`. Whether the title's rules allow it is settled when it is recorded.
+    /// Takes `action` for `seat`. The title's rules are checked later, by [`Game::record`].
     ///
     /// # Errors
     ///
@@ -67,11 +67,11 @@ impl Game {
             Some(seq) if seq > head => {
                 refuse!(STALE, "`expected_seq` is {seq}, but the log only reaches {head}");
             }
-            Some(seq) if seq < place.opened => {
+            Some(seq) if seq < place.decision_opened => {
                 refuse!(
                     STALE,
                     "`expected_seq` is {seq}, but seat {seat} has moved on at {}",
-                    place.opened
+                    place.decision_opened
                 );
             }
             _ => {}
@@ -89,8 +89,8 @@ impl Game {
         }
     }
 
-    /// Times out `seat`, whose deadline was put off by `credited_ms`. Whether that deadline has
-    /// passed is settled when it is recorded.
+    /// Times out `seat`, whose deadline was extended by `credited_ms`. [`Game::record`] checks
+    /// that the deadline has passed.
     ///
     /// # Errors
     ///

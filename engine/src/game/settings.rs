@@ -48,7 +48,7 @@ pub struct Clock {
 
 impl Clock {
     /// The limit of log format 1.
-    const MOST_SECONDS: u32 = 30 * 24 * 60 * 60;
+    const MAX_SECONDS: u32 = 30 * 24 * 60 * 60;
 
     /// The time allowed, in milliseconds.
     pub fn millis(self) -> i64 {
@@ -69,7 +69,7 @@ pub struct Reservation {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = NewGame)]
-struct Proposal {
+struct NewGameRequest {
     title: TitleId,
     /// 2 by default.
     #[schema(minimum = 2, maximum = 4)]
@@ -141,28 +141,28 @@ impl NewGame {
     ///
     /// The field that is unknown or out of range, or the title's rule that the options break.
     pub fn read(json: Value) -> Result<Self, Refusal> {
-        let proposal: Proposal = read_object("", &json)?;
-        let title = proposal.title;
-        let seats = proposal.seats.unwrap_or_else(|| title.about().min_seats);
+        let request: NewGameRequest = read_object("", &json)?;
+        let title = request.title;
+        let seats = request.seats.unwrap_or_else(|| title.about().min_seats);
         check_seat_count(title, title.rules_version(), seats)?;
-        let ruleset = proposal.ruleset.unwrap_or_default();
+        let ruleset = request.ruleset.unwrap_or_default();
         // Options are served with a tag, and may be posted back as they came.
-        let options = untagged_options(title, proposal.options.unwrap_or_default())?;
+        let options = untagged_options(title, request.options.unwrap_or_default())?;
         let settings = Settings {
             title,
             seats,
             ruleset,
             options: title.new_options(&options, ruleset, seats)?,
-            first_seat: proposal.first_seat,
-            host_plays: proposal.host_plays.unwrap_or(true),
-            reserved: proposal.reserved.into_iter().flatten().map(|each| each.0).collect(),
-            bots: proposal.bots.unwrap_or_default(),
-            visibility: proposal.visibility.unwrap_or_default(),
-            auto_start: proposal.auto_start.unwrap_or(true),
-            clock: proposal.clock.map(|clock| clock.0),
+            first_seat: request.first_seat,
+            host_plays: request.host_plays.unwrap_or(true),
+            reserved: request.reserved.into_iter().flatten().map(|each| each.0).collect(),
+            bots: request.bots.unwrap_or_default(),
+            visibility: request.visibility.unwrap_or_default(),
+            auto_start: request.auto_start.unwrap_or(true),
+            clock: request.clock.map(|clock| clock.0),
         };
         settings.check_ranges()?;
-        Ok(Self { settings, seed: proposal.seed, rematch_of: None })
+        Ok(Self { settings, seed: request.seed, rematch_of: None })
     }
 
     /// The settings that the game will have.
@@ -173,13 +173,13 @@ impl NewGame {
 
 impl utoipa::PartialSchema for NewGame {
     fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
-        Proposal::schema()
+        NewGameRequest::schema()
     }
 }
 
 impl ToSchema for NewGame {
     fn schemas(schemas: &mut Vec<(String, utoipa::openapi::RefOr<utoipa::openapi::Schema>)>) {
-        Proposal::schemas(schemas);
+        NewGameRequest::schemas(schemas);
     }
 }
 
@@ -226,11 +226,11 @@ impl Settings {
             }
         }
         if let Some(Clock { turn_seconds, .. }) = self.clock
-            && !(1..=Clock::MOST_SECONDS).contains(&turn_seconds)
+            && !(1..=Clock::MAX_SECONDS).contains(&turn_seconds)
         {
             refuse!(
                 INVALID_FIELD, about "clock.turn_seconds",
-                "`clock.turn_seconds` is 1 to {} (30 days), not {turn_seconds}", Clock::MOST_SECONDS
+                "`clock.turn_seconds` is 1 to {} (30 days), not {turn_seconds}", Clock::MAX_SECONDS
             );
         }
         Ok(())

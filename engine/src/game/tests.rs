@@ -1,4 +1,4 @@
-//! A game's life, through the public API alone.
+//! A game from creation to its end, through the public API alone.
 
 mod clocks;
 mod endings;
@@ -60,9 +60,9 @@ fn stormy(clock: Value) -> Game {
     games.find(|game| game.waiting_on().iter().count() == 3).expect("some deal opens with a storm")
 }
 
-/// Records what `wish` asks for, at the time of the latest event.
-fn grant(game: &mut Game, wish: impl FnOnce(&Game) -> Result<Entry, Refusal>) -> Vec<Event> {
-    game.record(game.updated_at(), wish(game).unwrap()).unwrap()
+/// Records the entry that `make_entry` gives, at the time of the latest event.
+fn record(game: &mut Game, make_entry: impl FnOnce(&Game) -> Result<Entry, Refusal>) -> Vec<Event> {
+    game.record(game.updated_at(), make_entry(game).unwrap()).unwrap()
 }
 
 /// A legal action of `seat`, whoever decides for it.

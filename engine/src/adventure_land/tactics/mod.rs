@@ -1,11 +1,11 @@
-//! How the bots play Adventure Land: a move is worth what it takes, as the adventure scores it,
-//! less the ground that the party gives up, since nobody can go back.
+//! How the bots play Adventure Land: a move is worth the points of what it picks up, plus the
+//! change in the value of the party's position. Position matters because no party can move back.
 
+mod evaluator;
 mod fights;
-mod outlook;
 mod weights;
 
-use self::outlook::Outlook;
+use self::evaluator::Evaluator;
 use super::cell::{Cell, Cells};
 use super::map::Terrain;
 use super::options::Adventure;
@@ -16,45 +16,48 @@ use crate::tactics::{Shortlist, Tactics};
 use crate::title::Title;
 use crate::{Ruleset, Seat, Viewer};
 
-/// Swords and herbs are priced for choosing between them, and add less than that to a score.
-const ARMS_YIELD: f32 = 0.4;
+/// The share of their estimated value that swords and herbs really add to a score.
+const EQUIPMENT_DISCOUNT: f32 = 0.4;
 
 impl Tactics for AdventureLand {
     const HORIZON: u16 = 8;
     const BUDGET: u32 = 2_000;
-    const DOUBT: f32 = 3.0;
+    const SEARCH_MARGIN: f32 = 3.0;
 
     fn seats(&self) -> u8 {
         self.seats
     }
 
     fn rate(&self, seat: Seat, shortlist: &mut impl Shortlist<Action>) {
-        let outlook = Outlook::new(self, seat);
+        let evaluator = Evaluator::new(self, seat);
         if let Phase::Fight(fight) = &self.phase {
-            let offer = |action| shortlist.offer(action, outlook.fight(fight, action));
+            let offer = |action| shortlist.offer(action, evaluator.fight(fight, action));
             return self.fight_actions(fight, offer);
         }
         if self.ruleset == Ruleset::Rulebook {
             shortlist.offer(Action::EndTurn {}, 0.0);
         }
         for &party in &self.players[seat].parties {
-            let here = outlook.footing(party);
-            for to in outlook.destinations(party).iter() {
-                let rating = outlook.arrival(party, to) - here;
+            let here = evaluator.position_value(party);
+            for to in evaluator.destinations(party).iter() {
+                let rating = evaluator.arrival_value(party, to) - here;
                 shortlist.offer(Action::Move { from: party.at, to }, rating);
             }
         }
     }
 
-    fn prospects(&self, seat: Seat) -> f32 {
-        let outlook = Outlook::new(self, seat);
-        let footing: f32 = self.players[seat].parties.iter().map(|&p| outlook.footing(p)).sum();
-        self.score(seat, Viewer::All) as f32 + ARMS_YIELD * outlook.arms() + footing
+    fn expected_score(&self, seat: Seat) -> f32 {
+        let evaluator = Evaluator::new(self, seat);
+        let position_value: f32 =
+            self.players[seat].parties.iter().map(|&p| evaluator.position_value(p)).sum();
+        self.score(seat, Viewer::All) as f32
+            + EQUIPMENT_DISCOUNT * evaluator.equipment_value()
+            + position_value
     }
 }
 
-impl Outlook<'_> {
-    /// The cells that a party has a reason to go to. There is one whenever it can move.
+impl Evaluator<'_> {
+    /// The destinations that are worth rating. There is at least one if the party can move.
     fn destinations(&self, party: Party) -> Cells {
         let (game, reach) = (self.game, self.obstacles.reach(party.at));
         // A party with companions is worth a move that only lines it up for the next.
@@ -70,8 +73,8 @@ impl Outlook<'_> {
         reach & wanted | shortest
     }
 
-    /// What a party takes on `to`, and its footing there.
-    fn arrival(&self, party: Party, to: Cell) -> f32 {
+    /// The value of what a party picks up on `to`, plus the value of its position there.
+    fn arrival_value(&self, party: Party, to: Cell) -> f32 {
         let game = self.game;
         let mut arrived = Party { at: to.into(), ..party };
         let mut gain = 0.0;
@@ -80,7 +83,7 @@ impl Outlook<'_> {
             gain = match piece {
                 // Only a creature lies face up.
                 Piece::Creature => self.attack(arrived, game.values[to.index()]),
-                _ => self.find(piece, party),
+                _ => self.pickup_value(piece, party),
             };
             arrived.companions += u8::from(piece == Piece::Companion);
         } else if game.occupied.has(to)
@@ -88,8 +91,8 @@ impl Outlook<'_> {
         {
             arrived.adventurers += host.adventurers;
             arrived.companions += host.companions;
-            gain = self.growth(arrived.figures()) - self.footing(host);
+            gain = self.largest_party_gain(arrived.figures()) - self.position_value(host);
         }
-        gain + self.footing(arrived) + self.shelter(party, arrived)
+        gain + self.position_value(arrived) + self.city_gain(party, arrived)
     }
 }

@@ -14,7 +14,7 @@ pub(super) const CREATURE: Weight = [0.32, 0.29, 0.21, 0.22, 5.1, 23.8];
 /// A companion, on top of its points.
 pub(super) const COMPANION: Weight = [1.4, 1.3, 0.002, 0.53, 1.4, 0.003];
 /// A figure that is lost with its party, on top of its points.
-pub(super) const LIFE: Weight = [1.0, 0.59, 0.5, 0.77, 0.97, 0.18];
+pub(super) const LOST_FIGURE: Weight = [1.0, 0.59, 0.5, 0.77, 0.97, 0.18];
 
 /// Each cell that a party could still reach, at the start of a game.
 pub(super) const ROOM: Weight = [0.0, 0.0, 0.019, 0.036, 0.01, 0.037];
@@ -32,6 +32,6 @@ pub(super) const RIVER: Weight = [0.084, 0.065, 0.18, 0.42, 0.081, 0.14];
 pub(super) const FOG: Weight = [0.052, 0.15, 0.038, 0.15, 0.05, 0.19];
 
 /// In `escape`, the share of its cost outside the cities that a lost party saves.
-pub(super) const EXPOSURE: Weight = [0.0, 0.0, 0.0, 0.0, 0.58, 0.46];
+pub(super) const OUTSIDE_PENALTY: Weight = [0.0, 0.0, 0.0, 0.0, 0.58, 0.46];
 /// In `escape`, the share of a city's points that a lead in it is worth.
 pub(super) const MAJORITY: Weight = [0.0, 0.0, 0.0, 0.0, 0.8, 0.49];

@@ -123,9 +123,9 @@ fn a_fog_card_holds_up_the_turn_for_another_seats_fight() {
 fn a_redeal_leaves_committed_swords_with_their_seat_and_mixes_the_rest() {
     let mut game = fighting(16, &[0, 3], &[2], 0);
     game.take(fight(&[3]));
-    let hands = (0..20).map(|luck| {
+    let hands = (0..20).map(|rng| {
         let mut game = game;
-        game.redeal(Viewer::Seat(GREEN), &mut Stream::new([luck; 32], 0));
+        game.redeal(Viewer::Seat(GREEN), &mut Stream::new([rng; 32], 0));
         game.players[BLACK].swords
     });
     assert!(hands.clone().all(|swords| swords.len() == 2 && swords.copies(3) > 0));

@@ -1,8 +1,8 @@
 //! How close a hand is to large sets.
 
-use super::worth::Worth;
+use super::evaluator::Evaluator;
 use crate::dragonwood::card::{COLOURS, Cards, NUMBERS};
-use crate::dragonwood::dice::MOST_DICE;
+use crate::dragonwood::dice::MAX_DICE;
 use crate::dragonwood::sets::Pattern;
 
 /// The cards of a set, and what playing them takes from the hand's worth.
@@ -12,19 +12,19 @@ type Priced = (Cards, f32);
 pub(super) struct Sets<'a> {
     pattern: Pattern,
     hand: Cards,
-    worth: &'a Worth,
+    evaluator: &'a Evaluator,
     pub longest: u8,
     /// By size, without the potion and with it.
-    priced: [[Option<Option<Priced>>; MOST_DICE as usize + 1]; 2],
+    priced: [[Option<Option<Priced>>; MAX_DICE as usize + 1]; 2],
 }
 
 impl<'a> Sets<'a> {
     #[inline]
-    pub fn new(pattern: Pattern, hand: Cards, worth: &'a Worth) -> Self {
+    pub fn new(pattern: Pattern, hand: Cards, evaluator: &'a Evaluator) -> Self {
         Self {
             pattern,
             hand,
-            worth,
+            evaluator,
             longest: pattern.shape(hand).longest,
             priced: Default::default(),
         }
@@ -32,23 +32,23 @@ impl<'a> Sets<'a> {
 
     /// The set of `size` cards that leaves the best hand.
     pub fn cheapest(&mut self, size: u8, potion: bool) -> Option<Priced> {
-        let Self { pattern, hand, worth, .. } = *self;
+        let Self { pattern, hand, evaluator, .. } = *self;
         *self.priced[usize::from(potion)][usize::from(size)].get_or_insert_with(|| {
             let mut best: Option<Priced> = None;
             pattern.sets(hand, potion, |cards, _| {
                 if cards.len() == size {
-                    let left = worth.hand(hand - cards);
+                    let left = evaluator.hand(hand - cards);
                     if best.is_none_or(|(_, most)| left > most) {
                         best = Some((cards, left));
                     }
                 }
             });
-            best.map(|(cards, left)| (cards, worth.hand(hand) - left))
+            best.map(|(cards, left)| (cards, evaluator.hand(hand) - left))
         })
     }
 }
 
-/// What the sets of one pattern in a hand come to.
+/// A summary of a hand's sets of one pattern.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     /// The size of the largest.

@@ -1,18 +1,18 @@
-//! How the bots play Dragonwood: an attempt is worth its odds of the prize, less the cards that it
-//! should cost, and is made when that beats drawing another card.
+//! How the bots play Dragonwood: an attempt is worth its prize times its odds, minus the cards that
+//! it is expected to cost. A bot makes the attempt if that beats drawing a card.
 
+mod evaluator;
 mod hand;
-mod worth;
 
 use std::iter::once;
 
 use tinyvec::ArrayVec;
 
+use self::evaluator::Evaluator;
 use self::hand::Sets;
-use self::worth::Worth;
-use super::capture::{Attempt, SPELL_CARDS, Throw};
+use super::capture::{AttackRoll, Attempt, SPELL_CARDS};
 use super::card::{Card, Cards};
-use super::dice::MOST_DICE;
+use super::dice::MAX_DICE;
 use super::sets::Attack;
 use super::wood::{Enhancements, Kind, WoodCard};
 use super::{Action, Dragonwood, LANDSCAPE_SIZE, Phase};
@@ -22,57 +22,57 @@ use crate::{Chance, Seat};
 impl Tactics for Dragonwood {
     const HORIZON: u16 = 8;
     const BUDGET: u32 = 10_000;
-    const DOUBT: f32 = 2.0;
+    const SEARCH_MARGIN: f32 = 2.0;
 
     fn seats(&self) -> u8 {
         self.seats
     }
 
     fn rate(&self, seat: Seat, shortlist: &mut impl Shortlist<Action>) {
-        let (worth, hand) = (Worth::new(self), self.players[seat].hand);
-        let mut part_with = |action: fn(Card) -> Action| {
-            hand.iter().for_each(|card| shortlist.offer(action(card), worth.hand(hand - card)));
+        let (evaluator, hand) = (Evaluator::new(self), self.players[seat].hand);
+        let mut rate_each_card = |action: fn(Card) -> Action| {
+            hand.iter().for_each(|card| shortlist.offer(action(card), evaluator.hand(hand - card)));
         };
         match self.phase {
-            Phase::Discard { .. } => part_with(|card| Action::Discard { card }),
-            Phase::Give { .. } => part_with(|card| Action::Give { card: Some(card) }),
+            Phase::Discard { .. } => rate_each_card(|card| Action::Discard { card }),
+            Phase::Give { .. } => rate_each_card(|card| Action::Give { card: Some(card) }),
             Phase::Turn => {
-                shortlist.offer(Action::Reload {}, worth.reload(hand));
-                self.rate_attacks(seat, &worth, shortlist);
+                shortlist.offer(Action::Reload {}, evaluator.reload(hand));
+                self.rate_attacks(seat, &evaluator, shortlist);
                 if self.options.dragon_spell {
-                    self.rate_spells(seat, &worth, shortlist);
+                    self.rate_spells(seat, &evaluator, shortlist);
                 }
             }
             Phase::Over { .. } => {}
         }
     }
 
-    fn prospects(&self, seat: Seat) -> f32 {
-        let (worth, player) = (Worth::new(self), &self.players[seat]);
+    fn expected_score(&self, seat: Seat) -> f32 {
+        let (evaluator, player) = (Evaluator::new(self), &self.players[seat]);
         // Without this, a capture just before the horizon would count, and one just after would not.
-        let mut next_turn = Best::above(0.5 * worth.reload(Cards::NONE));
-        self.rate_attacks(seat, &worth, &mut next_turn);
+        let mut next_turn = Best::above(0.5 * evaluator.reload(Cards::NONE));
+        self.rate_attacks(seat, &evaluator, &mut next_turn);
         let rivals = self.all_seats().filter(|&other| other != seat);
         let most = rivals.map(|other| self.players[other].creatures.len()).fold(0, usize::max);
         self.points(seat) as f32
-            + worth.bonus(player.creatures.len() as f32 - most as f32)
-            + worth.promise(player.hand, player.enhancements)
-            + next_turn.bar()
+            + evaluator.bonus(player.creatures.len() as f32 - most as f32)
+            + evaluator.potential(player.hand, player.enhancements)
+            + next_turn.threshold()
     }
 
-    fn try_out(&mut self, seat: Seat, action: Action, chance: &mut Chance) -> f32 {
+    fn play_measuring_luck(&mut self, seat: Seat, action: Action, chance: &mut Chance) -> f32 {
         let Some(attempt @ Attempt { target, cards, .. }) = Attempt::of(action) else {
             self.play_unlogged(seat, action, chance);
             return 0.0;
         };
-        let (worth, before) = (Worth::new(self), self.players[seat]);
-        let odds = self.throw(seat, attempt).odds() as f32;
+        let (evaluator, before) = (Evaluator::new(self), self.players[seat]);
+        let odds = self.attack_roll(seat, attempt).odds() as f32;
         let (points, enhancement) = match target.kind() {
             Kind::Creature => (target.face().points, Enhancements::NONE),
             _ => (0, Enhancements::NONE.with(target)),
         };
-        let on_hit = f32::from(points) + worth.promise(before.hand - cards, enhancement);
-        let on_miss = worth.promise(before.hand, Enhancements::NONE) - worth.card();
+        let on_hit = f32::from(points) + evaluator.potential(before.hand - cards, enhancement);
+        let on_miss = evaluator.potential(before.hand, Enhancements::NONE) - evaluator.card();
         self.play_unlogged(seat, action, chance);
         let after = &self.players[seat];
         let hit = after.creatures.len() > before.creatures.len()
@@ -82,24 +82,29 @@ impl Tactics for Dragonwood {
 }
 
 impl Dragonwood {
-    /// Offers, for each target, attack and number of dice, the set that the hand misses least.
-    fn rate_attacks(&self, seat: Seat, worth: &Worth, shortlist: &mut impl Shortlist<Action>) {
+    /// Offers, for each target, attack and number of dice, the set that is cheapest to give up.
+    fn rate_attacks(
+        &self,
+        seat: Seat,
+        evaluator: &Evaluator,
+        shortlist: &mut impl Shortlist<Action>,
+    ) {
         let player = &self.players[seat];
         let mut targets = ArrayVec::<[(WoodCard, f32); LANDSCAPE_SIZE]>::new();
         for &card in &self.landscape {
             if targets.iter().all(|&(other, _)| other != card) {
-                targets.push((card, worth.prize(card)));
+                targets.push((card, evaluator.prize(card)));
             }
         }
         for attack in Attack::ORDINARY {
-            let mut sets = Sets::new(attack.pattern(self.ruleset), player.hand, worth);
+            let mut sets = Sets::new(attack.pattern(self.ruleset), player.hand, evaluator);
             for spend in once(Enhancements::NONE).chain(player.enhancements.ways_to_spend()) {
                 let allowed = |card: WoodCard| spend.is_empty() || card.kind() == Kind::Creature;
-                let spent = if spend.is_empty() { 0.0 } else { worth.enhancements(spend) };
+                let spent = if spend.is_empty() { 0.0 } else { evaluator.enhancements(spend) };
                 for &(target, prize) in &targets {
-                    if prize - spent > shortlist.bar() && allowed(target) {
+                    if prize - spent > shortlist.threshold() && allowed(target) {
                         let attempt = Attempt { target, attack, cards: Cards::NONE, spend };
-                        let stakes = Stakes { prize, miss: worth.card(), spent };
+                        let stakes = Stakes { prize, miss: evaluator.card(), spent };
                         self.rate_sizes(seat, attempt, stakes, &mut sets, shortlist);
                     }
                 }
@@ -118,15 +123,15 @@ impl Dragonwood {
         shortlist: &mut impl Shortlist<Action>,
     ) {
         let (bare, potion) =
-            (self.throw(seat, attempt), attempt.spend.has(WoodCard::CharmedPotion));
+            (self.attack_roll(seat, attempt), attempt.spend.has(WoodCard::CharmedPotion));
         // The potion can be played alone, or can join two runs into a longer one.
-        let most = (sets.longest + u8::from(potion)).min(MOST_DICE - bare.dice);
+        let most = (sets.longest + u8::from(potion)).min(MAX_DICE - bare.dice);
         for size in (u8::from(!potion)..most + 1).rev() {
-            let odds = Throw { dice: bare.dice + size, ..bare }.odds() as f32;
-            if stakes.rating(odds, 0.0) <= shortlist.bar() || odds == 0.0 {
+            let odds = AttackRoll { dice: bare.dice + size, ..bare }.odds() as f32;
+            if stakes.rating(odds, 0.0) <= shortlist.threshold() || odds == 0.0 {
                 break;
             }
-            if stakes.rating(odds, stakes.miss * f32::from(size)) > shortlist.bar()
+            if stakes.rating(odds, stakes.miss * f32::from(size)) > shortlist.threshold()
                 && let Some((cards, cost)) = sets.cheapest(size, potion)
             {
                 shortlist.offer(Attempt { cards, ..attempt }.into(), stakes.rating(odds, cost));
@@ -134,14 +139,20 @@ impl Dragonwood {
         }
     }
 
-    fn rate_spells(&self, seat: Seat, worth: &Worth, shortlist: &mut impl Shortlist<Action>) {
+    fn rate_spells(
+        &self,
+        seat: Seat,
+        evaluator: &Evaluator,
+        shortlist: &mut impl Shortlist<Action>,
+    ) {
         let attack = Attack::DragonSpell;
-        let mut sets = Sets::new(attack.pattern(self.ruleset), self.players[seat].hand, worth);
+        let mut sets = Sets::new(attack.pattern(self.ruleset), self.players[seat].hand, evaluator);
         for &target in self.landscape.iter().filter(|card| card.is_dragon()) {
             if let Some((cards, spent)) = sets.cheapest(SPELL_CARDS, false) {
                 let attempt = Attempt { target, attack, cards, spend: Enhancements::NONE };
-                let stakes = Stakes { prize: worth.prize(target), miss: worth.card(), spent };
-                let odds = self.throw(seat, attempt).odds() as f32;
+                let stakes =
+                    Stakes { prize: evaluator.prize(target), miss: evaluator.card(), spent };
+                let odds = self.attack_roll(seat, attempt).odds() as f32;
                 shortlist.offer(attempt.into(), stakes.rating(odds, 0.0));
             }
         }
@@ -154,7 +165,7 @@ struct Stakes {
     prize: f32,
     /// The card that a miss discards.
     miss: f32,
-    /// What goes, hit or miss.
+    /// What is spent whether the attempt hits or misses.
     spent: f32,
 }
 

@@ -46,9 +46,9 @@ fn each_decision_of_a_fight_in_another_seats_turn_gets_the_full_time() {
                 decisions += 1;
             }
             // Random play, unlike sensible play, leaves parties standing in the fog.
-            let luck = [game.seq().0 as u8; 32];
-            let action = Bot::Random.choose(game.perspective(seat, luck).unwrap());
-            grant(&mut game, |game| game.act(seat, By::Player, action, None));
+            let rng = [game.seq().0 as u8; 32];
+            let action = Bot::Random.choose(game.perspective(seat, rng).unwrap());
+            record(&mut game, |game| game.act(seat, By::Player, action, None));
         }
         if decisions >= 20 {
             return;

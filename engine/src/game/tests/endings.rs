@@ -6,7 +6,7 @@ fn ranks(game: &Game) -> Vec<u8> {
 
 fn resigned(mut game: Game, players: &[PlayerId]) -> Game {
     for &player in players {
-        grant(&mut game, |game| game.resign(player));
+        record(&mut game, |game| game.resign(player));
     }
     game
 }
@@ -18,13 +18,13 @@ fn once_a_game_has_started_only_an_organiser_can_abort_it() {
     assert_eq!(code(playing(json!({})).abort(HOST)), "not_organiser");
 
     let mut seated_after_all = open(json!({"host_plays": false}));
-    grant(&mut seated_after_all, |game| game.join(HOST, None, None));
+    record(&mut seated_after_all, |game| game.join(HOST, None, None));
     assert_eq!(code(filled(seated_after_all).abort(HOST)), "not_organiser");
 
     let mut game = playing(json!({"host_plays": false}));
     let action = any_action(&game, SEAT[0]);
     assert_eq!(game.sight(Viewer::Spectator), Viewer::Spectator);
-    grant(&mut game, |game| game.abort(HOST));
+    record(&mut game, |game| game.abort(HOST));
     assert_eq!((game.status(), game.results()), (Status::Aborted, None));
     assert_eq!((game.sight(Viewer::Spectator), game.waiting_on()), (Viewer::All, Seats::NONE));
     let wishes = [
@@ -40,7 +40,7 @@ fn once_a_game_has_started_only_an_organiser_can_abort_it() {
 #[test]
 fn only_an_open_game_expires() {
     let mut game = open(json!({}));
-    let events = grant(&mut game, Game::expire);
+    let events = record(&mut game, Game::expire);
     assert_eq!(json!(events[0].entry), json!({"type": "aborted", "reason": "expired"}));
     assert_eq!(game.status(), Status::Aborted);
     assert_eq!(code(playing(json!({})).expire()), "already_started");
@@ -74,7 +74,7 @@ fn a_bot_plays_on_for_a_seat_that_resigned_but_cannot_save_its_rank() {
             play(&mut game, seat, second(0));
         } else {
             let action = Bot::Random.choose(game.perspective(seat, [1; 32]).unwrap());
-            grant(&mut game, |game| game.act(seat, By::Player, action, None));
+            record(&mut game, |game| game.act(seat, By::Player, action, None));
         }
     }
     let results = game.results().unwrap();
@@ -86,7 +86,7 @@ fn a_bot_plays_on_for_a_seat_that_resigned_but_cannot_save_its_rank() {
 #[test]
 fn a_rematch_keeps_the_settings_and_the_seats_but_not_the_seed() {
     let mut game = open(json!({"seats": 3, "ruleset": "rulebook", "seed": "ab".repeat(32)}));
-    grant(&mut game, |game| game.seat_bot(HOST, Bot::Search, SEAT[1]));
+    record(&mut game, |game| game.seat_bot(HOST, Bot::Search, SEAT[1]));
     let game = filled(game);
     assert_eq!(code(game.rematch(BEN)), "game_not_over");
     let game = resigned(game, &[HOST, BEN]);

@@ -51,9 +51,9 @@ fn nothing_comes_before_an_entry_that_the_settings_call_for() {
 }
 
 #[test]
-fn a_lobby_entry_must_be_what_its_cause_could_have_asked_for() {
+fn a_lobby_entry_must_be_one_that_a_request_could_have_made() {
     let mut game = open(json!({"seats": 3, "auto_start": false}));
-    grant(&mut game, |game| game.join(BEN, None, None));
+    record(&mut game, |game| game.join(BEN, None, None));
     let left = |player, reason, caused_by| {
         json!({"type": "left", "seat": 1, "player": player, "reason": reason,
             "caused_by": caused_by})
@@ -76,7 +76,7 @@ fn a_lobby_entry_must_be_what_its_cause_could_have_asked_for() {
 }
 
 #[test]
-fn an_entry_in_play_must_be_what_its_cause_could_have_asked_for() {
+fn an_entry_in_play_must_be_one_that_a_request_could_have_made() {
     let mut game = playing(json!({"clock": {"turn_seconds": 60}}));
     let action = any_action(&game, SEAT[0]);
     let acted = |seat, by| json!({"type": "acted", "seat": seat, "by": by, "action": action});
@@ -100,6 +100,6 @@ fn an_entry_in_play_must_be_what_its_cause_could_have_asked_for() {
     assert_refused(&game, &forgeries);
     assert_eq!(code(game.fold(second(-1), entry(&acted(0, "player")))), "out_of_order");
     assert_eq!(code(game.fold(second(100), entry(&timed_out(60, 0, "autoplay")))), "accepted");
-    grant(&mut game, |game| game.resign(BEN));
+    record(&mut game, |game| game.resign(BEN));
     assert_refused(&game, &[(acted(0, "bot"), "game_over")]);
 }

@@ -53,10 +53,10 @@ fn a_player_gets_their_reserved_seat_or_the_lowest_free_one() {
     assert_eq!(code(game.seat_bot(HOST, Bot::Random, SEAT[1])), "seat_reserved");
     assert_eq!(code(game.seat_bots(BEN, None)), "not_host");
     assert_eq!(code(game.join(BEN, None, Some("x".repeat(1025)))), "invalid_field");
-    grant(&mut game, |game| game.join(BEN, None, None));
-    grant(&mut game, |game| Ok(game.seat_bots(HOST, Some(&[Bot::Random]))?.remove(0)));
+    record(&mut game, |game| game.join(BEN, None, None));
+    record(&mut game, |game| Ok(game.seat_bots(HOST, Some(&[Bot::Random]))?.remove(0)));
     assert_eq!(code(game.join(CAL, None, None)), "game_full");
-    grant(&mut game, |game| game.join(DEE, None, None));
+    record(&mut game, |game| game.join(DEE, None, None));
     assert_eq!(holders(&game), [Player(HOST), Player(DEE), Player(BEN), RANDOM]);
     assert_eq!(code(open(json!({})).join(BEN, Some(SEAT[2]), None)), "invalid_field");
 }
@@ -64,14 +64,14 @@ fn a_player_gets_their_reserved_seat_or_the_lowest_free_one() {
 #[test]
 fn taking_another_seat_gives_up_a_reservation() {
     let mut game = open(json!({"seats": 3, "reserved": reserve(1, BEN)}));
-    grant(&mut game, |game| game.join(BEN, Some(SEAT[2]), None));
+    record(&mut game, |game| game.join(BEN, Some(SEAT[2]), None));
     assert_eq!(holders(&game), [Player(HOST), Nobody, Player(BEN)]);
 }
 
 #[test]
 fn a_seat_is_freed_by_leaving_declining_or_the_host() {
     let mut game = open(json!({"seats": 4, "reserved": reserve(2, CAL), "bots": ["random"]}));
-    grant(&mut game, |game| game.join(BEN, None, None));
+    record(&mut game, |game| game.join(BEN, None, None));
     assert_eq!(code(game.leave(HOST, None)), "host_cannot_leave");
     assert_eq!(code(game.leave(HOST, Some(SEAT[0]))), "host_cannot_leave");
     assert_eq!(code(game.leave(DEE, None)), "not_seated");
@@ -85,7 +85,7 @@ fn a_seat_is_freed_by_leaving_declining_or_the_host() {
     ];
     for (caused_by, named, seat, reason, player) in cases {
         let (mut game, seat) = (game.clone(), SEAT[seat]);
-        let events = grant(&mut game, |game| game.leave(caused_by, named));
+        let events = record(&mut game, |game| game.leave(caused_by, named));
         let entries: Vec<_> = events.into_iter().map(|event| event.entry).collect();
         assert_eq!(entries, [Entry::Left(Left { seat, player, reason, caused_by })]);
         assert_eq!(place(&game, seat).holder, Nobody);
@@ -99,7 +99,7 @@ fn a_seat_is_freed_by_leaving_declining_or_the_host() {
 fn a_game_starts_with_the_entry_that_fills_it() {
     let mut game = open(json!({}));
     assert!(game.state(Viewer::All).is_none() && game.waiting_on().is_empty());
-    assert_eq!(kinds(&grant(&mut game, |game| game.join(BEN, None, None))), ["joined", "started"]);
+    assert_eq!(kinds(&record(&mut game, |game| game.join(BEN, None, None))), ["joined", "started"]);
     assert_eq!((game.status(), game.waiting_on()), (Status::Playing, SEAT[0].into()));
     assert_eq!(code(game.join(CAL, None, None)), "game_full");
 
@@ -115,7 +115,7 @@ fn without_auto_start_only_the_host_starts_a_full_game() {
     let mut game = filled(game);
     assert_eq!(game.status(), Status::Open);
     assert_eq!(code(game.start(BEN, None)), "not_host");
-    grant(&mut game, |game| game.start(HOST, None));
+    record(&mut game, |game| game.start(HOST, None));
     assert_eq!(game.status(), Status::Playing);
     assert_eq!(code(game.start(HOST, None)), "already_started");
 }
@@ -124,8 +124,8 @@ fn without_auto_start_only_the_host_starts_a_full_game() {
 fn every_entropy_string_changes_the_deal() {
     let deal = |joining: Option<&str>, starting: Option<&str>| {
         let mut game = open(json!({"auto_start": false}));
-        grant(&mut game, |game| game.join(BEN, None, joining.map(str::to_owned)));
-        grant(&mut game, |game| game.start(HOST, starting.map(str::to_owned)));
+        record(&mut game, |game| game.join(BEN, None, joining.map(str::to_owned)));
+        record(&mut game, |game| game.start(HOST, starting.map(str::to_owned)));
         json!(game.state(Viewer::All))
     };
     assert_eq!(deal(Some("a"), Some("b")), deal(Some("a"), Some("b")));

@@ -7,7 +7,7 @@ fn a_double_click_plays_once() {
     let click = |game: &Game, seq| game.act(SEAT[0], By::Player, action, Some(seq));
     assert_eq!(code(click(&game, Seq(seen.0 - 1))), "stale");
     assert_eq!(code(click(&game, seen.next())), "stale");
-    grant(&mut game, |game| click(game, seen));
+    record(&mut game, |game| click(game, seen));
     assert_eq!(game.waiting_on(), SEAT[0].into());
     assert_eq!(code(click(&game, seen)), "stale");
     assert_eq!(place(&game, SEAT[0]).last_action, Some(game.seq()));
@@ -32,7 +32,7 @@ fn seats_that_decide_side_by_side_do_not_make_each_other_stale() {
     let seen = game.seq();
     let choices = [2, 0, 1].map(|seat| (SEAT[seat], any_action(&game, SEAT[seat])));
     for (seat, action) in choices {
-        grant(&mut game, |game| game.act(seat, By::Player, action, Some(seen)));
+        record(&mut game, |game| game.act(seat, By::Player, action, Some(seen)));
         assert_eq!(code(game.act(seat, By::Player, action, Some(seen))), "stale");
     }
     // Seat 0's next decision opened with the last of the three, and not with its own.
@@ -45,7 +45,7 @@ fn seats_that_decide_side_by_side_do_not_make_each_other_stale() {
 fn another_seats_resignation_makes_nobody_stale() {
     let mut game = playing(json!({"seats": 3}));
     let (seen, action) = (game.seq(), any_action(&game, SEAT[0]));
-    grant(&mut game, |game| game.resign(CAL));
+    record(&mut game, |game| game.resign(CAL));
     assert_eq!(code(game.act(SEAT[0], By::Player, action, Some(seen))), "accepted");
 }
 

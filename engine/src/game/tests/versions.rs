@@ -33,7 +33,7 @@ fn hand_at_first_discard(mut game: Game) -> u64 {
         if state["phase"] == "hand_limit" {
             return state["players"][seat.index()]["hand_size"].as_u64().unwrap();
         }
-        grant(&mut game, |game| game.act(seat, By::Player, reload, None));
+        record(&mut game, |game| game.act(seat, By::Player, reload, None));
     }
 }
 
@@ -107,7 +107,7 @@ fn a_rematch_is_a_new_game_under_todays_version_and_limits() {
     let rematch = |passes: u8| {
         let created = stored(json!({"/rules_version": 2, "/options/deck_passes": passes}));
         let mut game = begin(&created).unwrap();
-        grant(&mut game, |game| game.abort(HOST));
+        record(&mut game, |game| game.abort(HOST));
         game.rematch(HOST).and_then(|(new, host)| create_from(new, host, 8))
     };
     assert_eq!(rematch(9).unwrap().0.created().rules_version, 1);

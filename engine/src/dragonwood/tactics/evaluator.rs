@@ -1,4 +1,4 @@
-//! What cards are worth, in points, with so much of the game to go.
+//! What cards are worth in points, given how much of the game is left.
 
 use crate::Ruleset;
 use crate::dragonwood::Dragonwood;
@@ -25,8 +25,8 @@ struct Weights {
     once: [f32; 3],
     /// Any creature, on top of its points.
     creature: f32,
-    /// The turns in which a hand loses its worth, as the end comes.
-    closing: f32,
+    /// Over how many final turns a hand's value falls to 0.
+    endgame_turns: f32,
 }
 
 const HOUSE: Weights = Weights {
@@ -38,7 +38,7 @@ const HOUSE: Weights = Weights {
     charm: [0.09, 0.185, 0.1],
     once: [1.15, 1.9, 1.5],
     creature: 0.25,
-    closing: 10.0,
+    endgame_turns: 10.0,
 };
 
 const RULEBOOK: Weights = Weights {
@@ -50,73 +50,74 @@ const RULEBOOK: Weights = Weights {
     charm: [0.1, 0.225, 0.115],
     once: [1.0, 2.0, 1.0],
     creature: 0.75,
-    closing: 1.0,
+    endgame_turns: 1.0,
 };
 
 /// After so many turns every prize grows with each turn, so that a game cannot stall on a
 /// Landscape that nobody wants.
-const PATIENT_TURNS: u16 = 110;
-const IMPATIENCE: f32 = 0.08;
+const STALL_TURN: u16 = 110;
+const STALL_BONUS_PER_TURN: f32 = 0.08;
 
-/// The prices of the moment. They follow from what all can see.
-pub(super) struct Worth {
+/// The current values of cards. They depend only on public information.
+pub(super) struct Evaluator {
     ruleset: Ruleset,
     hand_limit: u8,
     weights: &'static Weights,
-    /// For each seat, after this one.
+    /// The turns that each seat has left after this one.
     turns_left: f32,
     /// From 1 down to 0 in the last turn: the share of their worth that unplayed cards keep.
-    keeping: f32,
-    impatience: f32,
+    hand_discount: f32,
+    stall_bonus: f32,
 }
 
-impl Worth {
+impl Evaluator {
     pub fn new(game: &Dragonwood) -> Self {
         let weights = if game.ruleset == Ruleset::House { &HOUSE } else { &RULEBOOK };
         let turns_left = turns_left(game) / f32::from(game.seats);
-        let keeping = (turns_left / weights.closing).min(1.0);
-        let impatience = f32::from(game.turn.number.saturating_sub(PATIENT_TURNS)) * IMPATIENCE;
+        let hand_discount = (turns_left / weights.endgame_turns).min(1.0);
+        let stall_bonus =
+            f32::from(game.turn.number.saturating_sub(STALL_TURN)) * STALL_BONUS_PER_TURN;
         let (ruleset, hand_limit) = (game.ruleset, game.version.hand_limit);
-        Self { ruleset, hand_limit, weights, turns_left, keeping, impatience }
+        Self { ruleset, hand_limit, weights, turns_left, hand_discount, stall_bonus }
     }
 
     /// The least that a card in the hand is worth.
     pub fn card(&self) -> f32 {
-        self.weights.card * self.keeping
+        self.weights.card * self.hand_discount
     }
 
     pub fn hand(&self, hand: Cards) -> f32 {
         let Weights { card, link, longest, .. } = self.weights;
-        let mut worth = card * f32::from(hand.len());
+        let mut value = card * f32::from(hand.len());
         for (i, attack) in Attack::ORDINARY.into_iter().enumerate() {
             let shape = attack.pattern(self.ruleset).shape(hand);
-            worth +=
+            value +=
                 link[i] * f32::from(shape.links) + longest[i] * f32::from(shape.longest.max(1));
         }
-        worth * self.keeping
+        value * self.hand_discount
     }
 
     pub fn reload(&self, hand: Cards) -> f32 {
-        self.weights.reload[usize::from(hand.len() >= self.hand_limit)] * self.keeping
+        self.weights.reload[usize::from(hand.len() >= self.hand_limit)] * self.hand_discount
     }
 
     /// What capturing a card gains.
     pub fn prize(&self, card: WoodCard) -> f32 {
-        let worth = match card.kind() {
+        let value = match card.kind() {
             Kind::Creature => f32::from(card.face().points) + self.weights.creature,
             _ => self.enhancement(card),
         };
-        worth + self.impatience
+        value + self.stall_bonus
     }
 
     /// What the bonus for the most creatures should come to, for a seat with this `lead` in them.
     pub fn bonus(&self, lead: f32) -> f32 {
-        let doubt = 0.1 + 0.15 * self.turns_left;
-        if self.ruleset == Ruleset::House { 0.0 } else { 2.7 * lead / (lead.abs() + doubt) }
+        let uncertainty = 0.1 + 0.15 * self.turns_left;
+        if self.ruleset == Ruleset::House { 0.0 } else { 2.7 * lead / (lead.abs() + uncertainty) }
     }
 
     /// What a hand and enhancements should add to the final score.
-    pub fn promise(&self, hand: Cards, held: Enhancements) -> f32 {
+    pub fn potential(&self, hand: Cards, held: Enhancements) -> f32 {
         self.hand(hand) + self.enhancements(held)
     }
 
@@ -133,26 +134,26 @@ impl Worth {
             WoodCard::MagicalUnicorn => charm[0] * self.turns_left,
             WoodCard::CloakOfDarkness => charm[1] * self.turns_left,
             WoodCard::LuckyMushroom => charm[2] * self.turns_left,
-            WoodCard::FriendlyBunny => once[0] * self.keeping,
-            WoodCard::LightningBolt => once[1] * self.keeping,
-            _ => once[2] * self.keeping,
+            WoodCard::FriendlyBunny => once[0] * self.hand_discount,
+            WoodCard::LightningBolt => once[1] * self.hand_discount,
+            _ => once[2] * self.hand_discount,
         }
     }
 }
 
 /// A guess at the turns to come after this one, counting all seats'.
 fn turns_left(game: &Dragonwood) -> f32 {
-    const TURNS_A_CAPTURE: f32 = 3.2;
-    const TURNS_A_DRAW: f32 = 1.3;
-    const DRAWS_A_PASS: f32 = 52.0;
+    const TURNS_PER_CAPTURE: f32 = 3.2;
+    const TURNS_PER_DRAW: f32 = 1.3;
+    const DRAWS_PER_PASS: f32 = 52.0;
     if let Some(last_turn) = game.last_turn {
         return f32::from(
             (last_turn - game.turn.number) / u16::from(game.seats) * u16::from(game.seats),
         );
     }
-    let by_captures = f32::from(game.wood_deck.len() + 1) * TURNS_A_CAPTURE;
+    let by_captures = f32::from(game.wood_deck.len() + 1) * TURNS_PER_CAPTURE;
     let Some(passes) = game.options.deck_passes else { return by_captures };
     let later_passes = f32::from(passes) - f32::from(game.passes) - 1.0;
-    let draws = f32::from(game.adventure_deck.len()) + later_passes * DRAWS_A_PASS;
-    (draws * TURNS_A_DRAW + f32::from(game.seats)).min(by_captures + 4.0 * TURNS_A_CAPTURE)
+    let draws = f32::from(game.adventure_deck.len()) + later_passes * DRAWS_PER_PASS;
+    (draws * TURNS_PER_DRAW + f32::from(game.seats)).min(by_captures + 4.0 * TURNS_PER_CAPTURE)
 }
