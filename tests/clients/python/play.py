@@ -1,6 +1,6 @@
 """Plays a game through the client that openapi-python-client generates, and reports it as JSON.
 
-Usage: python play.py SERVER TITLE SEED
+Usage: python play.py [--allow-new-fields] SERVER TITLE SEED
 """
 
 import json
@@ -20,6 +20,8 @@ from fogwood_client.api.titles import get_title
 from fogwood_client.types import Unset
 
 T = TypeVar("T")
+# For a client made from an older document, which cannot know the fields that were added since.
+ALLOW_NEW_FIELDS = "--allow-new-fields" in sys.argv
 
 
 def require_typed(value: object) -> None:
@@ -32,7 +34,8 @@ def require_typed(value: object) -> None:
             require_typed(item)
     elif attrs.has(kind := type(value)):
         for field in attrs.fields(kind):
-            require_typed(getattr(value, field.name))
+            if not (ALLOW_NEW_FIELDS and field.name == "additional_properties"):
+                require_typed(getattr(value, field.name))
 
 
 def ok(answer: T | m.Problem | None) -> T:
@@ -129,4 +132,4 @@ def play(server: str, title: m.TitleId, seed: str) -> None:
 
 
 if __name__ == "__main__":
-    play(sys.argv[1], m.TitleId(sys.argv[2]), sys.argv[3])
+    play(sys.argv[-3], m.TitleId(sys.argv[-2]), sys.argv[-1])
