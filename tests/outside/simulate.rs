@@ -73,7 +73,9 @@ fn a_seed_gives_the_same_report_and_exports_on_any_number_of_threads() {
     };
     let first = run("oak", "1");
     assert!(first == run("oak", "5"));
-    assert!(run("-3", "2").0.keys().all(|name| !first.0.contains_key(name)));
+    let (other, _) = run("-3", "2");
+    assert_eq!((first.0.len(), other.len()), (12, 12));
+    assert!(other.keys().all(|name| !first.0.contains_key(name)));
 }
 
 #[test]
@@ -120,6 +122,7 @@ fn the_report_agrees_with_the_games() {
         Simulation::of("--title adventure_land --bots random,random,greedy --games 9 --seed 2");
     let (report, exports) = (run.report(), run.exports());
     let mean = |of: &dyn Fn(&Value) -> f64| exports.iter().map(of).sum::<f64>() / 9.0;
+    assert_eq!(list(&report["seats"]).len(), 3);
     for (place, row) in list(&report["seats"]).iter().enumerate() {
         // The bots keep their order round the table, and `greedy` was listed last.
         let result = |export: &Value, field| {
@@ -145,6 +148,7 @@ fn the_report_agrees_with_the_games() {
 fn a_shared_win_is_split_between_its_winners() {
     let args = "--title adventure_land --bots random,random --games 60 --seed 1 --json";
     let report = Simulation::with(args, &[]).report();
+    assert_eq!(list(&report["seats"]).len(), 2);
     for row in list(&report["seats"]) {
         let [wins, shared, rate] = ["wins", "shared_wins", "win_rate"].map(|it| number(&row[it]));
         assert!(shared > 0.0 && (rate - (wins + shared / 2.0) / 60.0).abs() < 1e-9, "{row}");

@@ -6,8 +6,7 @@ use std::thread::available_parallelism;
 use serde_json::{Value, json};
 
 use super::{
-    TITLES, assert_audit_passes, column, events, events_of_type, game_when, list, metric, seq,
-    settings,
+    TITLES, assert_audit_passes, column, events, events_of_type, game_when, list, seq, settings,
 };
 use crate::harness::{Chooser, Client, Node, Table, eventually};
 
@@ -101,12 +100,12 @@ fn a_crowd_of_searching_bots_does_not_starve_a_persons_game() {
     for _ in 0..crowd {
         among_bots(&organiser, "adventure_land", &["search", "search"]);
     }
-    eventually("the bots are behind", || (metric(&node, "bot_backlog") > crowd / 2).then_some(()));
+    eventually("the bots are behind", || (node.metric("bot_backlog") > crowd / 2).then_some(()));
 
     let table = Table::seat(&node, settings("adventure_land", json!({"bots": ["greedy"]})));
-    let (before, mut chooser) = (metric(&node, "events_total"), Chooser::new(1));
+    let (before, mut chooser) = (node.metric("events_total"), Chooser::new(1));
     (0..8).for_each(|_| drop(table.step(&mut chooser)));
-    let (all, own) = (metric(&node, "events_total") - before, events_of_type(&table, "acted"));
+    let (all, own) = (node.metric("events_total") - before, events_of_type(&table, "acted"));
     // In one queue with the crowd, each of its bot's decisions would come after one of each of theirs.
     let decisions = own.iter().filter(|event| event["by"] == "bot").count() as u64;
     assert!(
@@ -115,5 +114,5 @@ fn a_crowd_of_searching_bots_does_not_starve_a_persons_game() {
     );
     let playing = organiser.get("/v1/me/games?status=playing&limit=1").ok();
     assert!(!list(&playing["games"]).is_empty());
-    assert_eq!(metric(&node, "lost_races_total"), 0, "a decision was thought out twice");
+    assert_eq!(node.metric("lost_races_total"), 0, "a decision was thought out twice");
 }

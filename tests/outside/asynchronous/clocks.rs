@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::scene::Scene;
 use super::{
     TITLES, assert_audit_passes, be_down, clock, column, events, events_of_type, game_when, list,
-    millis, resign, seq, settings,
+    millis, now, resign, seq, settings,
 };
-use crate::harness::{Chooser, Node, Table, eventually};
+use crate::harness::{Chooser, Node, Table, eventually, together};
 
 const MONTH: u32 = 30 * 86_400;
 
@@ -114,22 +114,36 @@ fn a_forfeit_resigns_the_seat_once_however_many_nodes_run() {
 fn an_action_that_races_its_timeout_has_one_outcome() {
     let node = Node::start();
     let (other, players) = (node.sibling(), ["Ada", "Bo"].map(|name| node.register(name)));
-    let race = |pause: u64| {
-        let table = Table::of(players.to_vec(), timed("dragonwood", 1, "forfeit"));
-        thread::sleep(Duration::from_millis(pause));
+    // Sends the action this many milliseconds after the deadline, and says whether it won.
+    let race = |lateness: i64| {
+        let more = json!({"auto_start": false, "clock": clock(2, "forfeit")});
+        let table = Table::of(players.to_vec(), settings("dragonwood", more));
+        let started = players[0].post(&table.path("/start"), json!({})).ok();
+        let deadline = millis(&started["deadlines"][0]["at"]);
+        thread::sleep(Duration::from_millis((deadline + lateness - now()).try_into().unwrap_or(0)));
         let body = json!({"action": {"type": "reload"}, "expected_seq": 3});
         let answer = players[0].at(&other).post(&table.path("/actions"), body);
-        let log = events(&table);
-        if answer.status == 200 {
+        // By the end, a timeout that should have been dropped has had its chance to be logged.
+        players[0].stream(&table.path("/stream")).for_each(drop);
+        let (log, won) = (events(&table), answer.status == 200);
+        let story: Vec<_> = log[4..].iter().map(|it| json!([it["type"], it["seat"]])).collect();
+        if won {
             assert_eq!(log[4]["hash"], answer.body["event"]["hash"]);
-            assert!(log.get(5).is_none_or(|next| next["seat"] == 1), "{log:?}");
+            assert_eq!(json!(story), json!([["acted", 0], ["timed_out", 1]]));
         } else {
             answer.problem(409, "game_over");
-            assert_eq!((log.len(), &log[4]["type"]), (5, &json!("timed_out")));
+            assert_eq!(json!(story), json!([["timed_out", 0]]));
         }
         assert_audit_passes(&table);
+        won
     };
-    thread::scope(|scope| (0..16).for_each(|n| drop(scope.spawn(move || race(900 + 25 * n)))));
+    // The actions are spread ever more widely, until they fall on both sides of the timeout.
+    let (mut step, mut won) = (25, Vec::new());
+    eventually("an action wins one race, and a timeout another", || {
+        won.extend(together(16, |racer| race((racer as i64 - 4) * step)));
+        step *= 2;
+        (won.contains(&true) && won.contains(&false)).then_some(())
+    });
 }
 
 #[test]
@@ -140,7 +154,10 @@ fn of_two_seats_that_are_both_late_the_one_with_the_earlier_deadline_times_out_f
     let deadlines = table.game()["deadlines"].take();
     let set_due = |time| node.database().execute(&format!("UPDATE games SET due_at = {time}"));
     set_due("NULL").unwrap();
-    thread::sleep(Duration::from_millis(3100));
+    let held = game_when(&table, "both deadlines pass", |game| {
+        list(&game["deadlines"]).iter().all(|deadline| millis(&deadline["at"]) < now())
+    });
+    assert_eq!(held["waiting_on"], json!([0, 1]), "both seats are late, and neither has timed out");
     set_due("now()").unwrap();
     let game = game_when(&table, "the game is forfeited", is_finished);
     assert!(millis(&deadlines[1]["at"]) < millis(&deadlines[0]["at"]), "{deadlines}");
@@ -177,8 +194,17 @@ fn downtime_is_given_back_and_the_timeout_says_how_much() {
 fn a_timeout_fires_although_the_node_that_began_the_wait_is_gone() {
     let mut node = Node::start();
     let other = node.sibling();
-    let mut table = Table::seat(&node, timed(TITLES[1], 1, "forfeit"));
-    node.kill();
-    table.players[0] = table.players[0].at(&other);
-    assert_eq!(game_when(&table, "the game is forfeited", is_finished)["ending"], "resignation");
+    eventually("the node is killed before the time is up", || {
+        let mut table = Table::seat(&node, timed(TITLES[1], 1, "forfeit"));
+        node.kill();
+        let killed_at = now();
+        table.players[0] = table.players[0].at(&other);
+        let over = game_when(&table, "the game is forfeited", is_finished);
+        assert_eq!(over["ending"], "resignation");
+        if millis(&over["updated_at"]) > killed_at {
+            return Some(());
+        }
+        node.restart();
+        None
+    });
 }

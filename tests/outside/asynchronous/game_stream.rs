@@ -116,12 +116,14 @@ fn a_browser_follows_a_private_game_with_its_token_in_a_header() {
 
     let guest = follow_from_head(&table.players[1].with_header("origin", page), &table);
     let invite = table.game()["invite"].take();
-    let visitor = node.anonymous().stream(&format!("{path}?invite={}", invite.as_str().unwrap()));
+    let mut visitor =
+        node.anonymous().stream(&format!("{path}?invite={}", invite.as_str().unwrap()));
+    let head = seq(&table.game());
+    assert!(visitor.any(|message| message.id == Some(head)));
     let start = table.players[0].post(&table.path("/start"), json!({})).ok();
     assert_eq!({ guest }.next().unwrap().id, Some(seq(&start)));
-    let (ids, last) = visitor.fold((None, None), |(id, _), it| (it.id.or(id), Some(it)));
-    assert!(ids < Some(seq(&start)), "an invite shows a game only while it is open");
-    assert_eq!(last, Some(end("no_longer_visible")));
+    let rest: Vec<_> = visitor.collect();
+    assert_eq!(rest, [end("no_longer_visible")], "an invite shows a game only while it is open");
 }
 
 #[test]

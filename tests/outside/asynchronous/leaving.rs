@@ -6,7 +6,7 @@ use super::{
     TITLES, assert_audit_passes, column, events, game_when, inbox, list, millis, resign, seq,
     settings,
 };
-use crate::harness::{Chooser, Node, Table};
+use crate::harness::{Chooser, Node, Table, eventually};
 
 #[test]
 fn seats_rank_by_when_they_resigned_and_the_last_one_left_wins_as_things_stand() {
@@ -71,17 +71,31 @@ fn an_open_game_expires_once_nothing_has_happened_in_it_for_long_enough() {
     let [host, guest, absent] = ["Host", "Guest", "Absent"].map(|name| node.register(name));
     let started = Table::of(vec![host.clone()], settings(TITLES[0], json!({"bots": ["greedy"]})));
     let more = json!({"seats": 3, "reserved": [{"seat": 2, "player": absent.id}]});
-    let tables = TITLES.map(|title| Table::of(vec![host.clone()], settings(title, more.clone())));
-    std::thread::sleep(std::time::Duration::from_millis(600));
-    // On a slow machine this can come too late, which leaves the rest as true.
-    guest.post(&tables[1].path("/join"), json!({}));
-    for table in &tables {
+    let assert_expires = |table: &Table| {
         let game = game_when(table, "the game expires", |game| game["status"] == "aborted");
         let [.., before, last] = &events(table)[..] else { panic!("too few events") };
         assert_eq!((&last["reason"], seq(last)), (&json!("expired"), seq(&game)));
         assert!(millis(&last["at"]) - millis(&before["at"]) >= 2000);
         host.get(&table.path("/export")).ok();
-    }
+    };
+    // If the machine stalls the guest for so long that their game expires, the test starts over.
+    eventually("a game whose guest comes and goes outlives a younger one", || {
+        let [busy, idle] =
+            TITLES.map(|title| Table::of(vec![host.clone()], settings(title, more.clone())));
+        let mut routes = ["/join", "/leave"].into_iter().cycle();
+        let last_reply = eventually("either game expires", || {
+            let idle_has_expired = idle.game()["status"] == "aborted";
+            let reply = guest.post(&busy.path(routes.next().unwrap()), json!({}));
+            (idle_has_expired || reply.status != 200).then_some(reply)
+        });
+        assert_expires(&idle);
+        assert_expires(&busy);
+        if last_reply.status == 200 {
+            return Some(());
+        }
+        last_reply.problem(409, "game_over");
+        None
+    });
     assert_eq!((inbox(&absent), started.game()["status"].take()), (json!([]), json!("playing")));
 }
 

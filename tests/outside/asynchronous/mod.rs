@@ -17,6 +17,8 @@ mod rematch;
 mod scene;
 mod whole_game;
 
+use std::time::{SystemTime, UNIX_EPOCH};
+
 use chrono::DateTime;
 use serde_json::{Value, json};
 
@@ -50,6 +52,11 @@ fn seq(json: &Value) -> u64 {
 
 pub fn millis(time: &Value) -> i64 {
     DateTime::parse_from_rfc3339(time.as_str().unwrap()).unwrap().timestamp_millis()
+}
+
+/// In milliseconds, by this machine's clock, which is the database's too.
+pub fn now() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis().try_into().unwrap()
 }
 
 /// The whole log, as the host sees it.
@@ -88,14 +95,9 @@ fn other_device(player: &Client) -> Client {
     player.with_token(added["token"].as_str().unwrap())
 }
 
-fn metric(node: &Node, name: &str) -> u64 {
-    let (text, prefix) = (node.anonymous().get("/metrics").text, format!("fogwood_{name} "));
-    text.lines().find_map(|line| line.strip_prefix(&prefix)).expect(name).parse().unwrap()
-}
-
 #[track_caller]
 fn await_followers(node: &Node, count: u64) {
-    eventually(&format!("{count} follow"), || (metric(node, "followers") == count).then_some(()));
+    eventually(&format!("{count} follow"), || (node.metric("followers") == count).then_some(()));
 }
 
 /// Kills the only node, and starts it again after this many milliseconds.

@@ -1,56 +1,52 @@
 //! Playing again.
 
-use std::sync::Barrier;
-use std::thread;
-
 use serde_json::json;
 
 use super::{TITLES, clock, column, inbox, resign, settings};
-use crate::harness::{Client, Node, Table};
+use crate::harness::{Node, Table, together, until_a_race_is_lost};
 
 #[test]
 fn however_many_ask_at_once_on_two_nodes_there_is_one_rematch() {
-    let node = Node::start();
-    let other = node.sibling();
-    for (title, options) in TITLES.into_iter().zip([json!({}), json!({"adventure": "escape"})]) {
-        let more = json!({"seats": 4, "bots": ["random"], "ruleset": "rulebook", "options": options,
+    until_a_race_is_lost(|node, other| {
+        for (title, options) in TITLES.into_iter().zip([json!({}), json!({"adventure": "escape"})])
+        {
+            let more = json!({"seats": 4, "bots": ["random"], "ruleset": "rulebook", "options": options,
                           "visibility": "private", "clock": clock(600, "autoplay")});
-        let table = Table::seat(&node, settings(title, more));
-        let path = table.path("/rematch");
-        table.players[0].post(&path, json!({})).problem(409, "game_not_over");
-        let [.., old] = [0, 1, 2].map(|seat| resign(&table, seat));
+            let table = Table::seat(node, settings(title, more));
+            let path = table.path("/rematch");
+            table.players[0].post(&path, json!({})).problem(409, "game_not_over");
+            let [.., old] = [0, 1, 2].map(|seat| resign(&table, seat));
 
-        let askers = table.players.iter().flat_map(|it| [it.at(&node), it.at(&other)]);
-        let gate = Barrier::new(6);
-        let ask = |asker: Client| {
-            gate.wait();
-            asker.post(&path, json!({}))
-        };
-        let answers: Vec<_> = thread::scope(|scope| {
-            let asking: Vec<_> = askers.map(|asker| scope.spawn(move || ask(asker))).collect();
-            asking.into_iter().map(|thread| thread.join().unwrap()).collect()
-        });
-        let (created, found): (Vec<_>, Vec<_>) = answers.iter().partition(|it| it.status == 201);
-        let [created] = created[..] else { panic!("{answers:?}") };
-        let new = &created.body;
-        assert!(found.iter().all(|answer| answer.status == 200 && answer.body["id"] == new["id"]));
-        assert_eq!((&new["status"], &new["rematch_of"]), (&json!("open"), &old["id"]));
-        for field in ["title", "seats", "ruleset", "options", "visibility", "clock", "first_seat"] {
-            assert_eq!(new[field], old[field], "{field}");
-        }
-        assert!(new["commitment"] != old["commitment"] && new["seeded"] == false);
+            let answers = together(6, |asker| {
+                table.players[asker / 2].at([node, other][asker % 2]).post(&path, json!({}))
+            });
+            let (created, found): (Vec<_>, Vec<_>) =
+                answers.iter().partition(|it| it.status == 201);
+            let [created] = created[..] else { panic!("{answers:?}") };
+            let new = &created.body;
+            assert!(
+                found.iter().all(|answer| answer.status == 200 && answer.body["id"] == new["id"])
+            );
+            assert_eq!((&new["status"], &new["rematch_of"]), (&json!("open"), &old["id"]));
+            for field in
+                ["title", "seats", "ruleset", "options", "visibility", "clock", "first_seat"]
+            {
+                assert_eq!(new[field], old[field], "{field}");
+            }
+            assert!(new["commitment"] != old["commitment"] && new["seeded"] == false);
 
-        let rematch = Table { id: new["id"].as_str().unwrap().into(), ..table };
-        for guest in rematch.players.iter().filter(|player| new["host"] != player.id) {
-            assert_eq!(column(&inbox(guest), "id"), json!([rematch.id]));
-            guest.post(&rematch.path("/join"), json!({})).ok();
+            let rematch = Table { id: new["id"].as_str().unwrap().into(), ..table };
+            for guest in rematch.players.iter().filter(|player| new["host"] != player.id) {
+                assert_eq!(column(&inbox(guest), "id"), json!([rematch.id]));
+                guest.post(&rematch.path("/join"), json!({})).ok();
+            }
+            let game = rematch.game();
+            assert_eq!(game["status"], "playing");
+            for field in ["id", "bot"] {
+                assert_eq!(column(&game["players"], field), column(&old["players"], field));
+            }
         }
-        let game = rematch.game();
-        assert_eq!(game["status"], "playing");
-        for field in ["id", "bot"] {
-            assert_eq!(column(&game["players"], field), column(&old["players"], field));
-        }
-    }
+    });
 }
 
 #[test]

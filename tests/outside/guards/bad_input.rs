@@ -154,6 +154,7 @@ fn a_field_of_the_wrong_type_or_size_is_named() {
 #[test]
 fn a_query_parameter_that_is_unknown_malformed_or_out_of_range_is_never_ignored_or_clamped() {
     let scene = Scene::new();
+    let (mut names_tried, mut bounds_tried) = (0, 0);
     for (method, path, operation) in operations().filter(|(_, path, _)| path.starts_with("/v1/")) {
         let refuses = |name: &str, value: &str| {
             scene.refuses(&method, &format!("{path}?{name}={value}"), "", BAD_QUERY, name);
@@ -162,16 +163,19 @@ fn a_query_parameter_that_is_unknown_malformed_or_out_of_range_is_never_ignored_
         let parameters = operation["parameters"].as_array().into_iter().flatten();
         for parameter in parameters.filter(|it| it["in"] == "query" && it["name"] != "invite") {
             let (name, schema) = (parameter["name"].as_str().unwrap(), &parameter["schema"]);
+            names_tried += 1;
             for value in ["", "-1", "x", "NaN", "inf", "%00", "%ff", "99999999999999999999999"] {
                 refuses(name, value);
             }
             for (bound, step) in [("minimum", -1), ("maximum", 1)] {
                 if let Some(bound) = schema[bound].as_i64() {
                     refuses(name, &(bound + step).to_string());
+                    bounds_tried += 1;
                 }
             }
         }
     }
+    assert!(names_tried > 0 && bounds_tried > 0, "{names_tried} names, {bounds_tried} bounds");
     for (path, cause) in [
         ("/v1/games/{id}/replay?at=4", "from 0 to 3"),
         ("/v1/games/{id}/replay?as=2", "from 0 to 1"),

@@ -38,7 +38,7 @@ pub use postgres::{Postgres, postgres_program, succeed, unprivileged};
 pub use relay::Relay;
 pub use scratch::Scratch;
 pub use stream::{Message, Stream};
-pub use together::together;
+pub use together::{together, until_a_race_is_lost};
 
 /// How long to wait for something that should happen. It is long so that a busy machine passes.
 pub const PATIENCE: Duration = Duration::from_secs(60);

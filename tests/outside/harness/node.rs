@@ -137,6 +137,12 @@ impl Node {
         client
     }
 
+    /// The value of a counter or gauge that has no labels, by its name after `fogwood_`.
+    pub fn metric(&self, name: &str) -> u64 {
+        let (text, prefix) = (self.anonymous().get("/metrics").text, format!("fogwood_{name} "));
+        text.lines().find_map(|line| line.strip_prefix(&prefix)).expect(name).parse().unwrap()
+    }
+
     /// Runs another command, such as `audit`, on the node's database.
     pub fn run(&self, args: &[&str]) -> Output {
         self.command().args(args).args(&self.how.storage).output().unwrap()

@@ -35,7 +35,9 @@ fn filters_combine_and_the_newest_game_comes_first() {
     }
     assert_eq!(ids(&ada, "/v1/me/games"), json!([aborted.id, playing.id, waiting.id]));
 
-    for listed in ada.get("/v1/games").ok()["games"].as_array().unwrap() {
+    let all = ada.get("/v1/games").ok()["games"].take();
+    assert_eq!(all.as_array().unwrap().len(), 4);
+    for listed in all.as_array().unwrap() {
         let game = ada.get(&format!("/v1/games/{}", listed["id"].as_str().unwrap())).ok();
         super::assert_has(&game, listed.clone());
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{assert_has, each, events, ids, open, people};
-use crate::harness::{Client, Node, Reply, Table, together};
+use crate::harness::{Client, Node, Reply, Table, together, until_a_race_is_lost};
 
 const INBOX: &str = "/v1/me/games?waiting=true";
 
@@ -39,22 +39,22 @@ fn players_take_the_seat_they_ask_for_or_the_lowest_and_the_last_starts_the_game
 
 #[test]
 fn of_those_who_race_for_the_seats_each_seat_goes_to_one() {
-    let node = Node::start();
-    let sibling = node.sibling();
-    let table = open(&node.register("Ada"), json!({"seats": 4}));
-    let racers: Vec<_> =
-        (0..8).map(|number| [&node, &sibling][number % 2].register("Racer")).collect();
-    let replies = together(racers.len(), |number| ask(&table, &racers[number], "/join"));
-    let (game, mut seated) = (table.game(), 0);
-    for (racer, reply) in racers.iter().zip(replies) {
-        if let Some(seat) = reply.body["you"].as_u64() {
-            assert_eq!(game["players"][seat as usize]["id"], racer.id);
-            seated += 1;
-        } else {
-            reply.problem(409, "game_full");
+    until_a_race_is_lost(|node, sibling| {
+        let table = open(&node.register("Ada"), json!({"seats": 4}));
+        let racers: Vec<_> =
+            (0..8).map(|number| [node, sibling][number % 2].register("Racer")).collect();
+        let replies = together(racers.len(), |number| ask(&table, &racers[number], "/join"));
+        let (game, mut seated) = (table.game(), 0);
+        for (racer, reply) in racers.iter().zip(replies) {
+            if let Some(seat) = reply.body["you"].as_u64() {
+                assert_eq!(game["players"][seat as usize]["id"], racer.id);
+                seated += 1;
+            } else {
+                reply.problem(409, "game_full");
+            }
         }
-    }
-    assert_eq!((seated, &game["status"], &game["seq"]), (3, &json!("playing"), &json!(5)));
+        assert_eq!((seated, &game["status"], &game["seq"]), (3, &json!("playing"), &json!(5)));
+    });
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn the_catalogue_has_every_card_and_the_board() {
     let board = &titles[1]["components"];
     let cells: String = board["map"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     assert_eq!((cells.len(), &board["rows"], &board["columns"]), (110, &json!(10), &json!(11)));
+    assert_eq!(board["terrains"].as_array().unwrap().len(), 5);
     for terrain in board["terrains"].as_array().unwrap() {
         assert_eq!(terrain["count"], cells.matches(terrain["letter"].as_str().unwrap()).count());
     }
@@ -39,6 +40,7 @@ fn offered(values: &Value) -> Vec<Value> {
 fn every_option_on_offer_makes_a_game_under_its_rule_sets_and_no_other() {
     let node = Node::start();
     let [ada] = people(&node);
+    let (mut accepted, mut refused) = (0, 0);
     for title in ada.get("/v1/titles").ok()["titles"].as_array().unwrap() {
         for ruleset in each(&title["rulesets"], "id").as_array().unwrap() {
             let create = |options: Value| {
@@ -57,14 +59,17 @@ fn every_option_on_offer_makes_a_game_under_its_rule_sets_and_no_other() {
                     let reply = create(json!({id: value}));
                     if applies {
                         assert_eq!(reply.expect(201)["options"][id], value);
+                        accepted += 1;
                     } else {
                         assert_eq!(
                             reply.problem(400, "invalid_field")["subject"],
                             format!("options.{id}")
                         );
+                        refused += 1;
                     }
                 }
             }
         }
     }
+    assert!(accepted > 0 && refused > 0, "{accepted} accepted, {refused} refused");
 }

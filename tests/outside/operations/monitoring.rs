@@ -40,7 +40,10 @@ fn metrics_count_what_happened_by_route_and_are_all_in_the_manual() {
     for chosen_by_a_client in [&table.id, "made-up", "BREW"] {
         assert!(!text.contains(chosen_by_a_client), "{text}");
     }
-    for name in text.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()) {
+    let types = text.lines().filter_map(|line| line.strip_prefix("# TYPE "));
+    let names: Vec<_> = types.filter_map(|rest| rest.split(' ').next()).collect();
+    assert!(names.contains(&"fogwood_followers"), "{names:?}");
+    for name in names {
         assert!(MANUAL.contains(&format!("| `{name}")), "the manual lacks {name}");
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{duel, listed, reload};
-use crate::harness::{Node, Table, together};
+use crate::harness::{Node, Table, together, until_a_race_is_lost};
 
 fn reload_at(seq: u64) -> Value {
     json!({"action": {"type": "reload"}, "expected_seq": seq})
@@ -45,24 +45,28 @@ fn an_action_is_stale_outside_its_decision_and_that_is_checked_before_the_turn()
 
 #[test]
 fn a_double_click_plays_once_even_when_the_seat_moves_again() {
-    let node = Node::start();
-    let sibling = node.sibling();
-    let settings = json!({"title": "adventure_land", "first_seat": 0, "seed": "0".repeat(64)});
-    let table = Table::seat(&node, settings);
-    let (head, moves) = (table.game()["seq"].clone(), listed(&table, &table.players[0], ""));
-    let replies = together(8, |click| {
-        let player = table.players[0].at([&node, &sibling][click % 2]);
-        let body = json!({"action": moves[click]["action"], "expected_seq": head});
-        player.post(&table.path("/actions"), body)
-    });
+    until_a_race_is_lost(|node, sibling| {
+        let settings = json!({"title": "adventure_land", "first_seat": 0, "seed": "0".repeat(64)});
+        let table = Table::seat(node, settings);
+        let (head, moves) = (table.game()["seq"].clone(), listed(&table, &table.players[0], ""));
+        let replies = together(8, |click| {
+            let player = table.players[0].at([node, sibling][click % 2]);
+            let body = json!({"action": moves[click]["action"], "expected_seq": head});
+            player.post(&table.path("/actions"), body)
+        });
 
-    let (played, refused): (Vec<_>, Vec<_>) = replies.into_iter().partition(|it| it.status == 200);
-    assert_eq!(played.len(), 1);
-    for reply in refused {
-        reply.problem(409, "stale");
-    }
-    let game = table.game();
-    assert_eq!((&game["waiting_on"], &game["seq"]), (&json!([0]), &played[0].body["game"]["seq"]));
+        let (played, refused): (Vec<_>, Vec<_>) =
+            replies.into_iter().partition(|it| it.status == 200);
+        assert_eq!(played.len(), 1);
+        for reply in refused {
+            reply.problem(409, "stale");
+        }
+        let game = table.game();
+        assert_eq!(
+            (&game["waiting_on"], &game["seq"]),
+            (&json!([0]), &played[0].body["game"]["seq"])
+        );
+    });
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{duel, reload};
-use crate::harness::{Chooser, Client, Node, Reply, Table, together};
+use crate::harness::{Chooser, Client, Node, Reply, Table, together, until_a_race_is_lost};
 
 const REUSED: &str = "idempotency_key_reused";
 
@@ -153,20 +153,21 @@ fn a_refusal_is_not_remembered() {
 
 #[test]
 fn repeats_that_race_on_two_nodes_all_get_the_one_answer() {
-    let node = Node::start();
-    let (sibling, table) = (node.sibling(), duel(&node));
-    let race = |player: &Client, path: &str, body: Value, status| {
-        let mut answers = together(10, |racer| {
-            let player = player.at([&node, &sibling][racer % 2]).with_key("k");
-            player.post(path, body.clone()).expect(status)
-        });
-        answers.dedup();
-        assert_eq!(answers.len(), 1, "{answers:?}");
-    };
-    for player in &table.players {
-        race(player, &table.path("/actions"), reload(), 200);
-        race(player, "/v1/games", json!({"title": "dragonwood"}), 201);
-    }
-    assert_eq!(table.game()["seq"], 5);
-    assert_eq!(node.anonymous().get("/v1/games").ok()["games"].as_array().unwrap().len(), 3);
+    until_a_race_is_lost(|node, sibling| {
+        let table = duel(node);
+        let race = |player: &Client, path: &str, body: Value, status| {
+            let mut answers = together(10, |racer| {
+                let player = player.at([node, sibling][racer % 2]).with_key("k");
+                player.post(path, body.clone()).expect(status)
+            });
+            answers.dedup();
+            assert_eq!(answers.len(), 1, "{answers:?}");
+        };
+        for player in &table.players {
+            race(player, &table.path("/actions"), reload(), 200);
+            race(player, "/v1/games", json!({"title": "dragonwood"}), 201);
+        }
+        assert_eq!(table.game()["seq"], 5);
+        assert_eq!(node.anonymous().get("/v1/games").ok()["games"].as_array().unwrap().len(), 3);
+    });
 }

@@ -105,6 +105,7 @@ fn graft(mut export: Value, luck: &mut Stream) -> Vec<u8> {
 #[test]
 fn no_mutant_crashes_the_reader_or_passes_with_another_log() {
     let rounds = env::var("FOGWOOD_FUZZ_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
+    let mut compared = 0;
     for (round, &title) in (0..rounds).zip(TitleId::ALL.iter().cycle()) {
         let mut luck = Stream::new([0; 32], round);
         let text = Played::start(title, round as u8, &format!("round {round}")).export();
@@ -130,8 +131,10 @@ fn no_mutant_crashes_the_reader_or_passes_with_another_log() {
             let mutant = serde_json::Deserializer::from_slice(&bytes).into_iter::<Value>().next();
             if let Some(Ok(mutant)) = mutant {
                 assert!(mutant["events"] == export["events"], "round {round}: {report}");
+                compared += 1;
             }
             assert_eq!(report["game"]["hash"], export["receipt"]["hash"], "round {round}");
         }
     }
+    assert!(compared > 0, "no mutant passed, so none had its log compared");
 }

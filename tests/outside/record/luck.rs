@@ -21,6 +21,7 @@ fn luck_expects_the_odds_that_each_seat_was_offered() {
             }
         }
         let luck = Luck::of(&played.game, &played.events);
+        assert_eq!(luck.seats.len(), offered.len());
         for (seat, (attempts, expected)) in luck.seats.iter().zip(offered) {
             assert!(attempts > 0 && seat.attempts >= attempts, "{seat:?}");
             assert!((1..=attempts).contains(&seat.successes), "{seat:?}");

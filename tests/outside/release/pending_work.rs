@@ -3,13 +3,12 @@
 //! sets the work going.
 
 use std::collections::BTreeSet;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
 use super::upgraded::{CONTENTS, Upgraded};
 use super::{frozen, items, text};
-use crate::asynchronous::millis;
+use crate::asynchronous::{millis, now};
 use crate::harness::{Table, eventually};
 
 /// Watches the host's list of games, which loads no game, until `holds` is true of this one.
@@ -24,10 +23,6 @@ fn await_listed(table: &Table, what: &str, holds: impl Fn(&Value) -> bool) {
 
 fn last_event(table: &Table) -> Value {
     table.players[0].get(&table.path("/replay")).ok()["event"].take()
-}
-
-fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis().try_into().unwrap()
 }
 
 #[test]
