@@ -9,6 +9,7 @@ mod http;
 mod identity;
 mod logging;
 mod metrics;
+mod outbound;
 mod postgres;
 mod service;
 mod signing;

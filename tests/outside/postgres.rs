@@ -1,7 +1,11 @@
-//! The private Postgres. Every test names its binaries, so that none can set off a download.
+//! The private Postgres. Every test names its programs or a mirror, so none reaches the internet.
 #![cfg(test)]
 
+mod download;
+mod mirror;
+
 use std::fs::{self, File, Permissions};
+use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -36,6 +40,16 @@ fn begin_game(node: &Node) -> (Table, Value) {
     (table, game)
 }
 
+fn psql(data: &Path, sql: &str) -> String {
+    let mut psql = Command::new(postgres_program("psql"));
+    psql.env_clear().args(["-XAt", "-U", "fogwood", "-c", sql, "-h"]).arg(data.join("postgres"));
+    succeed(&mut psql).trim().to_owned()
+}
+
+fn show(data: &Path, setting: &str) -> String {
+    psql(data, &format!("SHOW {setting}"))
+}
+
 fn audited_games(node: &Node) -> Value {
     let output = node.run(&["audit", "--json"]);
     assert!(output.status.success(), "{output:?}");
@@ -65,16 +79,68 @@ fn it_is_durable_and_private_whatever_its_own_file_says_and_stops_with_the_serve
         .unwrap();
     node.restart();
     assert_eq!(table.game(), game);
-    let mut psql = Command::new(postgres_program("psql"));
-    psql.args(["-XAt", "-U", "fogwood", "-h"]).arg(&cluster);
-    psql.args(["-c", "SHOW fsync", "-c", "SHOW synchronous_commit", "-c", "SHOW listen_addresses"]);
-    assert_eq!(succeed(psql.env_clear()), "on\non\n\n");
+    let settings = ["fsync", "synchronous_commit", "listen_addresses"];
+    assert_eq!(settings.map(|name| show(&data, name)), ["on", "on", ""]);
+    if cfg!(target_os = "macos") {
+        assert_eq!(show(&data, "wal_sync_method"), "fsync_writethrough");
+    }
 
     // Ctrl-C reaches the whole group.
     killpg(Pid::from_raw(node.pid().try_into().unwrap()), Signal::SIGINT).unwrap();
     assert_eq!(node.wait().code(), Some(0));
     assert!(!node.stderr().contains("ERROR"), "{}", node.stderr());
     assert_eq!((is_running(&data), postmaster(&data)), (false, None));
+}
+
+#[test]
+fn variables_meant_for_another_postgres_do_not_reach_it() {
+    let scratch = Scratch::new();
+    let data = data_in(&scratch);
+    let variables = [
+        ("PGOPTIONS", "-c default_transaction_read_only=on -c no_such_setting=1"),
+        ("PGAPPNAME", "other"),
+        ("PGHOST", "/nowhere"),
+        ("PGPORT", "1"),
+        ("PGUSER", "other"),
+        ("PGDATABASE", "other"),
+        ("PGDATA", "/nowhere"),
+        ("PGSSLMODE", "verify-full"),
+        ("PGSSLROOTCERT", "/nowhere"),
+    ];
+    let node =
+        variables.iter().fold(private_node(&data), |node, (name, value)| node.env(name, value));
+    let mut node = node.start();
+    begin_game(&node);
+    assert_eq!(audited_games(&node), 1);
+    let named = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'other'";
+    assert_eq!(psql(&data, named), "0");
+    assert_eq!((node.terminate().code(), is_running(&data)), (Some(0), false));
+}
+
+#[test]
+fn its_log_is_rotated_while_the_server_runs_and_before_a_command() {
+    const LIMIT: usize = 4 << 20;
+    let scratch = Scratch::new();
+    let data = data_in(&scratch);
+    let [log, previous] = ["postgres.log", "postgres.log.1"].map(|name| data.join(name));
+    let read = |file: &Path| fs::read_to_string(file).unwrap_or_default();
+    let mut node = private_node(&data).start();
+    for marker in ["first", "second"] {
+        // The limit is passed only near the end, so that no rotation comes before the marker.
+        let fill = LIMIT - read(&log).len() - 10_000;
+        psql(&data, &format!("DO $$ BEGIN RAISE LOG '%', repeat('.', {fill}); END $$"));
+        psql(&data, &format!("DO $$ BEGIN RAISE LOG '{marker}%', repeat('.', 20000); END $$"));
+        eventually("the log is rotated", || read(&previous).find(marker));
+        assert!(read(&previous).len() <= LIMIT && read(&log).len() < 100_000);
+    }
+    assert_eq!(fs::metadata(&previous).unwrap().mode() & 0o777, 0o600);
+
+    node.terminate();
+    let mut file = File::options().append(true).open(&log).unwrap();
+    write!(file, "{}third", ".".repeat(3 * LIMIT)).unwrap();
+    assert_eq!(audited_games(&node), 0);
+    assert!(read(&previous).ends_with("third") && read(&previous).len() == LIMIT);
+    assert!(read(&log).len() < 100_000 && read(&log).contains("ready to accept connections"));
 }
 
 #[test]

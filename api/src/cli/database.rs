@@ -23,9 +23,8 @@ pub(super) struct Database {
     /// Use this Postgres rather than a private one. DATABASE_URL is honoured too.
     #[arg(long, env = "FOGWOOD_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     database_url: Option<String>,
-    /// The folder of the private Postgres's programs [default: searched for].
-    #[arg(long, env = "FOGWOOD_POSTGRES_BIN", value_name = "DIR")]
-    postgres_bin: Option<PathBuf>,
+    #[command(flatten)]
+    postgres: postgres::Options,
     /// The file of the key that signs receipts, which is made if it is missing [default:
     /// signing.key in the data directory].
     #[arg(long, env = "FOGWOOD_SIGNING_KEY", value_name = "FILE")]
@@ -49,9 +48,7 @@ impl Database {
             let (options, private) = match self.url()? {
                 Some(options) => (options, None),
                 None => {
-                    let private =
-                        Private::start(&self.data_dir()?, self.postgres_bin.as_deref(), role)
-                            .await?;
+                    let private = Private::start(&self.data_dir()?, &self.postgres, role).await?;
                     (private.options(), Some(private))
                 }
             };

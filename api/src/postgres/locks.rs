@@ -1,5 +1,5 @@
-//! The file locks by which processes share a data directory. The system frees a lock when its
-//! holder dies, so none is ever stale, and neither a zombie nor a reused process id can mislead.
+//! File locks that coordinate the processes on a data directory. The system releases a lock when
+//! its holder dies, so unlike a pid file it is never stale.
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::os::unix::fs::DirBuilderExt;
@@ -9,24 +9,24 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::POLL;
-use super::directory::Directory;
+use super::POLL_INTERVAL;
+use super::data_dir::DataDir;
 
 #[derive(Clone, Copy)]
 pub enum Lock {
-    /// Held by the one server.
+    /// Held by the server, to keep a second server out.
     Server,
     /// Shared by every process that uses the database.
     Users,
     /// Held while deciding to start or stop Postgres, and while doing it.
     Control,
-    /// Held by Postgres, whose processes all inherit it as their standard input. Its file has the
-    /// id of the last postmaster that Fogwood started.
+    /// Held by every Postgres process, which inherits it as standard input. The file contains the
+    /// pid of the last postmaster that Fogwood started.
     Postgres,
 }
 
 impl Lock {
-    pub fn path(self, dir: &Directory) -> PathBuf {
+    pub fn path(self, dir: &DataDir) -> PathBuf {
         dir.path().join("locks").join(match self {
             Self::Server => "server",
             Self::Users => "users",
@@ -35,39 +35,43 @@ impl Lock {
         })
     }
 
-    pub fn take(self, dir: &Directory) -> Result<File> {
+    pub fn lock(self, dir: &DataDir) -> Result<File> {
         let file = self.open(dir)?;
-        file.lock().with_context(|| self.failure(dir))?;
+        file.lock().with_context(|| self.error_message(dir))?;
         Ok(file)
     }
 
-    pub fn share(self, dir: &Directory) -> Result<File> {
+    pub fn lock_shared(self, dir: &DataDir) -> Result<File> {
         let file = self.open(dir)?;
-        file.lock_shared().with_context(|| self.failure(dir))?;
+        file.lock_shared().with_context(|| self.error_message(dir))?;
         Ok(file)
     }
 
-    /// `None` if another process still holds the lock after `patience`.
-    pub fn take_within(self, dir: &Directory, patience: Duration) -> Result<Option<File>> {
-        let (file, began) = (self.open(dir)?, Instant::now());
+    /// `None` if another process still holds the lock after `timeout`.
+    pub fn try_lock_for(self, dir: &DataDir, timeout: Duration) -> Result<Option<File>> {
+        let (file, started) = (self.open(dir)?, Instant::now());
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(Some(file)),
-                Err(TryLockError::WouldBlock) if began.elapsed() < patience => sleep(POLL),
+                Err(TryLockError::WouldBlock) if started.elapsed() < timeout => {
+                    sleep(POLL_INTERVAL)
+                }
                 Err(TryLockError::WouldBlock) => return Ok(None),
-                Err(TryLockError::Error(error)) => return Err(error).context(self.failure(dir)),
+                Err(TryLockError::Error(error)) => {
+                    return Err(error).context(self.error_message(dir));
+                }
             }
         }
     }
 
-    fn open(self, dir: &Directory) -> Result<File> {
+    fn open(self, dir: &DataDir) -> Result<File> {
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
         let made = DirBuilder::new().recursive(true).mode(0o700).create(dir.path().join("locks"));
-        made.and_then(|()| options.open(self.path(dir))).with_context(|| self.failure(dir))
+        made.and_then(|()| options.open(self.path(dir))).with_context(|| self.error_message(dir))
     }
 
-    fn failure(self, dir: &Directory) -> String {
+    fn error_message(self, dir: &DataDir) -> String {
         format!("cannot lock {}", self.path(dir).display())
     }
 }

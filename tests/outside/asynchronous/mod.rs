@@ -9,7 +9,6 @@ mod game_stream;
 mod inbox;
 mod leaving;
 mod long_polls;
-mod manual;
 mod notices;
 mod player_stream;
 pub mod receiver;

@@ -11,12 +11,14 @@
 //! ```
 #![cfg(test)]
 
+mod certificates;
 mod client;
 mod contract;
 mod database;
 mod node;
 mod play;
 mod postgres;
+mod programs;
 mod relay;
 mod scratch;
 mod stream;
@@ -29,12 +31,14 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
+pub use certificates::Authority;
 pub use client::{Client, Reply};
 pub use contract::{DOCUMENT, validate};
 pub use database::Database;
-pub use node::{Node, fogwood, private_node};
+pub use node::{Builder, Node, fogwood, private_node};
 pub use play::{Chooser, Table};
-pub use postgres::{Postgres, postgres_program, succeed, unprivileged};
+pub use postgres::{Postgres, succeed, unprivileged};
+pub use programs::{download_postgres, postgres_program};
 pub use relay::Relay;
 pub use scratch::Scratch;
 pub use stream::{Message, Stream};

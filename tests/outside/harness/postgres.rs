@@ -1,29 +1,14 @@
 //! A Postgres of the tests' own, for `--database-url`.
 
-use std::env;
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
 
 use nix::sys::signal::Signal;
 use nix::unistd::{Uid, User};
 
-use super::{Scratch, eventually, signal};
-
-/// One of Postgres's installed programs, such as `pg_dump`.
-pub fn postgres_program(name: &str) -> PathBuf {
-    static BIN: LazyLock<PathBuf> = LazyLock::new(|| {
-        let packages = ["/usr/lib/postgresql", "/usr", "/opt/homebrew/opt", "/usr/local/opt"];
-        let packages = packages.into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let path = env::var_os("PATH").unwrap_or_default();
-        let mut places = env::split_paths(&path).chain(packages.map(|dir| dir.path().join("bin")));
-        let initdb = places.find_map(|bin| bin.join("initdb").canonicalize().ok());
-        initdb.expect("these tests need Postgres installed").parent().unwrap().to_owned()
-    });
-    BIN.join(name)
-}
+use super::{Scratch, eventually, postgres_program, signal};
 
 /// A command that does not run as root, even if the tests do.
 pub fn unprivileged(program: &Path) -> Command {

@@ -4,26 +4,19 @@ use std::fs::{self, Permissions};
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::json;
 
-use crate::harness::{Chooser, Node, Postgres, Table, succeed};
+use crate::harness::{Authority, Chooser, Node, Postgres, Table};
 
 /// Makes two authorities, and has the first vouch for `127.0.0.1`.
 fn make_certificates(dir: &Path) {
-    let openssl =
-        |args: &str| succeed(Command::new("openssl").args(args.split(' ')).current_dir(dir));
-    let request = "req -newkey rsa:2048 -sha256 -nodes";
-    for name in ["ours", "other"] {
-        openssl(&format!("{request} -x509 -subj /CN={name} -keyout {name}.key -out {name}.crt"));
+    let (ours, other) = (Authority::new("ours"), Authority::new("other"));
+    let (certificate, key) = ours.issue("127.0.0.1");
+    let names = ["ours.crt", "other.crt", "server.crt", "server.key"];
+    for (name, text) in names.into_iter().zip([ours.pem(), other.pem(), certificate, key]) {
+        fs::write(dir.join(name), text).unwrap();
     }
-    openssl(&format!("{request} -subj /CN=postgres -keyout server.key -out server.csr"));
-    fs::write(dir.join("names"), "subjectAltName=IP:127.0.0.1").unwrap();
-    openssl(
-        "x509 -req -sha256 -in server.csr -CA ours.crt -CAkey ours.key -set_serial 1 \
-         -extfile names -out server.crt",
-    );
     fs::set_permissions(dir.join("server.key"), Permissions::from_mode(0o600)).unwrap();
 }
 
@@ -38,7 +31,8 @@ fn with_verify_full_a_node_uses_only_a_postgres_that_proves_its_name() {
     let start = |host: &str, authority: &str| {
         let query = format!("sslmode=verify-full&sslrootcert={}", dir.join(authority).display());
         let url = format!("postgres://fogwood@{host}:{port}/postgres?{query}");
-        Node::builder().database_url(&url).try_start()
+        // The machine has no CA bundle, which the server must not need.
+        Node::builder().database_url(&url).env("SSL_CERT_FILE", dir.join("missing")).try_start()
     };
 
     let node = start("127.0.0.1", "ours.crt").unwrap();

@@ -43,18 +43,12 @@ impl Courier {
         public_url: &str,
         allow_private: bool,
     ) -> anyhow::Result<Arc<Self>> {
-        #[allow(
-            deprecated,
-            reason = "sqlx uses ring, and a second provider is minutes of C to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         // A proxy would resolve names itself, past the guard.
-        let mut client = reqwest::Client::builder()
+        let mut client = crate::outbound::client_builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
             .timeout(RECEIVER_TIMEOUT)
-            .pool_max_idle_per_host(0)
-            .user_agent(concat!("Fogwood/", env!("CARGO_PKG_VERSION")));
+            .pool_max_idle_per_host(0);
         if !allow_private {
             client = client.dns_resolver(Arc::new(guard::PublicOnly));
         }

@@ -1,4 +1,4 @@
-//! The data directory: what is where in it, and the paths by which it can be reached.
+//! The data directory: its layout, and how Postgres gets access to it.
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::ErrorKind;
@@ -9,25 +9,22 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::PORT;
-use super::account::Account;
+use super::user::SystemUser;
 
 pub const CLUSTER: &str = "postgres";
-/// The longest path of a socket on macOS. Linux allows four bytes more.
-const SOCKET_PATH_MAX: usize = 103;
 
-pub struct Directory {
+pub struct DataDir {
     path: PathBuf,
-    /// Inherited by children. On Linux it gives the directory a second path, which is short and
-    /// passes through none of its ancestors.
-    handle: OwnedFd,
+    /// Child processes inherit this. See [`Self::fd_path`].
+    fd: OwnedFd,
 }
 
-impl Directory {
+impl DataDir {
     pub fn open(path: &Path) -> Result<Self> {
         let open = || -> Result<Self> {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
             DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-            Ok(Self { path: path.canonicalize()?, handle: nix::unistd::dup(File::open(path)?)? })
+            Ok(Self { path: path.canonicalize()?, fd: nix::unistd::dup(File::open(path)?)? })
         };
         open().with_context(|| format!("cannot use {} as the data directory", path.display()))
     }
@@ -44,7 +41,7 @@ impl Directory {
         self.path.join("postgres.log")
     }
 
-    /// The major version of the cluster, or `None` if it is safe to make one.
+    /// The major version of the cluster, or `None` if there is no cluster yet.
     pub fn cluster_version(&self) -> Result<Option<u32>> {
         let cluster = self.cluster();
         let unreadable = || format!("cannot read the Postgres cluster in {}", cluster.display());
@@ -63,32 +60,33 @@ impl Directory {
         }
     }
 
-    /// Where this process finds the socket. It is in the cluster, which only its owner can enter.
+    /// The folder of the socket. It is the cluster's folder, which only its owner can enter.
     pub fn socket_dir(&self) -> Result<PathBuf> {
-        let fits = |dir: &PathBuf| socket_in(dir).to_str().is_some_and(fits_an_address);
-        let by_handle = self.by_handle().map(|dir| dir.join(CLUSTER));
-        Some(self.cluster()).filter(fits).or(by_handle).with_context(|| {
+        const MAX_LENGTH: usize = 103; // macOS's limit, which is lower than Linux's
+        let fits = |dir: &PathBuf| socket_path(dir).to_str().is_some_and(|s| s.len() <= MAX_LENGTH);
+        let fd_path = self.fd_path().map(|dir| dir.join(CLUSTER));
+        Some(self.cluster()).filter(fits).or(fd_path).with_context(|| {
             format!("{} is too long for a socket: set a shorter --data-dir", self.path.display())
         })
     }
 
-    /// A path by which `account` can enter the directory. Only the directory's own mode is ever
-    /// changed, and only so that others may pass through it.
-    pub fn open_to(&self, account: Account) -> Result<PathBuf> {
-        if matches!(account, Account::Own) {
+    /// Returns a path by which `user` can enter the directory. If necessary, this adds execute
+    /// permission to the directory itself, but never to its parents.
+    pub fn grant_access(&self, user: SystemUser) -> Result<PathBuf> {
+        if matches!(user, SystemUser::Current) {
             return Ok(self.path.clone());
         }
-        let paths = || [Some(self.path.clone()), self.by_handle()].into_iter().flatten();
-        if let Some(path) = paths().find(|path| account.can_enter(path)) {
+        let paths = || [Some(self.path.clone()), self.fd_path()].into_iter().flatten();
+        if let Some(path) = paths().find(|path| user.can_enter(path)) {
             return Ok(path);
         }
         let mode = fs::metadata(&self.path)?.permissions().mode();
         fs::set_permissions(&self.path, Permissions::from_mode(mode | 0o011))
             .with_context(|| format!("cannot let Postgres into {}", self.path.display()))?;
-        if let Some(path) = paths().find(|path| account.can_enter(path)) {
+        if let Some(path) = paths().find(|path| user.can_enter(path)) {
             return Ok(path);
         }
-        let closed = self.path.ancestors().take_while(|dir| !account.can_enter(dir)).last();
+        let closed = self.path.ancestors().take_while(|dir| !user.can_enter(dir)).last();
         bail!(
             "Postgres runs as an unprivileged user, who cannot enter {0}: set a --data-dir outside \
              it, or run `chmod o+x {0}`",
@@ -96,16 +94,13 @@ impl Directory {
         )
     }
 
-    fn by_handle(&self) -> Option<PathBuf> {
-        let path = PathBuf::from(format!("/proc/self/fd/{}", self.handle.as_raw_fd()));
+    /// On Linux, a second path to the directory, which is short and bypasses its parents.
+    fn fd_path(&self) -> Option<PathBuf> {
+        let path = PathBuf::from(format!("/proc/self/fd/{}", self.fd.as_raw_fd()));
         path.is_dir().then_some(path)
     }
 }
 
-pub fn socket_in(dir: &Path) -> PathBuf {
+pub fn socket_path(dir: &Path) -> PathBuf {
     dir.join(format!(".s.PGSQL.{PORT}"))
-}
-
-fn fits_an_address(socket: &str) -> bool {
-    socket.len() <= SOCKET_PATH_MAX
 }

@@ -1,4 +1,4 @@
-//! The user that Postgres runs as.
+//! The operating system user that Postgres runs as.
 
 use std::os::unix::fs::{MetadataExt, lchown};
 use std::os::unix::process::CommandExt;
@@ -10,17 +10,17 @@ use anyhow::{Context, Result, ensure};
 use nix::unistd::{Uid, User};
 
 #[derive(Clone, Copy)]
-pub enum Account {
-    /// Whoever runs Fogwood.
-    Own,
-    /// A stand-in for root, which Postgres refuses.
+pub enum SystemUser {
+    /// The user that runs Fogwood.
+    Current,
+    /// Used when Fogwood runs as root, because Postgres refuses to.
     Unprivileged { uid: u32, gid: u32 },
 }
 
-impl Account {
+impl SystemUser {
     pub fn for_cluster(cluster: &Path) -> Result<Self> {
         if !Uid::effective().is_root() {
-            return Ok(Self::Own);
+            return Ok(Self::Current);
         }
         if let Ok(version) = fs::metadata(cluster.join("PG_VERSION")) {
             ensure!(
@@ -38,7 +38,7 @@ impl Account {
         Ok(Self::Unprivileged { uid: user.uid.as_raw(), gid: user.gid.as_raw() })
     }
 
-    /// A command that runs as this user, and sees none of the server's settings.
+    /// A command that runs as this user, without the server's environment variables.
     pub fn command(self, program: &Path) -> Command {
         let kept = ["PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
         let mut command = Command::new(program);
@@ -54,15 +54,15 @@ impl Account {
         command
     }
 
-    /// Asks the system, since modes alone do not tell of access lists and security modules.
+    /// Tries to enter `dir`, because its mode does not show ACLs or security modules' rules.
     pub fn can_enter(self, dir: &Path) -> bool {
         let mut shell = self.command(Path::new("/bin/sh"));
         shell.args(["-c", ":"]).current_dir(dir).stderr(Stdio::null()).status().is_ok()
     }
 
-    pub fn take_ownership(self, path: &Path) -> io::Result<()> {
+    pub fn chown(self, path: &Path) -> io::Result<()> {
         match self {
-            Self::Own => Ok(()),
+            Self::Current => Ok(()),
             Self::Unprivileged { uid, gid } => lchown(path, Some(uid), Some(gid)),
         }
     }
