@@ -22,7 +22,7 @@
 //! # Ok::<(), fogwood_engine::Refusal>(())
 //! ```
 
-// Imports run one way: `record` → `game` → `bots` → `titles` (the register) → each title's folder →
+// Imports run one way: `record` → `game` → `bots`, `legal` → `titles` (the register) → each title's folder →
 // `tactics` → `title` (the contract) → `outcome` → `catalogue` → the small shared types. The one
 // exception is `record::chain`, which `game` uses to hash its events.
 
@@ -43,6 +43,8 @@ mod dragonwood;
 mod game;
 mod ids;
 mod json;
+mod legal;
+mod menu;
 mod outcome;
 mod pile;
 mod prose;
@@ -58,11 +60,12 @@ pub use bots::{Bot, Perspective};
 pub use chance::{Chance, Seed, Stream};
 pub use game::{
     AbortReason, Aborted, Acted, By, Clock, Created, Entry, Event, Game, Holder, Joined,
-    LeaveReason, Left, LegalAction, NewGame, OnTimeout, Place, Reservation, Resigned, SeenEvent,
-    Settings, Started, Status, TimedOut, Visibility, Wait,
+    LeaveReason, Left, NewGame, OnTimeout, Place, Reservation, Resigned, SeenEvent, Settings,
+    Started, Status, TimedOut, Visibility, Wait,
 };
 pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;
+pub use legal::{LabelledAction, LegalAction};
 pub use record::{
     Check, Document, Documents, Entropy, Export, FaceCount, Failure, Label, Luck, PublicKey,
     Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification, parse_json,

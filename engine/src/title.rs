@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
 use crate::catalogue::About;
+use crate::menu::Wording;
 use crate::outcome::TitleLog;
 use crate::refusal::INVALID_FIELD;
 use crate::{
@@ -96,6 +97,12 @@ pub(crate) trait Title: Copy + PartialEq {
 
     /// The exact chance that a legal action's roll succeeds, if it has one.
     fn odds(&self, seat: Seat, action: Self::Action) -> Option<f64>;
+
+    /// A legal action in words, which depend on nothing that the seat cannot see.
+    ///
+    /// Within one list of legal actions, labels differ, and no action's choices begin another's. A
+    /// choice that can have more than 24 alternatives has headings that divide them.
+    fn word(&self, seat: Seat, action: Self::Action) -> Wording;
 
     /// Plays an action of a seat that is waited on, up to the next decision.
     ///

@@ -10,6 +10,7 @@ use utoipa::openapi::{RefOr, Schema};
 
 use crate::catalogue::About;
 use crate::json::read_object;
+use crate::menu::Wording;
 use crate::outcome::{CommonOutcome, TitleLog};
 use crate::title::{Roll, Setup, Title};
 use crate::{
@@ -231,6 +232,15 @@ macro_rules! titles {
             pub(crate) fn odds(&self, seat: Seat, action: Action) -> Option<f64> {
                 match (self, action) {
                     $((Self::$title(state), Action::$title(action)) => state.odds(seat, action),)*
+                    #[allow(unreachable_patterns)]
+                    _ => None,
+                }
+            }
+
+            /// A legal action in words. `None` for an action of another title.
+            pub(crate) fn word(&self, seat: Seat, action: Action) -> Option<Wording> {
+                match (self, action) {
+                    $((Self::$title(state), Action::$title(action)) => Some(state.word(seat, action)),)*
                     #[allow(unreachable_patterns)]
                     _ => None,
                 }

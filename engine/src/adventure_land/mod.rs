@@ -23,6 +23,7 @@ mod terrain_card;
 mod tests;
 mod turn;
 mod view;
+mod wording;
 
 use std::ops::RangeInclusive;
 
@@ -41,6 +42,7 @@ use self::fight::Fight;
 use self::party::Party;
 use self::piece::{Stacks, Values};
 use crate::catalogue::About;
+use crate::menu::Wording;
 use crate::outcome::TitleLog;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
@@ -198,6 +200,10 @@ impl Title for AdventureLand {
     fn odds(&self, _: Seat, action: Action) -> Option<f64> {
         let Phase::Fight(fight) = &self.phase else { return None };
         fight.odds(action)
+    }
+
+    fn word(&self, seat: Seat, action: Action) -> Wording {
+        wording::word(self, seat, action)
     }
 
     fn apply(

@@ -102,7 +102,8 @@ pub(super) fn bonuses(values: Values) -> String {
     list(values.iter().map(|value| format!("+{value}")))
 }
 
-fn party(adventurers: u8, companions: u8) -> String {
+/// "an adventurer with 2 companions".
+pub(super) fn party(adventurers: u8, companions: u8) -> String {
     let leaders = match adventurers {
         1 => "an adventurer".to_owned(),
         _ => count(adventurers, "adventurer"),

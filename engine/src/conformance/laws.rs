@@ -1,84 +1,9 @@
 //! The laws of [`crate::title::Title`], each checked at positions from many games.
 
-use std::sync::LazyLock;
-
 use serde_json::{Value, json};
 
-use super::vectors;
-use crate::{Action, Chance, Log, Names, Outcome, Seat, Settings, Stream, Table, Viewer};
-
-/// A table, and the action that was taken from it.
-struct Position {
-    table: Table,
-    seat: Seat,
-    action: Action,
-}
-
-struct Playout {
-    settings: Settings,
-    positions: Vec<Position>,
-    end: Table,
-}
-
-/// For each vector, its own sensible game and a uniformly random one from the same deal.
-static PLAYOUTS: LazyLock<Vec<Playout>> = LazyLock::new(|| {
-    let mut rng = Stream::new([5; 32], 0);
-    let mut playouts = Vec::new();
-    for vector in vectors::all() {
-        let (mut game, _) = vector.start();
-        let (settings, mut table) = (game.settings().clone(), *game.table().unwrap());
-        let mut positions = Vec::new();
-        for step in &vector.steps {
-            let (seat, action) = (step.seat, settings.title.read_action(&step.action).unwrap());
-            positions.push(Position { table: *game.table().unwrap(), seat, action });
-            let entry = game.act(seat, crate::By::Player, action, None).unwrap();
-            game.record(game.updated_at(), entry).unwrap();
-        }
-        playouts.push(Playout {
-            settings: settings.clone(),
-            positions,
-            end: *game.table().unwrap(),
-        });
-
-        let (mut positions, mut chance) = (Vec::new(), Chance::new(rng.key()));
-        while let Some(&seat) = rng.pick(&table.waiting_on().iter().collect::<Vec<_>>()) {
-            assert!(positions.len() < 10_000, "a game does not end: {settings:?}");
-            let action = *rng.pick(&legal(&table, seat)).expect("a seat waited on can act");
-            positions.push(Position { table, seat, action });
-            table.apply(seat, action, &mut chance, &mut Log::none()).unwrap();
-        }
-        playouts.push(Playout { settings, positions, end: table });
-    }
-    playouts
-});
-
-/// The opening of every game, where most is still hidden, and a sample of the rest.
-fn positions() -> impl Iterator<Item = (&'static Playout, &'static Position)> {
-    PLAYOUTS.iter().flat_map(|playout| {
-        let sampled = playout.positions.iter().enumerate().filter(|(i, _)| *i < 100 || i % 23 == 0);
-        sampled.map(move |(_, position)| (playout, position))
-    })
-}
-
-fn legal(table: &Table, seat: Seat) -> Vec<Action> {
-    let mut actions = Vec::new();
-    table.legal(seat, &mut actions);
-    actions
-}
-
-fn viewers(settings: &Settings) -> impl Iterator<Item = Viewer> {
-    Seat::all(settings.seats).map(Viewer::Seat).chain([Viewer::Spectator])
-}
-
-fn text(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).unwrap()
-}
-
-fn redealt(table: &Table, viewer: Viewer, rng: u8) -> Table {
-    let mut table = *table;
-    table.redeal(viewer, &mut Stream::new([rng; 32], 0));
-    table
-}
+use super::samples::*;
+use crate::{Action, Chance, Log, Names, Outcome, Seat, Stream, Table, Viewer};
 
 fn play(
     table: &Table,
@@ -109,7 +34,7 @@ fn cross(action: Action, donor: Action, rng: &mut Stream) -> Value {
 fn an_action_is_accepted_exactly_when_it_is_listed_and_a_refusal_changes_nothing() {
     let mut rng = Stream::new([6; 32], 0);
     let (mut accepted, mut refused) = (0, 0);
-    for (playout, Position { table, seat, .. }) in positions() {
+    for (playout, Decision { table, seat, .. }) in positions() {
         let listed = legal(table, *seat);
         for (i, action) in
             listed.iter().enumerate().filter(|(i, _)| i % 7 == 0 || listed.len() < 30)
@@ -156,7 +81,7 @@ fn an_action_is_accepted_exactly_when_it_is_listed_and_a_refusal_changes_nothing
 
 #[test]
 fn a_listed_action_reads_back_as_itself_whatever_the_order_of_its_arrays() {
-    for (playout, Position { action, .. }) in positions() {
+    for (playout, Decision { action, .. }) in positions() {
         let mut json = json!(action);
         json.as_object_mut()
             .unwrap()
@@ -179,7 +104,7 @@ fn pieces_are_conserved_by_play_and_by_redealing() {
     for playout in PLAYOUTS.iter() {
         let all = pieces(&playout.end);
         assert!(!all.is_empty());
-        for Position { table, seat, .. } in playout.positions.iter().step_by(5).take(60) {
+        for Decision { table, seat, .. } in playout.positions.iter().step_by(5).take(60) {
             assert_eq!(pieces(table), all);
             assert_eq!(pieces(&redealt(table, Viewer::Seat(*seat), 1)), all);
         }
@@ -212,7 +137,7 @@ fn games_end_in_a_catalogued_way_with_scores_that_add_up() {
 #[test]
 fn redealing_what_a_viewer_cannot_see_changes_nothing_that_they_can() {
     let (mut tries, mut changed) = (0, 0);
-    for (i, (playout, Position { table, .. })) in positions().enumerate() {
+    for (i, (playout, Decision { table, .. })) in positions().enumerate() {
         let settings = &playout.settings;
         let viewer = viewers(settings).nth(i % (usize::from(settings.seats) + 1)).unwrap();
         let seen = |table: &Table| {
@@ -237,7 +162,7 @@ fn redealing_what_a_viewer_cannot_see_changes_nothing_that_they_can() {
 #[test]
 fn outcomes_tell_a_viewer_no_more_than_the_table_does() {
     let mut compared = 0;
-    for (i, (playout, &Position { ref table, seat, action })) in positions().enumerate() {
+    for (i, (playout, &Decision { ref table, seat, action })) in positions().enumerate() {
         let viewer =
             viewers(&playout.settings).nth(i % (usize::from(playout.settings.seats) + 1)).unwrap();
         let seen = |(table, outcomes): (Table, Vec<Outcome>)| {
@@ -261,7 +186,7 @@ fn odds_match_how_often_rolls_succeed() {
     let mut rng = Stream::new([7; 32], 0);
     for title in crate::TitleId::ALL {
         let (mut surplus, mut variance) = (0.0, 0.0);
-        for (_, &Position { ref table, seat, action }) in
+        for (_, &Decision { ref table, seat, action }) in
             positions().filter(|(p, _)| p.settings.title == *title)
         {
             for _ in 0..20 {
@@ -291,7 +216,7 @@ fn odds_match_how_often_rolls_succeed() {
 #[test]
 fn every_action_can_be_told_and_every_table_drawn() {
     let names = Names::new(|seat| Some(format!("Player {seat}")));
-    for (playout, &Position { ref table, seat, action }) in positions().step_by(3) {
+    for (playout, &Decision { ref table, seat, action }) in positions().step_by(3) {
         let (after, outcomes) = play(table, seat, action).unwrap();
         assert!(!outcomes.is_empty(), "{action:?} has no outcome to tell it by");
         for outcome in outcomes {

@@ -2,4 +2,6 @@
 //! names a title: the settings and the sensible play come from `tests/vectors/{title}.jsonl`.
 
 mod laws;
+pub(crate) mod menus;
+mod samples;
 pub(crate) mod vectors;

@@ -21,6 +21,7 @@ mod turn;
 mod version;
 mod view;
 mod wood;
+mod wording;
 
 use std::ops::RangeInclusive;
 
@@ -38,6 +39,7 @@ use self::outcome::DiscardReason;
 use self::version::Version;
 use self::wood::{Enhancements, WoodCard};
 use crate::catalogue::About;
+use crate::menu::Wording;
 use crate::outcome::TitleLog;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
@@ -184,6 +186,10 @@ impl Title for Dragonwood {
 
     fn odds(&self, seat: Seat, action: Action) -> Option<f64> {
         Attempt::of(action).map(|attempt| self.attack_roll(seat, attempt).odds())
+    }
+
+    fn word(&self, seat: Seat, action: Action) -> Wording {
+        wording::word(self, seat, action)
     }
 
     fn apply(

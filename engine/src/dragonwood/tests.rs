@@ -124,3 +124,36 @@ fn a_gift_is_known_only_to_its_giver_and_then_its_receiver() {
     assert_eq!(knows(Viewer::Seat(third)), [false; 3]);
     assert_eq!(knows(Viewer::Spectator), [false; 3]);
 }
+
+fn labelled(game: Dragonwood, action: Action) -> (String, Vec<String>) {
+    let actions = crate::Table::Dragonwood(game).labelled_actions(Seat::default());
+    crate::conformance::menus::assert_makes_menus(&actions);
+    let found = actions.into_iter().find(|listed| listed.action == action.into()).unwrap();
+    (found.label, found.steps)
+}
+
+#[test]
+fn a_capture_is_chosen_by_target_attack_enhancements_and_cards() {
+    let (label, steps) =
+        labelled(position(&[]), capture("fire_ants", "stomp", &["red-4", "red-5"], &[]));
+    assert_eq!(label, "Stomp on the Fire Ants with red 4 and red 5 (86%)");
+    assert_eq!(steps, ["Fire Ants", "Stomp", "red 4, red 5"]);
+
+    let action = capture("fire_ants", "strike", &["red-4"], &["friendly_bunny"]);
+    let (label, steps) = labelled(position(&[WoodCard::FriendlyBunny]), action);
+    assert_eq!(label, "Strike the Fire Ants with red 4 and the Friendly Bunny (14%)");
+    assert_eq!(steps, ["Fire Ants", "Strike", "Spend the Friendly Bunny", "red 4"]);
+}
+
+#[test]
+fn the_hand_with_the_most_sets_still_makes_short_menus() {
+    use WoodCard::{CharmedPotion, FriendlyBunny, LightningBolt};
+    let mut game = position(&[FriendlyBunny, LightningBolt, CharmedPotion]);
+    game.ruleset = Ruleset::Rulebook;
+    game.players.0[0].hand = Cards::NUMBERED.iter().take(9).collect();
+    let action = capture("crazy_bats", "scream", &["red-1", "red-2", "red-5", "red-9"], &[]);
+    assert_eq!(
+        labelled(game, action).1[2..],
+        ["Spend nothing", "4 cards", "red 1, …", "red 1, red 2, …", "red 1, red 2, red 5, red 9"]
+    );
+}

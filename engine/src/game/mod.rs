@@ -24,7 +24,6 @@ pub use event::{
     AbortReason, Aborted, Acted, By, Entry, Event, Joined, LeaveReason, Left, Resigned, SeenEvent,
     Started, TimedOut,
 };
-pub use play::LegalAction;
 pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};
 
 use crate::chance::Key;

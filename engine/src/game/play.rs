@@ -1,36 +1,23 @@
 //! After the start: acting, running out of time, and resigning.
 
-use serde::Serialize;
-use utoipa::ToSchema;
-
 use super::{Acted, By, Entry, Game, Holder, Resigned, Status, TimedOut};
 use crate::refusal::*;
-use crate::{Action, Bot, Perspective, PlayerId, Seat, Seq};
-
-/// Something that a seat may do now.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
-pub struct LegalAction {
-    /// Can be posted back unchanged.
-    pub action: Action,
-    /// The exact chance that the action's roll succeeds. Absent if it has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, minimum = 0, maximum = 1)]
-    pub odds: Option<f64>,
-}
+use crate::{Action, Bot, LabelledAction, LegalAction, Perspective, PlayerId, Seat, Seq, Table};
 
 impl Game {
     /// All that the player at `seat` may do now: nothing, while a bot plays for them.
     pub fn legal_actions(&self, seat: Seat) -> Vec<LegalAction> {
-        let Some(table) = self.table_in_play().filter(|_| self.bot_at(seat).is_none()) else {
-            return Vec::new();
-        };
-        let mut actions = Vec::new();
-        table.legal(seat, &mut actions);
-        actions
-            .into_iter()
-            .map(|action| LegalAction { action, odds: table.odds(seat, action) })
-            .collect()
+        self.table_for_player(seat).map_or(Vec::new(), |table| table.legal_actions(seat))
+    }
+
+    /// [`Game::legal_actions`], each with a label and with the menu steps that lead to it.
+    pub fn labelled_actions(&self, seat: Seat) -> Vec<LabelledAction> {
+        self.table_for_player(seat).map_or(Vec::new(), |table| table.labelled_actions(seat))
+    }
+
+    /// The table, if the game is in play and no bot decides for `seat`.
+    fn table_for_player(&self, seat: Seat) -> Option<&Table> {
+        self.table_in_play().filter(|_| self.bot_at(seat).is_none())
     }
 
     /// The bot that decides for `seat` now: its own, or `greedy` after a timeout or a resignation.

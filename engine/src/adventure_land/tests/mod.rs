@@ -5,6 +5,7 @@ mod maps;
 mod moves;
 mod scores;
 mod turns;
+mod wording;
 
 use std::iter::repeat_n;
 
