@@ -45,6 +45,7 @@ mod ids;
 mod json;
 mod legal;
 mod menu;
+mod names;
 mod outcome;
 mod pile;
 mod prose;
@@ -66,13 +67,14 @@ pub use game::{
 pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;
 pub use legal::{LabelledAction, LegalAction};
+pub use names::Names;
 pub use record::{
     Check, Document, Documents, Entropy, Export, FaceCount, Failure, Label, Luck, PublicKey,
     Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification, parse_json,
 };
 pub use refusal::{Fault, Reason, Refusal};
-pub use results::{ScoreLine, SeatResult};
+pub use results::{ScoreLine, SeatResult, WinReason, WonBy};
 pub use ruleset::Ruleset;
-pub use seat::{Names, Seat, Seats, Turn, Viewer};
+pub use seat::{Seat, Seats, Turn, Viewer};
 pub use time::Timestamp;
 pub use titles::{Action, Log, Options, Outcome, State, Table, TitleId, TitleInfo, reasons};

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::catalogue::About;
 use crate::prose::{count, list};
-use crate::{Names, Seat, SeatResult, Turn};
+use crate::{Names, Seat, SeatResult, Turn, WinReason, WonBy};
 
 /// An outcome that any title can have.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -40,7 +40,12 @@ pub enum CommonOutcome {
 
 impl CommonOutcome {
     /// The outcome in plain sentences. `about` gives the title's endings.
-    pub(crate) fn narrate(&self, about: impl FnOnce() -> About, names: &Names) -> String {
+    pub(crate) fn narrate(
+        &self,
+        about: impl FnOnce() -> About,
+        names: &Names,
+        won_by: Option<WonBy>,
+    ) -> String {
         match self {
             Self::FirstSeatSettled { seat, by_lot } => {
                 format!("{} goes first{}.", &names[*seat], if *by_lot { ", by lot" } else { "" })
@@ -56,9 +61,21 @@ impl CommonOutcome {
                 let scores = results.iter().map(|result| {
                     format!("{} has {}", &names[result.seat], count(result.score, "point"))
                 });
-                format!("The game is over. {why} {winners} {verb}: {}.", list(scores))
+                let how = won_by.map_or(String::new(), |won_by| how_it_was_won(won_by, names));
+                format!("The game is over. {why} {winners} {verb}{how}: {}.", list(scores))
             }
         }
+    }
+}
+
+/// The words that follow "Ada wins".
+fn how_it_was_won(won_by: WonBy, names: &Names) -> String {
+    let loser = &names[won_by.over];
+    match (won_by.reason, won_by.tie_break) {
+        (WinReason::TieBreak, Some(advantage)) => format!(" on a tie-break, with {advantage}"),
+        (WinReason::TieBreak, None) => " on a tie-break".to_owned(),
+        (WinReason::Resignation, _) => format!(" because {loser} resigned"),
+        (WinReason::Time, _) => format!(" because {loser} ran out of time"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Final scores and ranks. These are hashed into logs, and their shape never changes.
+//! Final scores and ranks. `ScoreLine` and `SeatResult` are hashed into logs, and never change.
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -39,4 +39,31 @@ pub struct SeatResult {
     pub resigned: bool,
     /// The lines that add up to the score.
     pub lines: Vec<ScoreLine>,
+}
+
+/// What put the winner ahead, other than the scores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WinReason {
+    /// The other seat has the same score, and lost one of the title's tie-breaks.
+    TieBreak,
+    /// The other seat resigned.
+    Resignation,
+    /// The other seat ran out of time, and forfeited.
+    Time,
+}
+
+/// Why a game was won, when its scores do not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct WonBy {
+    pub reason: WinReason,
+    /// The seat that lost for this reason.
+    pub over: Seat,
+    /// What the winner has that the other seat lacks, in words, such as `more creatures`. Only for
+    /// a tie-break.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub tie_break: Option<&'static str>,
 }

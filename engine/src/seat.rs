@@ -128,6 +128,12 @@ impl Serialize for Seats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PerSeat<T>(pub [T; Seat::MOST as usize]);
 
+impl<T> PerSeat<T> {
+    pub fn from_fn(mut value: impl FnMut(Seat) -> T) -> Self {
+        Self(std::array::from_fn(|number| value(Seat(number as u8))))
+    }
+}
+
 impl<T> Index<Seat> for PerSeat<T> {
     type Output = T;
 
@@ -157,24 +163,5 @@ impl Viewer {
     /// Whether this viewer may know the secrets of `seat`.
     pub fn knows(self, seat: Seat) -> bool {
         self == Self::All || self == Self::Seat(seat)
-    }
-}
-
-/// What to call each seat in prose. The names are used as given, unescaped.
-#[derive(Clone, Debug)]
-pub struct Names(PerSeat<String>);
-
-impl Names {
-    /// Names each seat by `name`, or by its number where that gives none.
-    pub fn new(mut name: impl FnMut(Seat) -> Option<String>) -> Self {
-        Self(PerSeat([0, 1, 2, 3].map(|n| name(Seat(n)).unwrap_or_else(|| format!("Seat {n}")))))
-    }
-}
-
-impl Index<Seat> for Names {
-    type Output = str;
-
-    fn index(&self, seat: Seat) -> &str {
-        &self.0[seat]
     }
 }

@@ -128,6 +128,9 @@ pub(crate) trait Title: Copy + PartialEq {
     /// What ranks seats with equal scores, most important first. More is better.
     fn tie_breaks(&self, seat: Seat) -> [i32; 2];
 
+    /// For each tie-break in use, what its winner has, in words such as "more creatures".
+    fn tie_break_names(&self) -> &'static [&'static str];
+
     fn view(&self, viewer: Viewer) -> Self::View;
 
     /// `actor`'s action, with what `viewer` may not know set to `None`.

@@ -15,7 +15,7 @@ use crate::outcome::{CommonOutcome, TitleLog};
 use crate::title::{Roll, Setup, Title};
 use crate::{
     Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, SeatResult, Seats, Seq, Stream, Turn,
-    Viewer,
+    Viewer, WinReason, WonBy,
 };
 
 /// Each title's folder exports its state type under the title's name, and the types `Action`,
@@ -191,9 +191,9 @@ macro_rules! titles {
                 }
             }
 
-            pub(crate) fn narrate(&self, title: TitleId, names: &Names) -> String {
+            pub(crate) fn narrate(&self, title: TitleId, names: &Names, won_by: Option<WonBy>) -> String {
                 match self {
-                    Self::Common(outcome) => outcome.narrate(|| title.about(), names),
+                    Self::Common(outcome) => outcome.narrate(|| title.about(), names, won_by),
                     $(Self::$title(outcome) => $title::narrate(outcome, names)),*
                 }
             }
@@ -367,6 +367,17 @@ impl Table {
             }
         };
         Seat::all(seats).map(result).collect()
+    }
+
+    /// The tie-break that separates the winner from the next seat still playing, if one does.
+    pub(crate) fn won_by_tie_break(&self, results: &[SeatResult]) -> Option<WonBy> {
+        let winner = results.iter().find(|result| result.rank == 1)?;
+        let losers = results.iter().filter(|result| result.rank > 1 && !result.resigned);
+        let next = losers.min_by_key(|result| result.rank).filter(|it| it.score == winner.score)?;
+        let (won, lost) = (self.tie_breaks(winner.seat), self.tie_breaks(next.seat));
+        let deciding = won.iter().zip(lost).position(|(&won, lost)| won != lost)?;
+        let tie_break = with_title!(self, state => state.tie_break_names()).get(deciding).copied();
+        Some(WonBy { reason: WinReason::TieBreak, over: next.seat, tie_break })
     }
 
     pub(crate) fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {

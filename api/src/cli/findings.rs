@@ -166,7 +166,8 @@ fn contained(checked: &Verification) -> impl Iterator<Item = String> {
     })
 }
 
-fn label(checked: &Verification, player: PlayerId) -> Option<String> {
+/// What to call `player`, safe to print.
+pub(super) fn label(checked: &Verification, player: PlayerId) -> Option<String> {
     let name: String = checked.names.get(&player)?.chars().take(MOST_NAME).collect();
     (!name.trim().is_empty()).then(|| printable(&name))
 }

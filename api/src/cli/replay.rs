@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Verdict;
 use super::files::sources;
-use super::findings::{Findings, seat_name};
+use super::findings::{Findings, label, seat_name};
 use super::printable::printable;
 use super::verify::print;
 
@@ -68,14 +68,14 @@ impl Replay {
         if matches!(self.viewer, Viewer::Seat(seat) if seat.number() >= settings.seats) {
             bail!("--as: this game's seats are 0 to {}", settings.seats - 1);
         }
-        let names = names(checked, game);
+        let players = checked.names.keys().filter_map(|&id| Some((id, label(checked, id)?)));
+        let names = Names::new(|seat| seat_name(checked, game, seat)).with_players(players);
         let events = checked.events.iter().take_while(|event| event.seq <= game.seq());
         let events = events.map(|event| {
             let mut seen = event.seen_by(self.viewer);
             seen.narration = Some(seen.narrate(settings.title, &names));
             seen
         });
-        let state = game.state(self.viewer);
         if self.json {
             // Print an event at a time: a long log as one `Value` is many times its size as text.
             print(r#"{"events":["#)?;
@@ -85,25 +85,14 @@ impl Replay {
             }
             let rest = json!({
                 "id": game.id(), "seq": game.seq(), "hash": game.hash(),
-                "waiting_on": game.waiting_on(), "state": state,
+                "waiting_on": game.waiting_on(), "state": game.state(self.viewer),
             });
             print(&printable(&rest.to_string().replacen('{', "],", 1)))?;
             return Ok(print("\n")?);
         }
         let story: String = events.map(sentences).collect();
-        let table = state.map_or("The table is not set up.".to_owned(), |it| it.draw(&names));
-        Ok(print(&format!("{story}\n{}\n", table.trim_end()))?)
+        Ok(print(&format!("{story}\n{}\n", game.picture(self.viewer, &names)))?)
     }
-}
-
-/// Names are not unique, so seats that share one are told apart by their numbers.
-fn names(checked: &Verification, game: &Game) -> Names {
-    let name = |seat| seat_name(checked, game, seat);
-    Names::new(|seat| {
-        let own = name(seat)?;
-        let shared = game.places().any(|(other, _)| other != seat && name(other) == name(seat));
-        Some(if shared { format!("{own} (seat {seat})") } else { own })
-    })
 }
 
 /// An event's sentences, a line each, with its `seq` in the margin of the first.

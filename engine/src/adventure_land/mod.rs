@@ -237,6 +237,10 @@ impl Title for AdventureLand {
         [0; 2]
     }
 
+    fn tie_break_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     fn view(&self, viewer: Viewer) -> View {
         View::new(self, viewer)
     }

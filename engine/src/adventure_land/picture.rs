@@ -102,7 +102,11 @@ fn player_rows(view: &View, player: &PlayerView, names: &Names) -> Vec<String> {
     let (colour, out) = (SEAT_COLOURS[seat.index()], if player.out { ", out" } else { "" });
     let beaten = if player.creatures.is_empty() { "none".into() } else { list(&player.creatures) };
     let mut rows = vec![
-        format!("{} (seat {seat}, {colour}{out}): {}", &names[seat], count(player.score, "point")),
+        format!(
+            "{} (seat {seat}, {colour}{out}): {}",
+            names.without_number(seat),
+            count(player.score, "point")
+        ),
         format!("  Gold       {}", player.gold),
         format!("  Swords     {}", held(player.swords, player.sword_count)),
         format!("  Herbs      {}", held(player.herbs, player.herb_count)),

@@ -221,9 +221,26 @@ fn every_action_can_be_told_and_every_table_drawn() {
         assert!(!outcomes.is_empty(), "{action:?} has no outcome to tell it by");
         for outcome in outcomes {
             let sentence =
-                outcome.masked(Viewer::Spectator).narrate(playout.settings.title, &names);
+                outcome.masked(Viewer::Spectator).narrate(playout.settings.title, &names, None);
             assert!(sentence.ends_with(['.', '!']), "{sentence}");
         }
         assert!(after.view(Viewer::Seat(seat)).draw(&names).contains(&names[seat]));
+    }
+}
+
+/// Wide characters cannot misalign a table in which no name comes before a column.
+#[test]
+fn a_name_moves_nothing_else_in_the_drawn_table() {
+    let name = |seat: Seat| format!("{}{seat}", "龍".repeat(30));
+    let (short, wide) = (Names::new(|_| None), Names::new(|seat| Some(name(seat))));
+    let namesakes = Names::new(|_| Some("Ada".to_owned()));
+    for (_, Decision { table, seat, .. }) in positions().step_by(29) {
+        let view = table.view(Viewer::Seat(*seat));
+        let drawn = view.draw(&wide);
+        let renamed = Seat::all(Seat::MOST)
+            .fold(drawn.clone(), |text, seat| text.replace(&name(seat), &short[seat]));
+        assert_eq!(renamed, view.draw(&short));
+        assert!(drawn.lines().all(|line| !(line.contains('龍') && line.contains("  "))), "{drawn}");
+        assert!(!view.draw(&namesakes).contains(") (seat"), "a seat is numbered twice");
     }
 }

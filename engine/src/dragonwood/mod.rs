@@ -221,6 +221,10 @@ impl Title for Dragonwood {
         scoring::tie_breaks(self, seat)
     }
 
+    fn tie_break_names(&self) -> &'static [&'static str] {
+        scoring::tie_break_names(self.ruleset)
+    }
+
     fn view(&self, viewer: Viewer) -> View {
         View::new(self, viewer)
     }

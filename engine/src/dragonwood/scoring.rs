@@ -44,3 +44,10 @@ pub(super) fn tie_breaks(game: &Dragonwood, seat: Seat) -> [i32; 2] {
         Ruleset::Rulebook => [player.creatures.contains(&WoodCard::OrangeDragon).into(), creatures],
     }
 }
+
+pub(super) fn tie_break_names(ruleset: Ruleset) -> &'static [&'static str] {
+    match ruleset {
+        Ruleset::House => &["more creatures", "more cards in hand"],
+        Ruleset::Rulebook => &["the Orange Dragon", "more creatures"],
+    }
+}

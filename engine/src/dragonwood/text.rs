@@ -130,7 +130,12 @@ fn player_rows(player: &PlayerView, names: &Names) -> [String; 4] {
         .map_or_else(|| count(player.hand_size, "hidden card"), |hand| list(hand.iter()));
     let gift = player.gift.map_or(String::new(), |card| format!(" (giving {card})"));
     [
-        format!("{} (seat {}): {}", &names[player.seat], player.seat, count(player.score, "point")),
+        format!(
+            "{} (seat {}): {}",
+            names.without_number(player.seat),
+            player.seat,
+            count(player.score, "point")
+        ),
         format!("  Hand          {hand}{gift}"),
         format!("  Creatures     {}", list(&player.creatures)),
         format!("  Enhancements  {}", list(player.enhancements.iter())),

@@ -8,7 +8,8 @@ use super::Created;
 use crate::json::read_object;
 use crate::refusal::INVALID_FIELD;
 use crate::{
-    Action, Bot, Hash, OnTimeout, Outcome, PlayerId, Refusal, Seat, Seq, Timestamp, TitleId, Viewer,
+    Action, Bot, Hash, OnTimeout, Outcome, PlayerId, Refusal, Seat, Seq, Timestamp, TitleId,
+    Viewer, WonBy,
 };
 
 /// The version of the log's format that this engine writes, and the newest that it reads.
@@ -204,6 +205,8 @@ pub struct Event {
     pub(crate) outcomes: Vec<Outcome>,
     /// The odds that its action's roll had. They are not hashed or exported.
     pub(crate) odds: Option<f64>,
+    /// For the event that finished the game. It is not hashed or exported.
+    pub(crate) won_by: Option<WonBy>,
     pub hash: Hash,
 }
 
@@ -224,6 +227,9 @@ pub struct SeenEvent {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub narration: Option<Vec<String>>,
+    /// Kept for the narration of the end.
+    #[serde(skip)]
+    pub(super) won_by: Option<WonBy>,
 }
 
 /// An event as it is hashed.
@@ -244,6 +250,14 @@ impl Event {
             acted.action = acted.action.masked(acted.seat, viewer);
         }
         let outcomes = self.outcomes.iter().map(|outcome| outcome.masked(viewer)).collect();
-        SeenEvent { seq: self.seq, at: self.at, entry, outcomes, hash: self.hash, narration: None }
+        SeenEvent {
+            seq: self.seq,
+            at: self.at,
+            entry,
+            outcomes,
+            hash: self.hash,
+            narration: None,
+            won_by: self.won_by,
+        }
     }
 }

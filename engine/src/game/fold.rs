@@ -127,7 +127,10 @@ impl Game {
             }
             Entry::TimedOut(timeout) => match timeout.on_timeout {
                 OnTimeout::Autoplay => self.places[timeout.seat].autoplay = true,
-                OnTimeout::Forfeit => self.places[timeout.seat].resigned = Some(seq),
+                OnTimeout::Forfeit => {
+                    let place = &mut self.places[timeout.seat];
+                    (place.resigned, place.forfeited) = (Some(seq), true);
+                }
             },
             Entry::Resigned(resigned) => self.places[resigned.seat].resigned = Some(seq),
             Entry::Aborted(_) => self.status = Status::Aborted,
@@ -250,6 +253,6 @@ impl Game {
         let (seq, at) = (self.seq, self.at);
         let fields = HashedFields { seq, at, entry: &entry, outcomes: &outcomes };
         self.hash = chain::link(&self.seed, self.hash, &fields);
-        Event { seq, at, entry, outcomes, odds, hash: self.hash }
+        Event { seq, at, entry, outcomes, odds, won_by: self.won_by(), hash: self.hash }
     }
 }

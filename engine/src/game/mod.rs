@@ -30,7 +30,7 @@ use crate::chance::Key;
 use crate::seat::PerSeat;
 use crate::{
     Bot, Chance, GameId, Hash, PlayerId, Seat, SeatResult, Seats, Seed, Seq, State, Table,
-    Timestamp, Turn, Viewer,
+    Timestamp, Turn, Viewer, WinReason, WonBy,
 };
 
 /// Where a game is in its life.
@@ -101,6 +101,8 @@ pub struct Place {
     pub wait: Option<Wait>,
     /// The event that opened the seat's current decision: the start of its wait, or its own action.
     decision_opened: Seq,
+    /// Whether it resigned by running out of time.
+    forfeited: bool,
     /// Whether it ran out of time in this turn.
     autoplay: bool,
 }
@@ -220,6 +222,22 @@ impl Game {
     /// A finished game's results, by seat.
     pub fn results(&self) -> Option<&[SeatResult]> {
         self.end.as_ref().map(|(_, results)| results.as_slice())
+    }
+
+    /// Why a finished game was won, if its scores do not say: the last opponent resigned or ran out
+    /// of time, the winner took a tie-break, or a seat with as many points had resigned.
+    pub fn won_by(&self) -> Option<WonBy> {
+        let (table, results) = (self.table()?, self.results()?);
+        let winner = results.iter().find(|result| result.rank == 1)?;
+        let last_one_playing = results.iter().filter(|result| !result.resigned).count() == 1;
+        table.won_by_tie_break(results).or_else(|| {
+            let resigned = results.iter().filter(|result| result.resigned);
+            let rivals = resigned.filter(|result| last_one_playing || result.score >= winner.score);
+            let over = rivals.min_by_key(|result| result.rank)?.seat;
+            let forfeited = self.places[over].forfeited;
+            let reason = if forfeited { WinReason::Time } else { WinReason::Resignation };
+            Some(WonBy { reason, over, tie_break: None })
+        })
     }
 
     pub(crate) fn table(&self) -> Option<&Table> {

@@ -1,18 +1,29 @@
-//! Events in plain sentences.
+//! A game in plain text: its events as sentences, and its table as a picture.
 
-use super::{AbortReason, Entry, LeaveReason, OnTimeout, SeenEvent};
-use crate::{Names, Ruleset, TitleId};
+use super::{AbortReason, Entry, Game, LeaveReason, OnTimeout, SeenEvent};
+use crate::{Names, Ruleset, TitleId, Viewer};
+
+impl Game {
+    /// The table as `viewer` sees it, in plain text for a fixed-width font. No line feed ends it.
+    pub fn picture(&self, viewer: Viewer, names: &Names) -> String {
+        match self.state(viewer) {
+            Some(state) => state.draw(names).trim_end().to_owned(),
+            None => "The table is not set up.".to_owned(),
+        }
+    }
+}
 
 impl SeenEvent {
     /// The event of a game of `title` in plain sentences. They reveal nothing that was masked.
     pub fn narrate(&self, title: TitleId, names: &Names) -> Vec<String> {
-        let outcomes = self.outcomes.iter().map(|outcome| outcome.narrate(title, names));
+        let outcomes =
+            self.outcomes.iter().map(|outcome| outcome.narrate(title, names, self.won_by));
         narrate(&self.entry, names).into_iter().chain(outcomes).collect()
     }
 }
 
-/// Seats change hands before the start, so those events speak of seats rather than names. An
-/// action is told by its outcomes.
+/// Seats change hands before the start, so those events name a player by id and not by seat. An
+/// action is narrated by its outcomes.
 fn narrate(entry: &Entry, names: &Names) -> Option<String> {
     Some(match entry {
         Entry::Acted(_) => return None,
@@ -27,13 +38,28 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
         }
         Entry::Joined(joined) => match joined.bot {
             Some(bot) => format!("The {bot} bot takes seat {}.", joined.seat),
-            None => format!("A player takes seat {}.", joined.seat),
+            None => {
+                let name = names.player(joined.caused_by).unwrap_or("A player");
+                format!("{name} takes seat {}.", joined.seat)
+            }
         },
-        Entry::Left(left) => match left.reason {
-            LeaveReason::Left => format!("The player at seat {} leaves.", left.seat),
-            LeaveReason::Declined => format!("The invitation to seat {} is declined.", left.seat),
-            LeaveReason::Removed => format!("The host frees seat {}.", left.seat),
-        },
+        Entry::Left(left) => {
+            let seat = left.seat;
+            match (left.reason, left.player.and_then(|player| names.player(player))) {
+                (LeaveReason::Left, Some(name)) => format!("{name} leaves seat {seat}."),
+                (LeaveReason::Left, None) => format!("The player at seat {seat} leaves."),
+                (LeaveReason::Declined, Some(name)) => {
+                    format!("{name} declines the invitation to seat {seat}.")
+                }
+                (LeaveReason::Declined, None) => {
+                    format!("The invitation to seat {seat} is declined.")
+                }
+                (LeaveReason::Removed, Some(name)) => {
+                    format!("The host removes {name} from seat {seat}.")
+                }
+                (LeaveReason::Removed, None) => format!("The host frees seat {seat}."),
+            }
+        }
         Entry::Started(_) => "The game starts.".to_owned(),
         Entry::TimedOut(timeout) => match (timeout.on_timeout, &names[timeout.seat]) {
             (OnTimeout::Autoplay, name) => {

@@ -3,6 +3,7 @@
 mod clocks;
 mod endings;
 mod forgery;
+mod narration;
 mod seating;
 mod staleness;
 mod versions;

@@ -27,14 +27,14 @@ fn once_a_game_has_started_only_an_organiser_can_abort_it() {
     record(&mut game, |game| game.abort(HOST));
     assert_eq!((game.status(), game.results()), (Status::Aborted, None));
     assert_eq!((game.sight(Viewer::Spectator), game.waiting_on()), (Viewer::All, Seats::NONE));
-    let wishes = [
+    let attempts = [
         game.abort(HOST),
         game.resign(BEN),
         game.join(DEE, None, None),
         game.leave(BEN, None),
         game.act(SEAT[0], By::Player, action, None),
     ];
-    assert_eq!(wishes.map(code), ["game_over"; 5]);
+    assert_eq!(attempts.map(code), ["game_over"; 5]);
 }
 
 #[test]
