@@ -104,7 +104,7 @@ def check_dice(seed: bytes, events: list[Json]) -> int:
 
 def check(export: Json) -> str:
     """Say what holds, or raise `CheckError` at the first thing that does not."""
-    if export["format"] != "fogwood-game/1":
+    if export["format"] not in ("fogwood-game/1", "fogwood-game/2"):
         raise ValueError(f"unknown format {export['format']}")
     seed, events = bytes.fromhex(export["seed"]), export["events"]
     if events[0]["title"] not in FACES or events[0]["rules_version"] != 1:
@@ -112,6 +112,8 @@ def check(export: Json) -> str:
     committed = sha256(seed).hexdigest() == events[0]["commitment"]
     require(committed, "commitment: the seed is not the one committed to")
     check_chain(seed, events)
+    fits = export["format"] == "fogwood-game/2" or "by_operator" not in events[-1]
+    require(fits, "form: an operator's abort needs format 2")
     check_receipt(export)
     rolled = check_dice(seed, events)
     return f"{len(events)} events and {rolled} dice hold, signed by {export['receipt']['key']}"

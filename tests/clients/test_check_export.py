@@ -62,6 +62,11 @@ def test_a_game_that_another_key_signed_holds_and_names_that_key(verdict: Verdic
     assert frozen(DRAGONWOOD)["receipt"]["key"] not in report
 
 
+def test_an_operators_abort_does_not_hold_in_format_1(verdict: Verdict) -> None:
+    export = frozen("dragonwood-house-operator-abort.json") | {"format": "fogwood-game/1"}
+    assert verdict(export) == (1, "FAILED form: an operator's abort needs format 2\n")
+
+
 EDITS: list[tuple[Callable[[Json], object], str]] = [
     (lambda e: e.update(seed="00" * 32), "commitment: the seed is not the one committed to"),
     (lambda e: e["events"][9].update(at="2030-01-01T00:00:00.000Z"), "chain: the hash of event 9 "),
@@ -123,7 +128,7 @@ def test_a_loaded_die_is_caught_though_the_log_was_signed_again(
     [
         (b"<html>", "JSONDecodeError"),
         (b'{"status": 409}', "'format'"),
-        (b'{"format": "fogwood-game/2"}', "unknown format fogwood-game/2"),
+        (b'{"format": "fogwood-game/3"}', "unknown format fogwood-game/3"),
         (b'{"seed": "00", "seed": "01"}', "an object has a key twice"),
     ],
 )

@@ -1,4 +1,5 @@
-//! The events of a log. Their serialised form is hashed: it is log format 1, and never changes.
+//! The events of a log. Their serialised form is hashed: it grows only by fields that are left out
+//! when unset, and by new types.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -128,7 +129,7 @@ pub struct Resigned {
 pub enum AbortReason {
     /// Its host called it off.
     Host,
-    /// It stayed open for too long.
+    /// It stayed open for too long or, with `by_operator`, the server's operator called it off.
     Expired,
 }
 
@@ -142,6 +143,10 @@ pub struct Aborted {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub caused_by: Option<PlayerId>,
+    /// The server's operator called the game off, perhaps during play. The `reason` is then
+    /// `expired`. Absent otherwise.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_operator: bool,
 }
 
 /// What an event says, before the engine has made anything of it. This is all that is stored.

@@ -166,6 +166,7 @@ impl Game {
             (_, Entry::Resigned(resigned)) => self.resign(resigned.caused_by)?,
             (_, Entry::Aborted(aborted)) => match aborted.caused_by {
                 Some(host) => self.abort(host)?,
+                None if aborted.by_operator => self.abort_by_operator()?,
                 None => self.expire()?,
             },
         };

@@ -129,7 +129,8 @@ impl Game {
         if self.status == Status::Playing && self.seat_of(host).is_some() {
             refuse!(NOT_ORGANISER, "the game has started and you play in it; resign instead");
         }
-        Ok(Entry::Aborted(Aborted { reason: AbortReason::Host, caused_by: Some(host) }))
+        let (reason, caused_by) = (AbortReason::Host, Some(host));
+        Ok(Entry::Aborted(Aborted { reason, caused_by, by_operator: false }))
     }
 
     /// Aborts a game that has been open for too long. The server decides how long that is.
@@ -139,7 +140,21 @@ impl Game {
     /// The game is not open.
     pub fn expire(&self) -> Result<Entry, Refusal> {
         self.require_open()?;
-        Ok(Entry::Aborted(Aborted { reason: AbortReason::Expired, caused_by: None }))
+        let reason = AbortReason::Expired;
+        Ok(Entry::Aborted(Aborted { reason, caused_by: None, by_operator: false }))
+    }
+
+    /// Calls the game off for the server's operator, whether it is open or in play. The game is then
+    /// exported as `fogwood-game/2`.
+    ///
+    /// # Errors
+    ///
+    /// The game is over.
+    pub fn abort_by_operator(&self) -> Result<Entry, Refusal> {
+        self.require_not_over()?;
+        // `AbortReason` gets no new value, since generated clients would refuse it.
+        let reason = AbortReason::Expired;
+        Ok(Entry::Aborted(Aborted { reason, caused_by: None, by_operator: true }))
     }
 
     /// The game to play next, with the same seats reserved for the same players, and its host.

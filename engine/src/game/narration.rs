@@ -68,6 +68,9 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
             (OnTimeout::Forfeit, name) => format!("{name} runs out of time, and forfeits."),
         },
         Entry::Resigned(resigned) => format!("{} resigns.", &names[resigned.seat]),
+        Entry::Aborted(aborted) if aborted.by_operator => {
+            "The server's operator aborts the game.".to_owned()
+        }
         Entry::Aborted(aborted) => match aborted.reason {
             AbortReason::Host => "The host aborts the game.".to_owned(),
             AbortReason::Expired => "The game expires without starting.".to_owned(),

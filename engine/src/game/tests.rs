@@ -4,6 +4,7 @@ mod clocks;
 mod endings;
 mod forgery;
 mod narration;
+mod operator;
 mod seating;
 mod staleness;
 mod versions;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::export::FORMAT;
+use super::export::Format;
 use super::strict::{self, shorten, show};
 use super::{Document, Label, Receipt, Unreadable};
 use crate::game::LOG_FORMAT;
@@ -21,6 +21,7 @@ const MIN_EVENT_BYTES: usize = 64;
 
 /// An export that this engine can check, with its events still as text.
 pub(super) struct Envelope<'a> {
+    pub format: Format,
     pub id: GameId,
     pub seed: Seed,
     pub names: BTreeMap<PlayerId, String>,
@@ -32,11 +33,11 @@ impl<'a> Envelope<'a> {
     /// Parses `text`, which starts on `line` of its file.
     pub fn parse(text: &'a str, line: u64) -> Result<Self, Unreadable> {
         let mut members = Members::parse(text, line)?;
-        match members.get("format").as_ref().and_then(Value::as_str) {
-            Some(FORMAT) => {}
-            _ if members.has("signature") => return Err(not_an_export("it is a receipt")),
-            _ => return Err(not_an_export(format!("its `format` is not `{FORMAT}`"))),
-        }
+        let format = match members.get("format").and_then(|name| Format::find(name.as_str()?)) {
+            Some(format) => format,
+            None if members.has("signature") => return Err(not_an_export("it is a receipt")),
+            None => return Err(not_an_export("its `format` does not begin with `fogwood-game/`")),
+        };
         let events = members.events.take();
         let events = events.ok_or_else(|| not_an_export("it has no array of `events`"))?;
         check_size("an event", events.max_bytes)?;
@@ -48,6 +49,7 @@ impl<'a> Envelope<'a> {
         let labels: Vec<Label> =
             players.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         Ok(Self {
+            format,
             id: members.require("id")?,
             seed: members.require("seed")?,
             names: labels.into_iter().map(|label| (label.id, label.name)).collect(),
@@ -166,7 +168,7 @@ impl<'a> Members<'a> {
         let value = value.map_err(|why| not_an_export(format!("`{}`: {why}", shorten(&key))))?;
         // Check the format at once: the rest of a newer format may not parse.
         if let ("format", Some(format)) = (key.as_str(), value.as_str())
-            && format != FORMAT
+            && Format::find(format).is_none()
             && format.starts_with("fogwood-game/")
         {
             let what = format!("the export format `{}`", shorten(format));

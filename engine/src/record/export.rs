@@ -6,16 +6,43 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Receipt, Signer};
-use crate::{Event, Game, GameId, Hash, PlayerId, Refusal, SeenEvent, Viewer};
+use crate::{Entry, Event, Game, GameId, Hash, PlayerId, Refusal, SeenEvent, Viewer};
 
-/// The format that this engine writes, and the newest that it reads.
-pub(super) const FORMAT: &str = "fogwood-game/1";
+/// A version of the export. Each is the one before, with more optional fields and types of event.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Format {
+    First,
+    Second,
+}
+
+impl Format {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::First => "fogwood-game/1",
+            Self::Second => "fogwood-game/2",
+        }
+    }
+
+    pub fn find(name: &str) -> Option<Self> {
+        [Self::First, Self::Second].into_iter().find(|format| format.name() == name)
+    }
+
+    /// The oldest format that can hold `events`. An export gets that one, so that as many checkers
+    /// as possible can read it, and the others ask for a newer release.
+    pub fn needed_for(events: &[Event]) -> Self {
+        let needs = |event: &Event| match &event.entry {
+            Entry::Aborted(aborted) if aborted.by_operator => Self::Second,
+            _ => Self::First,
+        };
+        events.iter().map(needs).max().unwrap_or(Self::First)
+    }
+}
 
 /// The whole record of a game that is over, which `fogwood verify` checks offline.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Export {
-    /// `fogwood-game/1`.
+    /// `fogwood-game/1`, or `fogwood-game/2` for a game that an operator aborted.
     pub format: &'static str,
     pub id: GameId,
     /// The secret that every shuffle and die followed from.
@@ -51,7 +78,7 @@ impl Export {
     ) -> Result<Self, Refusal> {
         game.require_over()?;
         Ok(Self {
-            format: FORMAT,
+            format: Format::needed_for(events).name(),
             id: game.id(),
             seed: game.seed().reveal(),
             players: names.into_iter().map(|(id, name)| Label { id, name }).collect(),

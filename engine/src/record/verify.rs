@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::envelope::Envelope;
+use super::export::Format;
 use super::replay::Replay;
 use super::strict::{self, show};
 use super::{Check, Document, Failure, PublicKey, Receipt, Unreadable};
@@ -65,6 +66,11 @@ impl Document {
         let mut failures = Vec::new();
         let mut note = |failure: Box<Failure>| failures.push(*failure);
         let game = end.and_then(|game| same_game(game, export.id)).map_err(&mut note).ok();
+        let needed = Format::needed_for(&events);
+        if export.format < needed {
+            let detail = "the log holds something that the export's format does not have";
+            note(Check::Form.failed(detail, needed.name(), export.format.name()).at(".format"));
+        }
         let key = signer(&export).map_err(&mut note).ok();
         if let Some(key) = key.filter(|key| !trust.keys.is_empty() && !trust.keys.contains(key)) {
             let trusted: Vec<String> = trust.keys.iter().map(ToString::to_string).collect();

@@ -64,7 +64,7 @@ fn unreadable_input_is_given_its_cause_and_is_not_called_tampering() {
         (b"{}".into(), "not_an_export", "`format`"),
         (export()["receipt"].to_string().into(), "not_an_export", "it is a receipt"),
         (with(r#""seed":""#, r#""seed":"0"#), "not_an_export", "64 hex digits"),
-        (with("fogwood-game/1", "fogwood-game/2"), "unknown_format", "`fogwood-game/2`"),
+        (with("fogwood-game/1", "fogwood-game/3"), "unknown_format", "`fogwood-game/3`"),
         (br#"{"format":"fogwood-game/3","events":{}}"#.into(), "unknown_format", "newer"),
         (with(r#""format":1"#, r#""format":2"#), "unknown_format", "log format 2"),
         (with("dragonwood", "chess"), "unknown_title", "`chess`"),
