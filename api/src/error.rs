@@ -4,9 +4,16 @@ use std::time::Duration;
 
 use fogwood_engine::{Fault, Reason, Refusal, Seq};
 
-use crate::store;
+use crate::db;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Runs a write in a task of its own, so that a caller who hangs up cannot leave it half done.
+pub async fn uncancelled<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    tokio::spawn(work).await.map_err(Error::internal)?
+}
 
 /// A kind of failure.
 #[derive(Debug, PartialEq, Eq)]
@@ -61,7 +68,7 @@ impl Code {
             _ => None,
         };
         let (status, code, detail) = (self.status, self.name, detail.into());
-        Error { status, code, detail, subject: None, seq: None, retry_after }
+        Error { status, code, detail, subject: None, seq: None, retry_after, cause: None }
     }
 }
 
@@ -89,11 +96,17 @@ pub struct Error {
     pub seq: Option<Seq>,
     /// In seconds.
     pub retry_after: Option<u32>,
+    /// For the operator, and never for the caller.
+    pub cause: Option<Box<str>>,
 }
 
 impl Error {
     pub fn no_such_game() -> Self {
         Code::NOT_FOUND.because("there is no such game, or it is private")
+    }
+
+    pub fn no_such_page() -> Self {
+        Code::NOT_FOUND.because("there is no such page")
     }
 
     pub fn bad_token() -> Self {
@@ -102,7 +115,8 @@ impl Error {
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         tracing::error!(%cause, "internal fault");
-        Code::INTERNAL.because("the server met a fault of its own")
+        let error = Code::INTERNAL.because("the server met a fault of its own");
+        Self { cause: Some(cause.to_string().into()), ..error }
     }
 
     pub fn is(&self, code: &Code) -> bool {
@@ -130,16 +144,16 @@ impl From<Refusal> for Error {
     }
 }
 
-impl From<store::Error> for Error {
-    fn from(error: store::Error) -> Self {
+impl From<db::Error> for Error {
+    fn from(error: db::Error) -> Self {
         match error {
-            store::Error::Unavailable(_) => {
+            db::Error::Unavailable(_) | db::Error::Refused(_) => {
                 Code::UNAVAILABLE.because("the database is not answering")
             }
-            store::Error::Overloaded => {
+            db::Error::Overloaded => {
                 Code::OVERLOADED.because("too many requests are waiting for the database")
             }
-            store::Error::Failed(cause) => Self::internal(cause),
+            db::Error::Failed(cause) => Self::internal(cause),
         }
     }
 }

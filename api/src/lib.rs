@@ -1,19 +1,25 @@
 //! The Fogwood server and its commands. The rules are in the `fogwood-engine` crate.
 //!
 //! Fogwood's interface is its HTTP API and its command line, so this library has one item.
+//! `docs/architecture.md` says what each folder is for.
 
+mod accounts;
 mod cli;
-mod cores;
+mod db;
 mod error;
+mod games;
 mod http;
-mod identity;
+mod jobs;
+mod live;
+mod lobby;
+mod locks;
 mod logging;
 mod metrics;
+mod node;
+mod notices;
 mod outbound;
-mod postgres;
-mod service;
-mod signing;
-mod store;
-mod workers;
+mod random;
+mod record;
+mod threads;
 
 pub use cli::run;

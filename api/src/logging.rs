@@ -1,20 +1,14 @@
 //! The server's log, on standard error.
 
-use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
 use std::time::{Duration, SystemTime};
 
 use fogwood_engine::Timestamp;
-use serde::Serialize;
 use tracing::level_filters::LevelFilter;
-use tracing::{Event, Subscriber};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_serde::fields::{AsMap, SerializeFieldMap};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
-use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
-use tracing_subscriber::registry::LookupSpan;
 
 /// The settings of the log.
 #[derive(clap::Args)]
@@ -34,38 +28,14 @@ enum Format {
     Text,
 }
 
-/// An object on each line. The subscriber's own JSON format checks and writes a line in dozens of
-/// pieces, which takes twice as long.
-struct JsonLines;
-
-impl<S, N> FormatEvent<S, N> for JsonLines
-where
-    S: Subscriber + for<'a> LookupSpan<'a>,
-    N: for<'a> FormatFields<'a> + 'static,
-{
-    fn format_event(&self, _: &FmtContext<S, N>, mut out: Writer, event: &Event) -> fmt::Result {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            timestamp: Timestamp,
-            level: &'static str,
-            #[serde(flatten)]
-            fields: SerializeFieldMap<'a, Event<'a>>,
-        }
-
-        let timestamp = chrono::DateTime::from(SystemTime::now()).into();
-        let line =
-            Line { timestamp, level: event.metadata().level().as_str(), fields: event.field_map() };
-        let mut json = Vec::with_capacity(512);
-        serde_json::to_writer(&mut json, &line).map_err(|_| fmt::Error)?;
-        json.push(b'\n');
-        out.write_str(str::from_utf8(&json).map_err(|_| fmt::Error)?)
-    }
+fn write_time(out: &mut Writer) -> std::fmt::Result {
+    write!(out, "{}", Timestamp::from(chrono::DateTime::from(SystemTime::now())))
 }
 
-/// Rests after each flush, so that a busy node's lines share a wake-up and a write.
-struct Gathering(BufWriter<Stderr>);
+/// Pauses after each flush, so that a busy node's lines share a wake-up and a write.
+struct Throttled(BufWriter<Stderr>);
 
-impl Write for Gathering {
+impl Write for Throttled {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         self.0.write(line)
     }
@@ -82,13 +52,14 @@ impl Options {
     pub fn start(&self) -> WorkerGuard {
         let (writer, guard) = NonBlockingBuilder::default()
             .buffered_lines_limit(16_384)
-            .finish(Gathering(BufWriter::with_capacity(64 << 10, io::stderr())));
+            .finish(Throttled(BufWriter::with_capacity(64 << 10, io::stderr())));
         // Only Fogwood's own lines, which are known to hold no secret.
         let filter = Targets::new().with_target("fogwood", self.log_level);
         let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer);
+        let layer = layer.with_timer(write_time as fn(&mut Writer) -> _);
         let default = if io::stderr().is_terminal() { Format::Text } else { Format::Json };
         let layer = match self.log_format.unwrap_or(default) {
-            Format::Json => layer.event_format(JsonLines).boxed(),
+            Format::Json => layer.json().flatten_event(true).boxed(),
             Format::Text => layer.boxed(),
         };
         tracing_subscriber::registry().with(filter).with(layer).init();

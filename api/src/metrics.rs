@@ -17,6 +17,8 @@ pub struct RequestLabels {
     pub status: u16,
 }
 
+type Label = [(&'static str, &'static str); 1];
+
 pub struct Metrics {
     pub requests: Family<RequestLabels, Histogram, fn() -> Histogram>,
     pub events: Counter,
@@ -25,8 +27,10 @@ pub struct Metrics {
     pub log_reads: Counter,
     pub damaged_games: Counter,
     pub followers: Gauge,
-    pub bot_backlog: Gauge,
-    pub deliveries: Family<[(&'static str, &'static str); 1], Counter>,
+    bot_backlog: Gauge,
+    pub jobs_ready: Family<Label, Gauge>,
+    pub jobs_set_aside: Family<Label, Gauge>,
+    pub deliveries: Family<Label, Counter>,
     pub database_up: Gauge,
     registry: Registry,
 }
@@ -70,7 +74,9 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
             Counter::default(),
         ),
         followers: add(r, "followers", "Open streams and long polls", Gauge::default()),
-        bot_backlog: add(r, "bot_backlog", "Games that wait on this node's bots", Gauge::default()),
+        bot_backlog: add(r, "bot_backlog", "Games that wait for a bot's turn", Gauge::default()),
+        jobs_ready: add(r, "jobs_ready", "Jobs that wait for their turn", Family::default()),
+        jobs_set_aside: add(r, "jobs_set_aside", "Jobs that kept failing", Family::default()),
         deliveries: add(r, "webhook_attempts", "Webhook attempts, by result", Family::default()),
         database_up: add(
             r,
@@ -85,6 +91,8 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
 impl Metrics {
     /// Everything, in the OpenMetrics text format.
     pub fn text(&self) -> Result<String, std::fmt::Error> {
+        let ready = |kind| self.jobs_ready.get_or_create(&[("kind", kind)]).get();
+        self.bot_backlog.set(ready("bot") + ready("bots_alone"));
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
         Ok(text)

@@ -11,8 +11,8 @@ use super::Verdict;
 use super::database::Database;
 use super::sweep::{failure, sweep};
 use crate::error::Code;
-use crate::postgres::Role;
-use crate::service::{Flaw, Service};
+use crate::games::{Flaw, Games};
+use crate::record::audit::{audit, rebuild};
 
 #[derive(clap::Args)]
 pub(super) struct Audit {
@@ -55,18 +55,18 @@ enum Finding {
     Damaged(Damaged),
 }
 
-async fn examine(service: Arc<Service>, id: GameId, mode: Mode) -> crate::error::Result<Finding> {
+async fn examine(games: Arc<Games>, id: GameId, mode: Mode) -> crate::error::Result<Finding> {
     let audit = match mode {
-        Mode::Check => service.audit(id).await,
-        Mode::Rebuild => service.rebuild(id).await,
+        Mode::Check => audit(&games, id).await,
+        Mode::Rebuild => rebuild(&games, id).await,
     };
     let audit = match audit {
-        Err(error) if error.is(Code::NOT_FOUND) => Err(service.remains(id).await?),
+        Err(error) if error.is(Code::NOT_FOUND) => Err(games.damage_of_missing(id).await?),
         audit => audit?,
     };
     Ok(match audit {
         Ok(game) => {
-            let stale = mode == Mode::Check && service.is_stale(&game).await?;
+            let stale = mode == Mode::Check && games.is_stale(&game).await?;
             Finding::Whole { head: game.seq(), stale }
         }
         Err(damage) => Finding::Damaged(Damaged {
@@ -81,9 +81,9 @@ async fn examine(service: Arc<Service>, id: GameId, mode: Mode) -> crate::error:
 impl Audit {
     pub fn run(self, mode: Mode) -> Result<Verdict> {
         let mut report = Report::default();
-        self.database.with(Role::Command, async |service, _| {
-            let work = |service, id| examine(service, id, mode);
-            sweep(&service, &self.games, work, |id, finding, _| {
+        self.database.command(async |node| {
+            let work = |id| examine(node.games.clone(), id, mode);
+            sweep(&node.games, &self.games, work, |id, finding, _| {
                 report.games += 1;
                 match finding.map_err(|error| failure(id, &error))? {
                     Finding::Whole { head, stale } => {

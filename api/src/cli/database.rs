@@ -1,16 +1,14 @@
 //! Reaching the database, for the server and for the operator's commands.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use fogwood_engine::Signer;
 use sqlx::postgres::PgConnectOptions;
 
-use crate::postgres::{self, Private, Role};
-use crate::service::{Backlog, Service};
-use crate::store::Store;
-use crate::{cores, signing};
+use crate::db::private::{self, Private, Role};
+use crate::db::{self, Db};
+use crate::node::{Node, Settings};
+use crate::record::Keys;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,7 +22,7 @@ pub(super) struct Database {
     #[arg(long, env = "FOGWOOD_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     database_url: Option<String>,
     #[command(flatten)]
-    postgres: postgres::Options,
+    postgres: private::Options,
     /// The file of the key that signs receipts, which is made if it is missing [default:
     /// signing.key in the data directory].
     #[arg(long, env = "FOGWOOD_SIGNING_KEY", value_name = "FILE")]
@@ -32,17 +30,18 @@ pub(super) struct Database {
 }
 
 impl Database {
+    /// Runs an operator's command.
+    pub fn command<T>(&self, work: impl AsyncFnOnce(Node) -> Result<T>) -> Result<T> {
+        self.with(Role::Command, async |db| work(Node::new(db, Settings::default())).await)
+    }
+
     /// Runs `work` on the database, and afterwards lets go of a private Postgres.
-    pub fn with<T>(
-        &self,
-        role: Role,
-        work: impl AsyncFnOnce(Arc<Service>, Backlog) -> Result<T>,
-    ) -> Result<T> {
+    pub fn with<T>(&self, role: Role, work: impl AsyncFnOnce(Db) -> Result<T>) -> Result<T> {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         if role == Role::Server {
             // Requests have threads of their own. These mostly wait for Postgres, and spare ones
             // would wake each other for every batch.
-            runtime.worker_threads(cores::count().div_ceil(2));
+            runtime.worker_threads(crate::threads::cores().div_ceil(2));
         }
         runtime.enable_all().build()?.block_on(async {
             let (options, private) = match self.url()? {
@@ -53,11 +52,8 @@ impl Database {
                 }
             };
             let outcome = async {
-                let store = Store::open(options, role == Role::Server)
-                    .await
-                    .context("cannot open the database")?;
-                let (service, backlog) = Service::new(store);
-                work(service, backlog).await
+                let opened = db::open(options, role == Role::Server).await;
+                work(opened.context("cannot open the database")?).await
             };
             let outcome = outcome.await;
             if let Some(private) = private {
@@ -67,19 +63,16 @@ impl Database {
         })
     }
 
-    /// This node's key, which is published before anything is signed with it.
-    pub async fn signer(&self, service: &Service) -> Result<Signer> {
+    pub async fn keys(&self, db: &Db) -> Result<Keys> {
         let path = match &self.signing_key {
             Some(path) => path.clone(),
             None => self.data_dir()?.join("signing.key"),
         };
-        let signer = signing::load_or_create(&path)?;
-        service.store.publish_key(signer.key()).await?;
-        Ok(signer)
+        Keys::open(db.clone(), &path).await
     }
 
     fn data_dir(&self) -> Result<PathBuf> {
-        self.data_dir.clone().map_or_else(postgres::default_data_dir, Ok)
+        self.data_dir.clone().map_or_else(private::default_data_dir, Ok)
     }
 
     /// An error never quotes the URL, which can hold a password.

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use fogwood_engine::{GameId, Signer};
+use fogwood_engine::GameId;
 
 use super::Verdict;
 use super::database::Database;
 use super::sweep::{failure, sweep};
 use crate::error::{Code, Error};
-use crate::postgres::Role;
-use crate::service::{Pass, Service};
+use crate::node::Node;
+use crate::record::{self, Keys};
 
 #[derive(clap::Args)]
 pub(super) struct Export {
@@ -31,22 +31,19 @@ pub(super) struct Export {
 }
 
 /// The game's export as a line, unless it is not over yet.
-async fn line(
-    service: Arc<Service>,
-    signer: Arc<Signer>,
-    id: GameId,
-) -> Result<Option<Vec<u8>>, Error> {
-    let visit = match service.load(&Pass::internal(id)).await {
+async fn line(node: Node, keys: Arc<Keys>, id: GameId) -> Result<Option<Vec<u8>>, Error> {
+    let loaded = match node.games.load(id).await {
         Err(error) if error.is(Code::NOT_FOUND) => {
-            return Err(Code::LOG_DAMAGED.because(service.remains(id).await?.to_string()));
+            let damage = node.games.damage_of_missing(id).await?;
+            return Err(Code::LOG_DAMAGED.because(damage.to_string()));
         }
-        visit => visit?,
+        loaded => loaded?,
     };
-    if !visit.game().status().is_over() {
+    if !loaded.game.status().is_over() {
         return Ok(None);
     }
-    let mut line =
-        serde_json::to_vec(&service.export(&visit, &signer).await?).map_err(Error::internal)?;
+    let export = record::export(&node.games, &node.accounts, &keys.signer, &loaded).await?;
+    let mut line = serde_json::to_vec(&export).map_err(Error::internal)?;
     line.push(b'\n');
     Ok(Some(line))
 }
@@ -58,10 +55,10 @@ impl Export {
                 .with_context(|| format!("--out: cannot create {}", folder.display()))?;
         }
         let (mut written, mut damaged) = (0u64, 0u64);
-        self.database.with(Role::Command, async |service, _| {
-            let signer = Arc::new(self.database.signer(&service).await?);
-            let work = |service, id| line(service, Arc::clone(&signer), id);
-            sweep(&service, &self.games, work, |id, line, progress| {
+        self.database.command(async |node| {
+            let keys = Arc::new(self.database.keys(&node.db).await?);
+            let work = |id| line(node.clone(), Arc::clone(&keys), id);
+            sweep(&node.games, &self.games, work, |id, line, progress| {
                 match line {
                     Ok(Some(line)) => {
                         written += 1;
@@ -89,7 +86,7 @@ impl Export {
 
 /// An export that is interrupted leaves no half of a file in place of a whole one.
 fn save(path: &Path, line: &[u8]) -> Result<()> {
-    let draft = path.with_extension("part");
-    let saved = fs::write(&draft, line).and_then(|()| fs::rename(&draft, path));
+    let temporary = path.with_extension("part");
+    let saved = fs::write(&temporary, line).and_then(|()| fs::rename(&temporary, path));
     saved.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,7 +1,7 @@
 //! `fogwood serve`: one node.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -9,15 +9,24 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::Verdict;
 use super::database::Database;
-use crate::postgres::Role;
-use crate::{http, logging, workers};
+use crate::db::private::Role;
+use crate::node::{Node, Settings};
+use crate::{http, logging};
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
     #[command(flatten)]
     http: http::Options,
-    #[command(flatten)]
-    workers: workers::Options,
+    /// Let webhooks use plain HTTP, and reach loopback and private addresses.
+    #[arg(long, env = "FOGWOOD_ALLOW_PRIVATE_WEBHOOKS", value_parser = clap::builder::BoolishValueParser::new())]
+    allow_private_webhooks: bool,
+    /// Where people reach this server, for the links in webhooks [default: the listening address].
+    #[arg(long, env = "FOGWOOD_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<url::Url>,
+    /// Abort an open game in which nothing has happened for this long.
+    #[arg(long, env = "FOGWOOD_OPEN_GAME_SECONDS", value_name = "SECONDS", default_value_t = 7 * 24 * 60 * 60,
+          value_parser = clap::value_parser!(u32).range(1..))]
+    open_game_seconds: u32,
     #[command(flatten)]
     logging: logging::Options,
     #[command(flatten)]
@@ -33,20 +42,24 @@ impl Serve {
         }
         let listener = self.http.bind()?;
         let url = format!("http://{}", listener.local_addr()?);
-        self.database.with(Role::Server, async |service, backlog| {
+        self.database.with(Role::Server, async |db| {
             let (mut terminate, mut interrupt) =
                 (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-            let signer = self.database.signer(&service).await?;
-            service.clock.pulse(&service.store).await?;
-            workers::spawn(&service, backlog, &self.workers, &url)?;
-            let stopping = Arc::clone(&service);
+            let keys = self.database.keys(&db).await?;
+            let settings = Settings {
+                enforce_quotas: !self.http.no_rate_limits,
+                allow_private_webhooks: self.allow_private_webhooks,
+            };
+            let node = Node::new(db, settings);
+            let public_url = self.public_url.as_ref().map_or(url.as_str(), url::Url::as_str);
+            node.start(public_url, Duration::from_secs(self.open_game_seconds.into())).await?;
+            let live = node.live.clone();
             let stop = async move {
                 tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
                 tracing::info!("stopping");
-                stopping.stop();
+                live.stop();
             };
-            let private_webhooks = self.workers.allow_private_webhooks;
-            let server = self.http.serve(listener, &service, signer, private_webhooks, stop)?;
+            let server = self.http.serve(listener, node, keys, stop)?;
             tracing::info!(url, version = env!("CARGO_PKG_VERSION"), "started");
             let hint =
                 if io::stdout().is_terminal() { " (open it to play; Ctrl-C stops)" } else { "" };

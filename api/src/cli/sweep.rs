@@ -1,6 +1,5 @@
 //! Working through stored games on all cores, in bounded memory.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -10,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::time::sleep;
 
 use crate::error::{self, Code, Error};
-use crate::service::Service;
+use crate::games::Games;
 
 /// How often a step is tried again, so that a moment without the database does not end a long run.
 const RETRIES: u32 = 3;
@@ -30,7 +29,7 @@ pub(super) fn failure(id: GameId, error: &Error) -> anyhow::Error {
     }
 }
 
-async fn patiently<T>(attempt: impl AsyncFn() -> error::Result<T>) -> error::Result<T> {
+async fn with_retries<T>(attempt: impl AsyncFn() -> error::Result<T>) -> error::Result<T> {
     for _ in 0..RETRIES {
         match attempt().await {
             Err(error) if error.is(Code::UNAVAILABLE) => sleep(Duration::from_secs(1)).await,
@@ -45,24 +44,23 @@ pub(super) async fn sweep<
     T: Send + 'static,
     F: Future<Output = error::Result<T>> + Send + 'static,
 >(
-    service: &Arc<Service>,
+    games: &Games,
     chosen: &[GameId],
-    work: impl Fn(Arc<Service>, GameId) -> F,
+    work: impl Fn(GameId) -> F,
     mut each: impl FnMut(GameId, error::Result<T>, &ProgressBar) -> Result<()>,
 ) -> Result<()> {
-    let store = &service.store;
-    let page_after = async |last| patiently(async || Ok(store.game_ids(last).await?)).await;
+    let page_after = async |last| with_retries(async || games.ids(last).await).await;
     let (mut page, count) = match chosen {
-        [] => (page_after(None).await?, patiently(async || Ok(store.count_games().await?)).await?),
+        [] => (page_after(None).await?, with_retries(async || games.count().await).await?),
         chosen => (chosen.to_vec(), chosen.len() as u64),
     };
     let progress = progress(count)?;
     // Enough to keep the cores busy while others wait for the database, and too few to crowd it.
-    let at_once = (crate::cores::count() * 4).min(64);
+    let at_once = (crate::threads::cores() * 4).min(64);
     while let Some(&last) = page.last() {
         let start = async |id| {
-            let attempt = async || tokio::spawn(work(Arc::clone(service), id)).await;
-            (id, patiently(async || attempt().await.map_err(Error::internal)?).await)
+            let attempt = async || tokio::spawn(work(id)).await;
+            (id, with_retries(async || attempt().await.map_err(Error::internal)?).await)
         };
         let mut results = stream::iter(page).map(&start).buffered(at_once);
         while let Some((id, result)) = results.next().await {

@@ -9,9 +9,7 @@ use serde_json::json;
 use super::Verdict;
 use super::database::Database;
 use super::printable::printable;
-use crate::identity::{TokenDigest, new_token};
-use crate::postgres::Role;
-use crate::store::Store;
+use crate::accounts::Accounts;
 
 #[derive(clap::Args)]
 pub(super) struct Token {
@@ -26,11 +24,10 @@ pub(super) struct Token {
 
 impl Token {
     pub fn run(self) -> Result<Verdict> {
-        let token = new_token();
-        let (id, name) = self.database.with(Role::Command, async |service, _| {
-            let (id, name) = self.find(&service.store).await?;
-            service.store.add_token(id, TokenDigest::of(&token), Some("from the operator")).await?;
-            Ok((id, name))
+        let (id, name, token) = self.database.command(async |node| {
+            let (id, name) = self.find(&node.accounts).await?;
+            let (_, token) = node.accounts.add_token(id, Some("from the operator".into())).await?;
+            Ok((id, name, token))
         })?;
         if self.json {
             writeln!(io::stdout(), "{}", json!({"id": id, "name": name, "token": token}))?;
@@ -44,16 +41,16 @@ impl Token {
         Ok(Verdict::Passed)
     }
 
-    async fn find(&self, store: &Store) -> Result<(PlayerId, String)> {
+    async fn find(&self, accounts: &Accounts) -> Result<(PlayerId, String)> {
         let asked = printable(&self.player);
         // An id is never tried as a name, or anyone could name themselves after a mistyped one.
         if let Ok(id) = self.player.parse() {
-            let Some(player) = store.names(&[id]).await?.pop_first() else {
+            let Some(player) = accounts.names([id]).await?.pop_first() else {
                 bail!("there is no player {asked}")
             };
             return Ok(player);
         }
-        match store.players_named(&self.player).await?.as_slice() {
+        match accounts.players_named(&self.player).await?.as_slice() {
             [] => bail!("no player is named {asked}"),
             [(id, _)] => Ok((*id, self.player.clone())),
             namesakes => {

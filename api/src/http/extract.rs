@@ -5,103 +5,78 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use actix_web::dev::Payload;
-use actix_web::http::header::{self, HeaderName};
+use actix_web::http::header::HeaderName;
 use actix_web::web::{self, Data};
-use actix_web::{FromRequest, HttpRequest};
-use fogwood_engine::GameId;
-use futures_util::TryFutureExt;
-use futures_util::future::{LocalBoxFuture, MapOk};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use fogwood_engine::{GameId, PlayerId};
+use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Node, limits};
+use super::limits;
+use crate::accounts::{Accounts, Principal};
 use crate::error::{Code, Error, Result};
-use crate::identity::TokenDigest;
-use crate::service::{Bearer, IdempotencyKey, Pass};
-use crate::store::Caller;
+use crate::games::{Access, IdempotencyKey};
 
 const MOST_WAIT_SECONDS: f64 = 120.0;
 const MOST_KEY: usize = 255;
 const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
 
-pub(super) fn bearer(request: &HttpRequest) -> Result<Option<TokenDigest>> {
-    let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
-    match value.to_str().ok().and_then(|value| value.split_once(' ')) {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-            Ok(Some(TokenDigest::of(token.trim())))
-        }
-        _ => Err(Code::UNAUTHORIZED.because("`Authorization` must be `Bearer` and a token")),
-    }
+/// One of the features that the server was built with, for code that is no handler.
+pub(super) fn feature<T: 'static>(request: &HttpRequest) -> &Data<T> {
+    request.app_data().expect("every feature is registered with the app")
 }
 
-fn required_bearer(request: &HttpRequest) -> Result<TokenDigest> {
-    bearer(request)?
-        .ok_or_else(|| Code::UNAUTHORIZED.because("this needs `Authorization: Bearer` and a token"))
-}
+/// What the middleware made of the request's token.
+pub(super) struct Authentication(pub Result<Option<Principal>>);
 
-impl FromRequest for TokenDigest {
+/// Who is calling, if the request has a token. A bad token is refused.
+#[derive(Clone, Copy)]
+pub struct Auth(pub Option<Principal>);
+
+impl FromRequest for Auth {
     type Error = Error;
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(required_bearer(request))
+        let extensions = request.extensions();
+        ready(extensions.get::<Authentication>().map_or(Ok(None), |it| it.0.clone()).map(Self))
     }
 }
 
-impl FromRequest for Bearer {
-    type Error = Error;
-    type Future = LocalBoxFuture<'static, Result<Self>>;
-
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let (token, node) = (required_bearer(request), request.app_data::<Data<Node>>().cloned());
-        Box::pin(async move {
-            node.ok_or_else(|| Error::internal("no node"))?.service.authenticate(token?).await
-        })
-    }
-}
-
-impl FromRequest for Caller {
-    type Error = Error;
-    type Future = MapOk<<Bearer as FromRequest>::Future, fn(Bearer) -> Self>;
-
-    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        Bearer::from_request(request, payload).map_ok(|bearer| bearer.caller)
-    }
-}
-
-/// The game in the path, as anyone may ask for it.
-pub(super) fn pass(request: &HttpRequest, invite: Option<String>) -> Result<Pass> {
-    Ok(Pass { token: bearer(request)?, game: game(request)?, invite })
-}
-
-fn game(request: &HttpRequest) -> Result<GameId> {
-    request.match_info().query("id").parse().map_err(|_| Error::no_such_game())
-}
-
-/// The game in the path, for a route whose only query is an [`Invite`].
-pub struct AnyPass(pub Pass);
-
-impl FromRequest for AnyPass {
+/// The same, for a route that needs a token.
+impl FromRequest for Principal {
     type Error = Error;
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let query = Params::<Invite>::extract(request).into_inner();
-        ready(query.and_then(|query| pass(request, query.0.invite)).map(Self))
+        let missing =
+            || Code::UNAUTHORIZED.because("this needs `Authorization: Bearer` and a token");
+        ready(Auth::extract(request).into_inner().and_then(|auth| auth.0.ok_or_else(missing)))
     }
 }
 
-/// The game in the path, for a route that needs a token. The token is checked as the game is loaded.
-pub struct SignedPass(pub Pass);
+impl Auth {
+    pub fn player(self) -> Option<PlayerId> {
+        self.0.map(|principal| principal.player)
+    }
 
-impl FromRequest for SignedPass {
+    /// The caller's request to see `game`.
+    pub fn access(self, GamePath(game): GamePath, invite: Option<String>) -> Access {
+        Access { game, player: self.player(), invite }
+    }
+}
+
+/// The game in the path.
+#[derive(Clone, Copy)]
+pub struct GamePath(pub GameId);
+
+impl FromRequest for GamePath {
     type Error = Error;
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let pass =
-            |token| Ok(Self(Pass { game: game(request)?, token: Some(token), invite: None }));
-        ready(required_bearer(request).and_then(pass))
+        ready(request.match_info().query("id").parse().map(Self).map_err(|_| Error::no_such_game()))
     }
 }
 
@@ -162,6 +137,11 @@ pub(super) fn within<T: PartialOrd + std::fmt::Display>(
     ))
 }
 
+/// How many games to put on a page.
+pub(super) fn page_size(limit: Option<u32>) -> Result<u32> {
+    within("limit", limit.unwrap_or(50), 1..=200)
+}
+
 pub(super) fn wait(seconds: Option<f64>) -> Result<Duration> {
     within("wait", seconds.unwrap_or(0.0), 0.0..=MOST_WAIT_SECONDS)
         .map(|seconds| Duration::from_secs_f64(seconds.abs()))
@@ -218,6 +198,10 @@ impl FromRequest for Body {
             .map_err(|error| {
                 Code::MALFORMED_JSON.because(format!("the body cannot be read: {error}"))
             })?;
+            // A slow body must not keep a revoked token alive.
+            if let Ok(Auth(Some(principal))) = Auth::extract(&request).into_inner() {
+                feature::<Accounts>(&request).authenticate(principal.token).await?;
+            }
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
             let json = fogwood_engine::parse_json(if text.is_empty() { b"{}" } else { text })
                 .map_err(|error| {

@@ -4,20 +4,18 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::net::IpAddr;
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use actix_web::HttpRequest;
-use actix_web::web::Data;
 use fogwood_engine::PlayerId;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, RateLimiter};
 use ipnet::IpNet;
 
-use super::Node;
-use crate::error::{Code, Error, Result};
-use crate::identity::TokenDigest;
-use crate::service::Quota;
+use crate::accounts::TokenDigest;
+use crate::error::{Code, Result};
+use crate::locks::lock;
 
 pub const BODY_BYTES: usize = 64 << 10;
 /// How long a client has for a request's head, and again for its body.
@@ -26,9 +24,6 @@ pub const SLOW_WRITER: Duration = Duration::from_secs(10);
 #[cfg(target_os = "linux")]
 pub const SLOW_READER: Duration = Duration::from_secs(30);
 
-pub const TOKENS: usize = 50;
-pub const WEBHOOKS: usize = 10;
-const GAMES: Quota = Quota { open: 100, unfinished: 1000 };
 /// Streams and long polls on one node.
 const FOLLOWERS: usize = 200;
 
@@ -95,33 +90,16 @@ impl Limits {
         Self { rates, followers: Followers::default(), trusted_proxies }
     }
 
-    pub fn admit(&self, request: &HttpRequest) -> Result<()> {
+    pub fn admit(&self, request: &HttpRequest, token: Option<TokenDigest>) -> Result<()> {
         let Some(rates) = &self.rates else { return Ok(()) };
         // The address first, so that made-up tokens cannot fill the table.
         check(&rates.addresses, &self.address(request), "requests from this address")?;
-        match super::extract::bearer(request) {
-            Ok(Some(token)) => check(&rates.tokens, &token, "requests with this token"),
-            _ => Ok(()),
-        }
+        token.map_or(Ok(()), |token| check(&rates.tokens, &token, "requests with this token"))
     }
 
     pub fn admit_registration(&self, request: &HttpRequest) -> Result<()> {
         let Some(rates) = &self.rates else { return Ok(()) };
         check(&rates.registrations, &self.address(request), "registrations from this address")
-    }
-
-    pub fn games(&self) -> Option<Quota> {
-        self.rates.as_ref().map(|_| GAMES)
-    }
-
-    /// Refuses one more of `what` to a player who has `most`.
-    pub fn admit_another(&self, has: usize, most: usize, what: &str) -> Result<()> {
-        if self.rates.is_some() && has >= most {
-            return Err(
-                Code::QUOTA_EXCEEDED.because(format!("a player can have {most} {what} at a time"))
-            );
-        }
-        Ok(())
     }
 
     /// A place for one more stream or long poll.
@@ -131,9 +109,12 @@ impl Limits {
         player: Option<PlayerId>,
     ) -> Result<FollowerPlace> {
         let client = player.map_or_else(|| Client::Address(self.address(request)), Client::Player);
-        let mut followers = self.followers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut followers = lock(&self.followers);
         let count = followers.entry(client).or_default();
-        self.admit_another(*count, FOLLOWERS, "streams and long polls")?;
+        if self.rates.is_some() && *count >= FOLLOWERS {
+            let detail = format!("a player can have {FOLLOWERS} streams and long polls at a time");
+            return Err(Code::QUOTA_EXCEEDED.because(detail));
+        }
         *count += 1;
         Ok(FollowerPlace { followers: Arc::clone(&self.followers), client })
     }
@@ -146,20 +127,6 @@ impl Limits {
             .map(|value| value.to_str().unwrap_or_default());
         client_address(peer, forwarded.flat_map(|value| value.split(',')), &self.trusted_proxies)
     }
-}
-
-/// Runs `add`, which counts what `player` has and stores one more, in their turn. It has a task of
-/// its own, so that a caller who hangs up does not give up the turn too soon.
-pub(super) async fn in_turn<T: 'static>(
-    node: Data<Node>,
-    player: PlayerId,
-    add: impl AsyncFnOnce(&Node) -> Result<T> + 'static,
-) -> Result<T> {
-    let task = async move {
-        let _turn = node.service.turns.take(node.limits.rates.is_some().then_some(player)).await?;
-        add(&node).await
-    };
-    actix_web::rt::spawn(task).await.map_err(Error::internal)?
 }
 
 /// The nearest hop that is not a trusted proxy. An IPv6 client counts as its /64, which it owns.
@@ -195,7 +162,7 @@ pub struct FollowerPlace {
 
 impl Drop for FollowerPlace {
     fn drop(&mut self) {
-        let mut followers = self.followers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut followers = lock(&self.followers);
         match followers.get_mut(&self.client) {
             Some(count @ 2..) => *count -= 1,
             _ => drop(followers.remove(&self.client)),
@@ -215,13 +182,13 @@ mod tests {
         let from = |peer: &str| TestRequest::default().peer_addr(peer.parse().unwrap());
         let [one, other] = ["192.0.2.1:1", "192.0.2.2:1"].map(|peer| from(peer).to_http_request());
         let first_refusal = |limits: &Limits| {
-            (0..50_000).find_map(|passed| Some((passed, limits.admit(&one).err()?)))
+            (0..50_000).find_map(|passed| Some((passed, limits.admit(&one, None).err()?)))
         };
         let limits = Limits::new(true, Vec::new());
         let (passed, refusal) = first_refusal(&limits).unwrap();
         assert!(passed >= 5000 && refusal.is(Code::RATE_LIMITED), "{passed}: {refusal}");
         assert!(refusal.detail.contains("address") && refusal.retry_after == Some(1));
-        limits.admit(&other).unwrap();
+        limits.admit(&other, None).unwrap();
         assert!(first_refusal(&Limits::new(false, Vec::new())).is_none());
     }
 

@@ -9,8 +9,8 @@ use crate::harness::{Chooser, Node, Table};
 
 /// Every row of the tables that hold games and players, as text.
 fn rows(node: &Node) -> Vec<Value> {
-    let tables = ["players", "tokens", "signing_keys", "events", "games", "listings", "members"];
-    node.database().snapshot(&tables)
+    let primary = ["players", "tokens", "signing_keys", "creation_keys", "events"];
+    node.database().snapshot(&[&primary[..], &["games", "listings", "members", "jobs"]].concat())
 }
 
 #[test]
@@ -55,9 +55,9 @@ fn a_clock_that_would_never_be_woken_is_found_and_set_again() {
     let clock = json!({"turn_seconds": 3600, "on_timeout": "forfeit"});
     let table = Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
     let stored = rows(&node);
-    tamper(&node, "UPDATE games SET due_at = due_at + interval '1 minute'");
+    tamper(&node, "UPDATE jobs SET due_at = due_at + interval '1 minute'");
     report(&node, "audit", 0);
-    tamper(&node, "UPDATE games SET due_at = NULL");
+    tamper(&node, "DELETE FROM jobs");
     assert_eq!(report(&node, "audit", 1)["stale"], json!([table.id]));
     report(&node, "rebuild", 0);
     assert_eq!(rows(&node), stored);

@@ -152,7 +152,7 @@ fn of_two_seats_that_are_both_late_the_one_with_the_earlier_deadline_times_out_f
     let more = json!({"first_seat": 1, "clock": clock(3, "forfeit")});
     let Scene { table, .. } = Scene::reach(&node, "dragonwood", more);
     let deadlines = table.game()["deadlines"].take();
-    let set_due = |time| node.database().execute(&format!("UPDATE games SET due_at = {time}"));
+    let set_due = |time| node.database().execute(&format!("UPDATE jobs SET due_at = {time}"));
     set_due("NULL").unwrap();
     let held = game_when(&table, "both deadlines pass", |game| {
         list(&game["deadlines"]).iter().all(|deadline| millis(&deadline["at"]) < now())

@@ -22,11 +22,11 @@ fn a_notice_is_committed_with_its_event_or_neither_is() {
     let table = Table::of(vec![host], settings(TITLES[0], json!({})));
     let jam =
         "CREATE FUNCTION jam() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
-               CREATE TRIGGER jam BEFORE INSERT ON deliveries FOR EACH ROW EXECUTE FUNCTION jam()";
+               CREATE TRIGGER jam BEFORE INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION jam()";
     node.database().execute(jam).unwrap();
     guest.post(&table.path("/join"), json!({})).problem(503, "unavailable");
     assert_eq!(table.game()["status"], "open");
-    node.database().execute("DROP TRIGGER jam ON deliveries").unwrap();
+    node.database().execute("DROP TRIGGER jam ON jobs").unwrap();
     guest.post(&table.path("/join"), json!({})).ok();
     hook.expect("your_turn");
 }
@@ -71,8 +71,13 @@ fn a_failing_delivery_is_retried_ever_more_slowly_for_over_a_day() {
             break;
         }
         pauses.push(millis(&noted["next_attempt_at"]) / 1000 - sent);
-        let hurry = "UPDATE deliveries SET next_attempt_at = now(), last_status = NULL
-                     WHERE last_status = 503 AND next_attempt_at IS NOT NULL";
+        let hurry = "UPDATE deliveries SET last_status = NULL WHERE last_status = 503;
+                     UPDATE jobs SET ready = true WHERE claim IS NULL";
+        eventually("the job is given back", || {
+            node.database()
+                .query("SELECT 1 AS one FROM jobs WHERE claim IS NULL AND NOT ready")
+                .pop()
+        });
         node.database().execute(hurry).unwrap();
         // Saves waiting for the node to look.
         bell.test();
@@ -175,6 +180,9 @@ fn only_its_owner_can_see_test_or_remove_a_webhook() {
     assert_eq!(hook.test(), hook.next().headers["webhook-id"]);
     owner.delete(&hook.path).expect(204);
     Table::of(vec![owner, stranger], settings(TITLES[0], json!({})));
-    let queued = node.database().query("SELECT id FROM deliveries");
-    assert_eq!(queued, [json!({"id": kept.next().headers["webhook-id"]})]);
+    let sent = kept.next().headers["webhook-id"].clone();
+    assert_eq!(node.database().query("SELECT id FROM deliveries"), [json!({"id": sent})]);
+    eventually("the removed webhook's jobs are dropped", || {
+        node.database().query("SELECT kind FROM jobs").is_empty().then_some(())
+    });
 }

@@ -7,6 +7,7 @@ mod clocks;
 mod deliveries;
 mod game_stream;
 mod inbox;
+mod jobs;
 mod leaving;
 mod long_polls;
 mod notices;

@@ -70,20 +70,21 @@ fn one_bad_append_does_not_fail_its_batch() {
     let node = Node::start();
     let tables = [(); 4].map(|()| Table::seat(&node, json!({"title": "adventure_land"})));
     // The first game holds the writer up, so that the others gather into one batch. A sequence
-    // counts the tries of the bad game, since it is not rolled back.
+    // counts the tries of a good game, since it is not rolled back.
     let trap = format!(
         "CREATE SEQUENCE tries;
          CREATE FUNCTION trap() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
              IF NEW.game_id = '{}' THEN PERFORM pg_sleep(0.4); END IF;
-             IF NEW.game_id = '{}' THEN RAISE 'bad row, try %', nextval('tries'); END IF;
+             IF NEW.game_id = '{}' THEN PERFORM nextval('tries'); END IF;
+             IF NEW.game_id = '{}' THEN RAISE 'bad row'; END IF;
              RETURN NEW;
          END $$;
          CREATE TRIGGER trap BEFORE INSERT ON events FOR EACH ROW EXECUTE FUNCTION trap()",
-        tables[0].id, tables[2].id
+        tables[0].id, tables[1].id, tables[2].id
     );
     node.database().execute(&trap).unwrap();
     let (mut chooser, mut rounds) = (Chooser::new(1), 0);
-    eventually("the bad append has shared a batch, and was tried again alone", || {
+    eventually("a good append has shared a batch with the bad one, and was tried again", || {
         let requests = tables.each_ref().map(|table| {
             let (player, body) = table.next_move(&mut chooser).unwrap();
             request(
@@ -102,4 +103,26 @@ fn one_bad_append_does_not_fail_its_batch() {
     node.database().execute("DROP TRIGGER trap ON events").unwrap();
     tables[2].step(&mut chooser).unwrap();
     assert!(node.run(&["audit"]).status.success());
+}
+
+#[test]
+fn a_game_whose_rows_are_locked_holds_up_no_other_and_goes_on_afterwards() {
+    let node = Node::start();
+    let [locked, free] = [(); 2].map(|()| Table::seat(&node, json!({"title": "adventure_land"})));
+    let mut chooser = Chooser::new(1);
+    let lock =
+        node.database().hold(&format!("SELECT FROM games WHERE id = '{}' FOR UPDATE", locked.id));
+    let (player, body) = locked.next_move(&mut chooser).unwrap();
+    let text = request(
+        &format!("POST {}", locked.path("/actions")),
+        &player.token,
+        &[],
+        &body.to_string(),
+    );
+    let mut refused = Wire::send(node.address(), &text);
+    free.step(&mut chooser).unwrap();
+    // An append that had waited for the lock, with its batch, would have got `unavailable`.
+    assert_eq!(refused.answer().body["code"], "overloaded");
+    drop(lock);
+    player.post(&locked.path("/actions"), body).ok();
 }

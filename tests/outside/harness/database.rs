@@ -43,6 +43,18 @@ impl Database {
         run(&self.url, sql.to_owned()).map(drop)
     }
 
+    /// Runs statements in a transaction that stays open until the result is dropped.
+    pub fn hold(&self, sql: &str) -> impl Sized + use<> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let connection = runtime.block_on(async {
+            let mut connection = PgConnection::connect(&self.url).await.unwrap();
+            let begin = sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {sql}")));
+            begin.execute(&mut connection).await.unwrap();
+            connection
+        });
+        (connection, runtime)
+    }
+
     /// Every row of these tables, as text and in order, to show that nothing has changed.
     pub fn snapshot(&self, tables: &[&str]) -> Vec<Value> {
         let rows: Vec<_> =

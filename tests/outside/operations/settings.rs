@@ -130,30 +130,3 @@ fn a_database_that_a_newer_release_has_migrated_is_refused() {
     let exit = start().err().unwrap();
     assert!(exit.code == Some(2) && exit.stderr.contains("newer release"), "{exit:?}");
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn each_http_worker_keeps_to_a_core_of_its_own_unless_there_is_a_quota() {
-    let cores_of = |task: &std::path::Path| {
-        let status = fs::read_to_string(task.join("status")).ok()?;
-        let field = |name| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
-        let mask = field("Cpus_allowed:")?.to_owned();
-        let count = mask.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones);
-        Some((field("Name:")?.to_owned(), count.sum::<u32>() as usize, mask))
-    };
-    let node = Node::start();
-    let process = std::path::Path::new("/proc").join(node.pid().to_string());
-    let (_, allowed, _) = cores_of(&process).unwrap();
-    let usable = std::thread::available_parallelism().unwrap().get();
-    let (each, kinds) = if usable == allowed { (1, usable) } else { (allowed, 1) };
-    crate::harness::eventually("the workers have their cores", || {
-        let tasks = fs::read_dir(process.join("task")).unwrap().flatten();
-        let workers: Vec<_> = tasks
-            .filter_map(|task| cores_of(&task.path()))
-            .filter(|(name, count, _)| name.starts_with("actix-server wo") && *count == each)
-            .map(|(.., mask)| mask)
-            .collect();
-        let distinct = std::collections::BTreeSet::from_iter(&workers).len();
-        (workers.len() == usable && distinct == kinds).then_some(())
-    });
-}

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Chooser, Client, Node, Table};
+use crate::harness::wire::{Wire, request};
+use crate::harness::{Chooser, Client, Node, Table, eventually};
 
 /// Two nodes, a game that only the first has served, and the next move in it.
 fn cached() -> (Node, Node, Table, Client, Value) {
@@ -121,6 +122,29 @@ fn a_stream_is_sent_nothing_that_was_committed_after_its_token_was_deleted() {
     // In SQL, so that no hint warns the stream.
     let revoke = format!("DELETE FROM tokens WHERE player_id = '{}'", watcher.id);
     node.database().execute(&revoke).unwrap();
+    eventually("its lease has run out", || (watcher.get("/v1/me").status == 401).then_some(()));
     table.step(&mut Chooser::new(2)).unwrap();
     assert_eq!(stream.next().unwrap().data, json!({"type": "end", "reason": "token_revoked"}));
+}
+
+#[test]
+fn a_token_that_is_revoked_while_its_body_is_on_the_way_plays_nothing() {
+    let (node, other, table, player, body) = cached();
+    let (line, body) = (format!("POST {}", table.path("/actions")), body.to_string());
+    let text = request(&line, &player.token, &["Expect: 100-continue"], &body);
+    let mut slow = Wire::send(node.address(), text.strip_suffix(&body).unwrap());
+    assert_eq!(slow.answer().status, 100);
+    player.at(&other).revoke();
+    slow.more(&body);
+    assert_eq!(slow.answer().status, 401);
+}
+
+#[test]
+fn a_rename_or_a_revocation_costs_no_other_game_a_retry() {
+    let (node, _other, table, player, body) = cached();
+    let stranger = node.register("Cy");
+    stranger.patch("/v1/me", json!({"name": "Cyril"})).ok();
+    stranger.revoke();
+    player.post(&table.path("/actions"), body).ok();
+    assert!(player.get("/metrics").text.contains("\nfogwood_lost_races_total 0\n"));
 }

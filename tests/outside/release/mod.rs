@@ -8,6 +8,7 @@ mod commands;
 mod compatibility;
 mod document;
 mod games;
+mod old_nodes;
 mod pending_work;
 mod upgraded;
 

@@ -79,9 +79,9 @@ impl Series {
             serde_json::to_vec(&Export::new(game, events, BTreeMap::new(), &self.signer)?)?;
         bytes.push(b'\n');
         let file = directory.join(format!("{}.json", game.id()));
-        let draft = directory.join(format!(".{}.part", game.id()));
-        fs::write(&draft, bytes)
-            .and_then(|()| fs::rename(&draft, &file))
+        let temporary = directory.join(format!(".{}.part", game.id()));
+        fs::write(&temporary, bytes)
+            .and_then(|()| fs::rename(&temporary, &file))
             .with_context(|| format!("--export: cannot write {}", file.display()))
     }
 }

@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
 
-use super::inbox::PlayerMessage;
-use super::problem::Problem;
-use super::sse::StreamClosing;
-use crate::workers::webhooks::WebhookPayload;
+use super::follow::StreamClosing;
+use super::routes;
+use super::views::Problem;
+use crate::lobby::PlayerMessage;
+use crate::notices::webhook::WebhookPayload;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -41,7 +42,7 @@ struct Frame;
 
 static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     let app = actix_web::App::new().into_utoipa_app().openapi(Frame::openapi());
-    let (_, mut api) = app.configure(super::routes).split_for_parts();
+    let (_, mut api) = app.configure(routes::configure).split_for_parts();
     let schemas = &mut api.components.get_or_insert_default().schemas;
     schemas.extend(TitleId::ALL.iter().flat_map(|title| title.choices_schemas()));
     let mut document = serde_json::to_value(api).expect("the document serialises without fail");
@@ -116,7 +117,7 @@ mod tests {
         ];
         roots.iter().for_each(|schemas| schemas(&mut all));
         all.extend(TitleId::ALL.iter().flat_map(|title| title.choices_schemas()));
-        crate::http::OPERATIONS.iter().for_each(|operation| operation.schemas(&mut all));
+        routes::OPERATIONS.iter().for_each(|operation| operation.schemas(&mut all));
 
         let mut named = BTreeMap::new();
         for (name, schema) in &all {

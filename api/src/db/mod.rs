@@ -1,0 +1,28 @@
+//! Postgres: connections, migrations, shared statements, and the private server. It imports no
+//! other folder, and holds no feature's SQL.
+
+mod batch;
+mod error;
+pub mod lease;
+mod pool;
+pub mod private;
+mod schema;
+
+pub use batch::{Batcher, Lookup};
+pub use error::{Error, Result};
+pub use pool::{Db, TIMEOUT};
+pub use schema::open;
+
+/// A unit variant's name on the wire, which is also its name in the database.
+pub fn name_of(variant: impl serde::Serialize) -> String {
+    json_text(&variant).trim_matches('"').to_owned()
+}
+
+/// The unit variant with this name.
+pub fn named<T: serde::de::DeserializeOwned>(name: String) -> Result<T> {
+    serde_json::from_value(name.into()).map_err(|error| Error::Failed(error.to_string()))
+}
+
+pub fn json_text(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("stored types serialise without fail")
+}

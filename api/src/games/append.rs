@@ -1,0 +1,210 @@
+//! The only write to a game: its events, its head and what is derived from them. Appends of
+//! different games share a commit. The statement is `append.sql`.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use chrono::{DateTime, Utc};
+use fogwood_engine::{Entry, Game, Hash, Status, Visibility};
+use uuid::Uuid;
+
+use super::{Listing, PendingAppend, Waiting, people};
+use crate::db::{self, Batcher, Db, json_text};
+use crate::jobs::NewJob;
+use crate::metrics::METRICS;
+
+/// Planning the statement takes longer than running it, so it is planned once. A batch does not
+/// wait for a lock that only one of its games may need.
+const SHARED: &str = "SET plan_cache_mode = force_generic_plan; SET lock_timeout = '50ms'";
+const ALONE: &str = "SET plan_cache_mode = force_generic_plan; SET lock_timeout = '1s'";
+
+/// All the rows of one append.
+pub(super) struct Append {
+    game: Option<NewGame>,
+    pub head: NewHead,
+    events: Vec<NewEvent>,
+    pub listing: Option<NewListing>,
+    pub members: Vec<NewMember>,
+    pub jobs: Vec<NewJob>,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "new_game")]
+struct NewGame {
+    id: Uuid,
+    seed: [u8; 32],
+    invite: String,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "new_head")]
+pub(super) struct NewHead {
+    id: Uuid,
+    /// The hash of the head that the append was decided on.
+    parent: Option<[u8; 32]>,
+    seq: i32,
+    hash: [u8; 32],
+    updated_at: DateTime<Utc>,
+    waits: String,
+    /// A bit for each seat whose own player must decide.
+    asked: i16,
+    ends_job: bool,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "new_event")]
+struct NewEvent {
+    game_id: Uuid,
+    seq: i32,
+    at: DateTime<Utc>,
+    hash: [u8; 32],
+    entry: String,
+    key_digest: Option<Uuid>,
+    request_digest: Option<Uuid>,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "new_listing")]
+pub(super) struct NewListing {
+    game_id: Uuid,
+    title: String,
+    status: String,
+    public: bool,
+    summary: String,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "new_member")]
+pub(super) struct NewMember {
+    game_id: Uuid,
+    player_id: Uuid,
+    ended_at: Option<DateTime<Utc>>,
+    seat: Option<i16>,
+    hosts: bool,
+    invited: bool,
+}
+
+impl Append {
+    pub fn of(pending: &PendingAppend) -> Self {
+        let (game, id) = (pending.game(), pending.game().id().uuid());
+        let mut append = Self::new(game, pending.parent.as_ref().map(|parent| parent.game.hash()));
+        if pending.parent.is_none() {
+            let (seed, invite) = (game.seed().reveal().0, pending.after.invite.to_string());
+            append.game = Some(NewGame { id, seed, invite });
+        }
+        for event in &pending.events {
+            let digests = pending.digests.filter(|_| event.seq == game.seq());
+            append.events.push(NewEvent {
+                game_id: id,
+                seq: event.seq.0 as i32,
+                at: event.at.into(),
+                hash: event.hash.0,
+                entry: json_text(&event.entry),
+                key_digest: digests.map(|digests| digests.key),
+                request_digest: digests.map(|digests| digests.request),
+            });
+        }
+        let only_actions = pending.events.iter().all(|it| matches!(it.entry, Entry::Acted(_)));
+        if !only_actions || game.status() != Status::Playing {
+            append.add_listing(game);
+        }
+        append
+    }
+
+    /// An append of no events, which writes everything that is derived from `game` again.
+    pub fn rewriting(game: &Game) -> Self {
+        let mut append = Self::new(game, Some(game.hash()));
+        append.add_listing(game);
+        append
+    }
+
+    /// Replaces the game's own job, unless it stays the same.
+    pub fn set_job(&mut self, old: Option<NewJob>, new: Option<NewJob>) {
+        self.head.ends_job = old.is_some() && new.is_none();
+        self.jobs.extend(new.filter(|new| new.ready || Some(new) != old.as_ref()));
+    }
+
+    fn new(game: &Game, parent: Option<Hash>) -> Self {
+        let waits = Waiting::all(game);
+        let asked = waits.iter().filter(|it| !it.bot).map(|it| 1 << it.seat.number()).sum();
+        let head = NewHead {
+            id: game.id().uuid(),
+            parent: parent.map(|hash| hash.0),
+            seq: game.seq().0 as i32,
+            hash: game.hash().0,
+            updated_at: game.updated_at().into(),
+            waits: json_text(&waits),
+            asked,
+            ends_job: false,
+        };
+        Self { game: None, head, events: vec![], listing: None, members: vec![], jobs: vec![] }
+    }
+
+    fn add_listing(&mut self, game: &Game) {
+        let (game_id, listing) = (game.id().uuid(), Listing::of(game));
+        self.members.extend(people(game).map(|player| {
+            let occupant = listing.roster.find(player);
+            NewMember {
+                game_id,
+                player_id: player.uuid(),
+                ended_at: listing.status.is_over().then(|| game.updated_at().into()),
+                seat: occupant.map(|occupant| occupant.seat.number().into()),
+                hosts: player == listing.host,
+                invited: occupant.is_some_and(|occupant| occupant.invited),
+            }
+        }));
+        self.listing = Some(NewListing {
+            game_id,
+            title: listing.title.as_str().to_owned(),
+            status: db::name_of(listing.status),
+            public: listing.visibility == Visibility::Public,
+            summary: json_text(&listing),
+        });
+    }
+}
+
+pub(super) struct Appender {
+    shared: Batcher<Arc<Append>, Vec<Arc<Append>>>,
+    alone: Db,
+}
+
+impl Appender {
+    pub fn new(db: &Db) -> Self {
+        let shared = db.separate_pool(1, SHARED);
+        Self {
+            shared: Batcher::spawn(move |batch| commit(shared.clone(), batch)),
+            alone: db.separate_pool(1, ALONE),
+        }
+    }
+
+    /// Whether `append` was committed. If not, it lost a race and none of it was written.
+    pub async fn append(&self, append: &Arc<Append>) -> db::Result<bool> {
+        let has_it = |committed: &[_]| committed.iter().any(|it| Arc::ptr_eq(it, append));
+        match self.shared.submit(Arc::clone(append)).await {
+            Ok(committed) => Ok(has_it(&committed)),
+            // Nothing was written, and another game in the batch may be to blame.
+            Err(db::Error::Failed(_) | db::Error::Refused(_)) => {
+                Ok(has_it(&commit(self.alone.clone(), vec![Arc::clone(append)]).await?))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// Gives the appends that were committed. Of several for one game, only the first can be.
+async fn commit(db: Db, mut batch: Vec<Arc<Append>>) -> db::Result<Vec<Arc<Append>>> {
+    batch.sort_by_key(|append| append.head.id);
+    batch.dedup_by_key(|append| append.head.id);
+    let query = sqlx::query_as(include_str!("append.sql"))
+        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.game)))
+        .bind(Vec::from_iter(batch.iter().map(|append| &append.head)))
+        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.events)))
+        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.listing)))
+        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.members)))
+        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.jobs)));
+    let started = Instant::now();
+    let (won,): (Vec<Uuid>,) = db.first(query).await?.unwrap_or_default();
+    METRICS.commits.observe(started.elapsed().as_secs_f64());
+    batch.retain(|append| won.contains(&append.head.id));
+    Ok(batch)
+}

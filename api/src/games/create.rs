@@ -1,0 +1,161 @@
+//! Creating games and rematches.
+//!
+//! A key, or the game to be rematched, is unique across games, which an append cannot enforce. So
+//! it first reserves an id, and every request that has it then tries to create the game of that id.
+
+use std::sync::Arc;
+
+use fogwood_engine::{Game, GameId, NewGame, PlayerId, Seed};
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::idempotency::KeyDigests;
+use super::{
+    Access, Games, IdempotencyKey, LoadedGame, MOST_RACES, PendingAppend, people, too_many_races,
+};
+use crate::accounts::Quota;
+use crate::error::{Code, Error, Result, uncancelled};
+use crate::random::random;
+
+const OPEN_GAMES: Quota = Quota { most: 100, what: "open games" };
+const UNFINISHED_GAMES: Quota = Quota { most: 1000, what: "unfinished games" };
+
+pub enum Rematch {
+    /// By this request, or by an earlier one with its key.
+    Created(Arc<LoadedGame>),
+    /// Another request created it.
+    Found(Arc<LoadedGame>),
+}
+
+/// What only one game may have.
+#[derive(Clone, Copy)]
+enum Unique {
+    Key(Uuid),
+    RematchOf(GameId),
+}
+
+struct Request {
+    player: PlayerId,
+    digests: Option<KeyDigests>,
+    unique: Option<Unique>,
+    /// The game and its host. A refusal counts only once the key has been checked.
+    proposal: Result<(NewGame, PlayerId)>,
+}
+
+impl Games {
+    /// Creates the game that `body` proposes. A repeat of `key` gives that game as it was created.
+    pub async fn create(
+        self: Arc<Self>,
+        player: PlayerId,
+        key: Option<IdempotencyKey>,
+        body: Value,
+    ) -> Result<Arc<LoadedGame>> {
+        let digests = key.map(|key| key.digests(player, None));
+        let unique = digests.map(|digests| Unique::Key(digests.key));
+        let proposal = NewGame::read(body).map(|new| (new, player)).map_err(Error::from);
+        let request = Request { player, digests, unique, proposal };
+        let (Rematch::Created(game) | Rematch::Found(game)) = self.create_once(request).await?;
+        Ok(game)
+    }
+
+    /// The one rematch of a game. `body` is the result of reading the request's body.
+    pub async fn rematch(
+        self: Arc<Self>,
+        game: GameId,
+        player: PlayerId,
+        key: Option<IdempotencyKey>,
+        body: Result<()>,
+    ) -> Result<Rematch> {
+        let old = self.get(&Access { game, player: Some(player), invite: None }).await?;
+        let (digests, seq) = (key.map(|key| key.digests(player, Some(game))), old.game.seq());
+        // The key belongs to the old game, where another route may have used it.
+        old.keys.first_use(digests).map_err(|error| error.at(seq))?;
+        let proposal =
+            body.and_then(|()| old.game.rematch(player).map_err(|it| Error::from(it).at(seq)));
+        let unique = Some(Unique::RematchOf(game));
+        self.create_once(Request { player, digests, unique, proposal }).await
+    }
+
+    async fn create_once(self: Arc<Self>, request: Request) -> Result<Rematch> {
+        uncancelled(async move {
+            let host = request.proposal.as_ref().map_or(request.player, |&(_, host)| host);
+            let _lock = self.accounts.quotas.lock(host).await?;
+            for _ in 0..MOST_RACES {
+                let reserved = self.reserved_id(request.unique).await?;
+                if let Some(id) = reserved {
+                    match self.load(id).await {
+                        Ok(existing) => return self.answer_with(existing, &request).await,
+                        Err(error) if error.is(Code::NOT_FOUND) => {}
+                        Err(error) => return Err(error),
+                    }
+                }
+                let id = reserved.unwrap_or_else(|| Uuid::now_v7().into());
+                let pending = self.prepare(id, &request).await?;
+                if (reserved.is_some() || self.reserve(request.unique, id).await?)
+                    && let Some(created) = self.commit(pending).await?
+                {
+                    return Ok(Rematch::Created(created));
+                }
+            }
+            Err(too_many_races())
+        })
+        .await
+    }
+
+    async fn answer_with(&self, existing: Arc<LoadedGame>, request: &Request) -> Result<Rematch> {
+        if let Some(first) = existing.keys.first_use(request.digests)? {
+            return self.rewind(existing, first).await.map(Rematch::Created);
+        }
+        request.proposal.as_ref().map_err(Error::clone)?;
+        let (game, player) = (existing.game.id(), Some(request.player));
+        Access { game, player, invite: None }.check(&existing)?;
+        Ok(Rematch::Found(existing))
+    }
+
+    async fn prepare(&self, id: GameId, request: &Request) -> Result<PendingAppend> {
+        let ((new, host), now) = (request.proposal.clone()?, self.clock.now());
+        let (game, events) = Game::create(id, host, new, Seed::from_bytes(random()), now)?;
+        let known = self.accounts.names(people(&game)).await?;
+        if let Some(stranger) = people(&game).find(|player| !known.contains_key(player)) {
+            let detail = format!("`reserved`: there is no player {stranger}");
+            return Err(Code::UNKNOWN_PLAYER.because(detail).about("reserved"));
+        }
+        if self.accounts.quotas.enforced {
+            let (open, unfinished) = self.count_hosted(host).await?;
+            self.accounts.quotas.check(OPEN_GAMES, open as usize)?;
+            self.accounts.quotas.check(UNFINISHED_GAMES, unfinished as usize)?;
+        }
+        let after = LoadedGame::new(game, hex::encode(random::<16>()).into());
+        Ok(PendingAppend { parent: None, after, events, digests: request.digests, now })
+    }
+
+    async fn reserved_id(&self, unique: Option<Unique>) -> Result<Option<GameId>> {
+        let query = match unique {
+            None => return Ok(None),
+            Some(Unique::Key(key)) => {
+                sqlx::query_as("SELECT game_id FROM creation_keys WHERE key_digest = $1").bind(key)
+            }
+            Some(Unique::RematchOf(old)) => {
+                sqlx::query_as("SELECT game_id FROM rematches WHERE rematch_of = $1")
+                    .bind(old.uuid())
+            }
+        };
+        Ok(self.db.first(query).await?.map(|(id,): (Uuid,)| id.into()))
+    }
+
+    /// False if another request has reserved another id first.
+    async fn reserve(&self, unique: Option<Unique>, id: GameId) -> Result<bool> {
+        let (sql, key) = match unique {
+            None => return Ok(true),
+            Some(Unique::Key(key)) => (
+                "INSERT INTO creation_keys VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true",
+                key,
+            ),
+            Some(Unique::RematchOf(old)) => (
+                "INSERT INTO rematches VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true",
+                old.uuid(),
+            ),
+        };
+        Ok(self.db.first::<()>(sqlx::query_as(sql).bind(key).bind(id.uuid())).await?.is_some())
+    }
+}

@@ -1,0 +1,101 @@
+//! Logs that will not fold, and derived rows that disagree with their log.
+
+use std::sync::Arc;
+
+use fogwood_engine::{Game, GameId, Hash, Seq};
+
+use super::append::Append;
+use super::schedule::{self, GAME_SLOT};
+use super::{Damage, Flaw, Games, Head, LoadedGame};
+use crate::db;
+use crate::error::{Code, Error, Result};
+use crate::live::Topic;
+use crate::metrics::METRICS;
+
+pub(super) fn log_damaged(seq: Seq) -> Error {
+    let detail =
+        format!("this game's stored log is damaged from event {seq}; its `audit` says how");
+    Code::LOG_DAMAGED.because(detail).at(seq)
+}
+
+impl Games {
+    /// Folds all that the log holds, without the cache. Also gives the hash of its row at `seq`.
+    pub async fn fold_whole_log(
+        &self,
+        id: GameId,
+        seq: Seq,
+    ) -> Result<(Result<Game, Damage>, Option<Hash>)> {
+        let (secrets, rows) =
+            (self.secrets(id).await?, self.stored_events(id, Seq(0), None).await?);
+        let folded = LoadedGame::from_start(id, &secrets, &rows, |_| {});
+        let hash = rows.iter().find(|row| row.seq == seq).map(|row| row.hash);
+        Ok((folded.map(|loaded| loaded.game), hash))
+    }
+
+    /// What is wrong with a game that has no row, if it has left a log.
+    pub async fn damage_of_missing(&self, id: GameId) -> Result<Damage> {
+        let first = self.stored_events(id, Seq(0), Some(Seq(0))).await?;
+        first.first().map(|_| Flaw::NoSeed.at(Seq(0))).ok_or_else(Error::no_such_game)
+    }
+
+    /// Stops every node from serving the game, until it is found whole again.
+    pub async fn quarantine(&self, id: GameId, damage: Damage) -> Result<()> {
+        tracing::error!(game = %id, %damage, "a stored log is damaged");
+        METRICS.damaged_games.inc();
+        self.cache.forget(id);
+        let query = sqlx::query_as("UPDATE games SET damaged_seq = $2 WHERE id = $1");
+        self.db.run(query.bind(id.uuid()).bind(damage.seq.0 as i32)).await?;
+        self.live.publish(Topic::Game(id), Some(id), None);
+        Ok(())
+    }
+
+    /// Serves a game that was folded from a whole log, and writes all that is derived from it
+    /// again. False if its head has moved on from `stored`.
+    pub async fn rewrite(&self, game: &Game, stored: Head) -> Result<bool> {
+        if stored.damaged.is_some() || stored.hash != game.hash() {
+            let query = sqlx::query_as(
+                "UPDATE games SET hash = $3, damaged_seq = NULL
+                 WHERE id = $1 AND (hash = $2 OR length(hash) <> 32)",
+            );
+            self.db
+                .run(query.bind(game.id().uuid()).bind(stored.hash.0).bind(game.hash().0))
+                .await?;
+        }
+        let mut append = Append::rewriting(game);
+        append.jobs.extend(schedule::job_of(game));
+        Ok(self.appender.append(&Arc::new(append)).await?)
+    }
+
+    /// Whether [`Games::rewrite`] would change anything that matters, unless the game has moved on.
+    pub async fn is_stale(&self, game: &Game) -> Result<bool> {
+        let job = self.jobs.find(game.id().uuid(), GAME_SLOT).await?;
+        let lacks_job = schedule::job_of(game).is_some() && job.is_none();
+        let Append { head, listing, members, .. } = Append::rewriting(game);
+        let query = sqlx::query_as(
+            "SELECT (g.waits, g.asked, g.updated_at) IS DISTINCT FROM (head.waits, head.asked, head.updated_at)
+                 OR (l.game_id, l.title, l.status, l.public, l.summary)::new_listing IS DISTINCT FROM $2
+                 OR ARRAY(SELECT (player_id, ended_at, seat, hosts, invited)::text
+                          FROM members WHERE game_id = g.id ORDER BY 1)
+                 <> ARRAY(SELECT (player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited)::text
+                          FROM unnest($3::new_member[]) ORDER BY 1)
+             FROM (SELECT ($1::new_head).*) head
+             JOIN games g ON (g.id, g.hash) = (head.id, head.hash)
+             LEFT JOIN listings l ON l.game_id = g.id",
+        );
+        let differs = self.db.first(query.bind(head).bind(listing).bind(members)).await?;
+        Ok(differs.is_some_and(|(differs,)| differs || lacks_job))
+    }
+
+    /// If the database refused an append, a row that was added behind the server's back may be in
+    /// its way. Loading that row finds the damage.
+    pub(super) async fn explain_failed_append(&self, id: GameId, error: db::Error) -> Error {
+        self.cache.forget(id);
+        if matches!(error, db::Error::Failed(_))
+            && let Ok((Err(damage), _)) = self.fold_whole_log(id, Seq(0)).await
+            && self.quarantine(id, damage).await.is_ok()
+        {
+            return log_damaged(damage.seq);
+        }
+        error.into()
+    }
+}

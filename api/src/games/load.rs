@@ -1,0 +1,163 @@
+//! Loading a game: as it stands, from the cache and the log, or as it stood at an earlier event.
+
+use std::sync::Arc;
+
+use fogwood_engine::{Event, Game, GameId, Hash, Seq};
+use quick_cache::Weighter;
+
+use super::damage::log_damaged;
+use super::log::Secrets;
+use super::{Flaw, Games, LoadedGame};
+use crate::error::Result;
+
+/// About how much memory the cache may take, and how many games that is.
+const CACHE_BYTES: u64 = 32 << 20;
+const CACHE_GAMES: usize = 3000;
+
+/// Games whose events are all committed. Any of them may have moved on since, on another node.
+pub(super) struct Cache(quick_cache::sync::Cache<GameId, Arc<LoadedGame>, ByBytes>);
+
+#[derive(Clone)]
+struct ByBytes;
+
+impl Weighter<GameId, Arc<LoadedGame>> for ByBytes {
+    fn weight(&self, _: &GameId, loaded: &Arc<LoadedGame>) -> u64 {
+        loaded.bytes() as u64
+    }
+}
+
+impl Cache {
+    pub fn new() -> Self {
+        Self(quick_cache::sync::Cache::with_weighter(CACHE_GAMES, CACHE_BYTES, ByBytes))
+    }
+
+    pub fn get(&self, id: GameId) -> Option<Arc<LoadedGame>> {
+        self.0.get(&id)
+    }
+
+    /// Keeps a game, unless the cache is further on.
+    pub fn keep(&self, loaded: Arc<LoadedGame>) {
+        let game = &loaded.game;
+        if self.0.peek(&game.id()).is_none_or(|kept| kept.game.seq() < game.seq()) {
+            self.0.insert(game.id(), loaded);
+        }
+    }
+
+    pub fn forget(&self, id: GameId) {
+        self.0.remove(&id);
+    }
+}
+
+impl Games {
+    /// The game as it stands, for the server's own use.
+    pub async fn load(&self, id: GameId) -> Result<Arc<LoadedGame>> {
+        self.load_since(id, None).await
+    }
+
+    /// The same, for a follower. If it was woken by this node's commit of event `committed`, the
+    /// cache is new enough, since any later change wakes it again.
+    pub async fn load_since(&self, id: GameId, committed: Option<Seq>) -> Result<Arc<LoadedGame>> {
+        // Read the cache before the head, so that only a restore can put the cache ahead of it.
+        let cached = self.cache.get(id);
+        if let Some((cached, committed)) = cached.as_ref().zip(committed)
+            && cached.game.seq() >= committed
+        {
+            return Ok(Arc::clone(cached));
+        }
+        let head = self.head(id).await?;
+        if let Some(seq) = head.damaged {
+            return Err(log_damaged(seq));
+        }
+        let mut candidates = cached.iter().cloned().chain(self.cache.get(id));
+        match candidates.find(|loaded| loaded.game.hash() == head.hash) {
+            Some(current) => Ok(current),
+            // Boxed, or the future of every idle follower would have room for it.
+            None => Box::pin(self.catch_up(id, cached, head.seq, head.hash)).await,
+        }
+    }
+
+    async fn catch_up(
+        &self,
+        id: GameId,
+        cached: Option<Arc<LoadedGame>>,
+        last: Seq,
+        hash: Hash,
+    ) -> Result<Arc<LoadedGame>> {
+        let mut extended = None;
+        if let Some(mut loaded) = cached.map(Arc::unwrap_or_clone) {
+            let rows = self.stored_events(id, loaded.game.seq().next(), Some(last)).await?;
+            if loaded.extend(&rows, |_| {}).is_ok() && loaded.game.hash() == hash {
+                extended = Some(loaded);
+            } else {
+                // The log is damaged, or the database was restored from a backup.
+                self.cache.forget(id);
+            }
+        }
+        let loaded = match extended {
+            Some(loaded) => loaded,
+            None => self.fold_log(id, &self.secrets(id).await?, last, Some(hash), |_| {}).await?,
+        };
+        self.cache.keep(Arc::new(loaded.trimmed()));
+        Ok(Arc::new(loaded))
+    }
+
+    /// The game just after event `at`, with all its events up to there.
+    pub async fn replay_to(&self, loaded: &Arc<LoadedGame>, at: Seq) -> Result<Arc<LoadedGame>> {
+        if at == loaded.game.seq() && loaded.events_from(Seq(0)).is_some() {
+            return Ok(Arc::clone(loaded));
+        }
+        self.replay(loaded, at, |_| {}).await.map(Arc::new)
+    }
+
+    /// Folds the stored log again up to `last`, showing `each` the game after every event.
+    pub async fn replay(
+        &self,
+        loaded: &LoadedGame,
+        last: Seq,
+        each: impl FnMut(&Game),
+    ) -> Result<LoadedGame> {
+        let game = &loaded.game;
+        let secrets = Secrets { seed: *game.seed(), invite: loaded.invite.to_string() };
+        let hash = (last == game.seq()).then(|| game.hash());
+        Box::pin(self.fold_log(game.id(), &secrets, last, hash, each)).await
+    }
+
+    /// Up to `limit` of the game's events, from `first`.
+    pub async fn events(
+        &self,
+        loaded: &Arc<LoadedGame>,
+        first: Seq,
+        limit: u32,
+    ) -> Result<Vec<Arc<Event>>> {
+        let take = |loaded: &LoadedGame| {
+            Some(loaded.events_from(first)?.take(limit as usize).cloned().collect())
+        };
+        if let Some(events) = take(loaded) {
+            return Ok(events);
+        }
+        let last = loaded.game.seq().min(Seq(first.0.saturating_add(limit - 1)));
+        Ok(take(&self.replay(loaded, last, |_| {}).await?).unwrap_or_default())
+    }
+
+    /// Folds the log up to event `last`, which must have `hash` if that is known.
+    async fn fold_log(
+        &self,
+        id: GameId,
+        secrets: &Secrets,
+        last: Seq,
+        hash: Option<Hash>,
+        each: impl FnMut(&Game),
+    ) -> Result<LoadedGame> {
+        let rows = self.stored_events(id, Seq(0), Some(last)).await?;
+        let damage = match LoadedGame::from_start(id, secrets, &rows, each) {
+            Ok(loaded) if loaded.game.seq() < last => Flaw::Missing.at(loaded.game.seq().next()),
+            Ok(loaded) if hash.is_some_and(|it| it != loaded.game.hash()) => {
+                Flaw::WrongHead.at(last)
+            }
+            Ok(loaded) => return Ok(loaded),
+            Err(damage) => damage,
+        };
+        self.quarantine(id, damage).await?;
+        Err(log_damaged(damage.seq))
+    }
+}

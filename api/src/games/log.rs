@@ -1,0 +1,139 @@
+//! Reading stored games. Nothing here is `Serialize` or `Debug`: it is all secret.
+
+use chrono::{DateTime, Utc};
+use fogwood_engine::{GameId, Hash, Seed, Seq, Timestamp};
+use uuid::Uuid;
+
+use super::Games;
+use super::idempotency::KeyDigests;
+use crate::db::{Db, Lookup};
+use crate::error::{Error, Result};
+use crate::live::{Topic, Version};
+use crate::metrics::METRICS;
+
+/// Where a stored log ends, as its game's row says.
+#[derive(Clone, Copy)]
+pub struct Head {
+    pub seq: Seq,
+    pub hash: Hash,
+    /// The first bad event, if one has been found.
+    pub damaged: Option<Seq>,
+}
+
+/// What is stored beside a game's log.
+pub(super) struct Secrets {
+    pub seed: Seed,
+    pub invite: String,
+}
+
+/// A row of the log, not yet checked.
+pub(super) struct StoredEvent {
+    pub seq: Seq,
+    pub at: Timestamp,
+    pub hash: Hash,
+    pub entry: String,
+    pub digests: Option<KeyDigests>,
+}
+
+fn seq(stored: i32) -> Seq {
+    Seq(stored.max(0) as u32)
+}
+
+/// Bytes of the wrong length become a hash that matches nothing, and fail the fold's checks.
+fn hash(stored: &[u8]) -> Hash {
+    Hash(stored.try_into().unwrap_or_default())
+}
+
+pub(super) fn read_heads(db: Db) -> Lookup<GameId, Head> {
+    Lookup::spawn(move |games: Vec<GameId>| {
+        let (db, ids) = (db.clone(), Vec::from_iter(games.into_iter().map(GameId::uuid)));
+        async move {
+            let query =
+                sqlx::query_as("SELECT id, seq, hash, damaged_seq FROM games WHERE id = ANY ($1)");
+            let rows: Vec<(Uuid, i32, Vec<u8>, Option<i32>)> = db.all(query.bind(ids)).await?;
+            let heads = rows.into_iter().map(|(id, last, bytes, damaged)| {
+                (id.into(), Head { seq: seq(last), hash: hash(&bytes), damaged: damaged.map(seq) })
+            });
+            Ok(heads.collect())
+        }
+    })
+}
+
+impl Games {
+    pub async fn head(&self, id: GameId) -> Result<Head> {
+        let found = self.heads.get(&[id]).await?.pop();
+        found.map(|(_, head)| head).ok_or_else(Error::no_such_game)
+    }
+
+    /// Checks that the database answers.
+    pub async fn ping(&self) -> Result<()> {
+        Ok(self.heads.get(&[]).await.map(drop)?)
+    }
+
+    pub(super) async fn secrets(&self, id: GameId) -> Result<Secrets> {
+        let query = sqlx::query_as("SELECT seed, invite FROM games WHERE id = $1").bind(id.uuid());
+        let (seed, invite): (Vec<u8>, _) =
+            self.db.first(query).await?.ok_or_else(Error::no_such_game)?;
+        Ok(Secrets { seed: Seed::from_bytes(hash(&seed).0), invite })
+    }
+
+    /// The game's events from `first` to `last`, or to the end.
+    pub(super) async fn stored_events(
+        &self,
+        id: GameId,
+        first: Seq,
+        last: Option<Seq>,
+    ) -> Result<Vec<StoredEvent>> {
+        type Row = (i32, DateTime<Utc>, Vec<u8>, String, Option<Uuid>, Option<Uuid>);
+        METRICS.log_reads.inc();
+        // An impossible time is clamped, so that it fails its event's hash and not the whole read.
+        let query = sqlx::query_as(
+            "SELECT seq, least(greatest(at, '1970-01-01Z'), '9999-01-01Z'), hash, entry::text,
+                 key_digest, request_digest
+             FROM events WHERE game_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq",
+        );
+        let last = last.map_or(i64::MAX, |seq| seq.0.into());
+        // Rows with a negative `seq` are read too, so that the fold reports them.
+        let first = if first == Seq(0) { i64::MIN } else { first.0.into() };
+        let rows: Vec<Row> = self.db.all(query.bind(id.uuid()).bind(first).bind(last)).await?;
+        let event = |(number, at, bytes, entry, key, request): Row| StoredEvent {
+            seq: seq(number),
+            at: at.into(),
+            hash: hash(&bytes),
+            entry,
+            digests: key.zip(request).map(|(key, request)| KeyDigests { key, request }),
+        };
+        Ok(rows.into_iter().map(event).collect())
+    }
+
+    /// For [`Live::poll`](crate::live::Live::poll): the heads of the followed games.
+    pub async fn versions(&self, games: Vec<GameId>) -> Result<Vec<Version>> {
+        let version = |(id, head): (GameId, Head)| Version {
+            topic: Topic::Game(id),
+            game: Some(id),
+            value: head.damaged.map_or(head.seq.0.into(), |_| -1),
+        };
+        Ok(self.heads.get(&games).await?.into_iter().map(version).collect())
+    }
+
+    /// About how many games there are, for a progress bar.
+    pub async fn count(&self) -> Result<u64> {
+        let query = sqlx::query_as(
+            "SELECT CASE WHEN reltuples > 1e6 THEN reltuples::bigint ELSE (SELECT count(*) FROM games) END
+             FROM pg_class WHERE oid = 'games'::regclass",
+        );
+        Ok(self.db.first(query).await?.map_or(0, |(count,): (i64,)| count as u64))
+    }
+
+    /// A page of the ids of all games that have a row or a log, rising.
+    pub async fn ids(&self, after: Option<GameId>) -> Result<Vec<GameId>> {
+        let query = sqlx::query_as(
+            "(SELECT id FROM games WHERE id > $1 ORDER BY 1 LIMIT 1000)
+             UNION (SELECT game_id FROM events WHERE game_id > $1 AND seq = 0 ORDER BY 1 LIMIT 1000)
+             ORDER BY 1 LIMIT 1000",
+        );
+        let rows: Vec<(Uuid,)> =
+            self.db.all(query.bind(after.map_or(Uuid::nil(), GameId::uuid))).await?;
+        Ok(rows.into_iter().map(|(id,)| id.into()).collect())
+    }
+}

@@ -1,0 +1,81 @@
+//! A game's log and its fold: loading, deciding, appending, and what time and the bots add. It owns
+//! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse` and `downtime`,
+//! and imports `accounts`, `jobs`, `live` and `db`.
+
+mod access;
+mod append;
+mod bots;
+mod clock;
+mod create;
+mod damage;
+mod fold;
+mod idempotency;
+mod listing;
+mod load;
+mod log;
+mod schedule;
+mod write;
+
+use std::sync::Arc;
+
+use fogwood_engine::{Game, GameId};
+use futures_util::future::BoxFuture;
+
+pub use access::{Access, viewer};
+pub use clock::Clock;
+pub use create::Rematch;
+pub use fold::{Damage, Flaw, LoadedGame};
+pub use idempotency::IdempotencyKey;
+pub use listing::{Listing, Roster, Waiting, people};
+pub use log::Head;
+pub use write::{MOST_RACES, PendingAppend, too_many_races};
+
+use self::append::Appender;
+use self::load::Cache;
+use crate::accounts::Accounts;
+use crate::db::{Db, Lookup};
+use crate::error::Result;
+use crate::jobs::{Jobs, NewJob};
+use crate::live::Live;
+
+/// Gives the jobs that other features want written with an append. It is shown the game before the
+/// append, unless that creates it, and the game after.
+pub type FollowUps = Box<
+    dyn for<'a> Fn(Option<&'a Game>, &'a Game) -> BoxFuture<'a, Result<Vec<NewJob>>> + Send + Sync,
+>;
+
+pub struct Games {
+    pub clock: Arc<Clock>,
+    db: Db,
+    heads: Lookup<GameId, Head>,
+    cache: Cache,
+    appender: Appender,
+    accounts: Arc<Accounts>,
+    jobs: Arc<Jobs>,
+    live: Arc<Live>,
+    follow_ups: FollowUps,
+}
+
+impl Games {
+    /// `lookups` is the pool for reads by key.
+    pub fn new(
+        db: Db,
+        lookups: &Db,
+        accounts: Arc<Accounts>,
+        jobs: Arc<Jobs>,
+        live: Arc<Live>,
+        follow_ups: FollowUps,
+    ) -> Self {
+        Self {
+            clock: Arc::new(Clock::new(&db)),
+            heads: log::read_heads(lookups.clone()),
+            cache: Cache::new(),
+            appender: Appender::new(&db),
+            db,
+            accounts,
+            jobs,
+            live,
+            follow_ups,
+        }
+    }
+}

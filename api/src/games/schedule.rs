@@ -1,0 +1,120 @@
+//! A game's own job: what the server must next do in it unasked. That is a bot's move, a timeout,
+//! or the expiry of an open game.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fogwood_engine::{Game, GameId, Status, Timestamp};
+use uuid::Uuid;
+
+use super::{Games, LoadedGame, Waiting, bots};
+use crate::error::{Code, Result};
+use crate::jobs::{NewJob, Next, Worker};
+
+pub(super) const GAME_SLOT: Uuid = Uuid::nil();
+
+const CLOCK: Worker = Worker {
+    kind: "clock",
+    at_once: 64,
+    for_one_owner: 8,
+    lease: Duration::from_secs(5),
+    poll: Duration::from_millis(250),
+};
+const EXPIRY: Worker = Worker { kind: "expiry", poll: Duration::from_secs(1), ..CLOCK };
+
+/// It follows from the log alone, so `rebuild` can write it again. Its owner is the game's host.
+pub(super) fn job_of(game: &Game) -> Option<NewJob> {
+    let waits = || game.places().filter_map(|(_, place)| place.wait);
+    let (kind, due_at, ready) = match bots::kind_of_job(game) {
+        Some(kind) => (kind, game.updated_at(), true),
+        None if game.status() == Status::Open => (EXPIRY.kind, game.updated_at(), false),
+        None => {
+            let (clock, since) = (game.settings().clock?, waits().map(|wait| wait.since).min()?);
+            (CLOCK.kind, since.plus(clock.millis()), false)
+        }
+    };
+    Some(NewJob {
+        subject: game.id().uuid(),
+        slot: GAME_SLOT,
+        kind: kind.to_owned(),
+        owner: game.created().host.uuid(),
+        payload: String::new(),
+        due_at: due_at.into(),
+        ready,
+    })
+}
+
+impl Games {
+    /// Runs the games' own jobs on this node. An open game expires when it has been `idle` so long.
+    pub fn start_workers(self: &Arc<Self>, idle: Duration) -> anyhow::Result<()> {
+        let idle = idle.as_millis() as i64;
+        let (games, clock) = (Arc::clone(self), Arc::clone(&self.clock));
+        self.jobs.spawn(
+            CLOCK,
+            move || clock.last_pulse(),
+            move |job| Arc::clone(&games).time_out(job.subject.into()),
+        );
+        // These jobs are due at their game's last event, so their worker's time runs `idle` behind.
+        let (games, clock) = (Arc::clone(self), Arc::clone(&self.clock));
+        self.jobs.spawn(
+            EXPIRY,
+            move || clock.now().plus(-idle),
+            move |job| Arc::clone(&games).expire(job.subject.into(), idle),
+        );
+        self.start_bots()
+    }
+
+    /// The game of a job. A damaged game gets its job back when it is found whole again.
+    pub async fn load_for_job(&self, id: GameId) -> Result<Option<Arc<LoadedGame>>> {
+        match self.load(id).await {
+            Err(error) if error.is(Code::LOG_DAMAGED) || error.is(Code::NOT_FOUND) => Ok(None),
+            loaded => loaded.map(Some),
+        }
+    }
+
+    /// Commits a job's events, which replaces the job. So does any append that wins the race, if it
+    /// changes what is due. Otherwise the job runs again at `retry`.
+    pub(super) async fn commit_job(
+        &self,
+        pending: super::PendingAppend,
+        retry: Timestamp,
+    ) -> Result<Next> {
+        self.commit(pending).await.map(|_| Next::RunAt(retry))
+    }
+
+    async fn time_out(self: Arc<Self>, id: GameId) -> Result<Next> {
+        // Downtime is known only up to the last pulse, so no later time may judge a deadline.
+        let now = self.clock.last_pulse();
+        let Some(loaded) = self.load_for_job(id).await? else { return Ok(Next::Done) };
+        let Some(clock) = loaded.game.settings().clock else { return Ok(Next::Done) };
+        let people = Waiting::all(&loaded.game).into_iter().filter(|waiting| !waiting.bot);
+        let mut waits: Vec<_> =
+            people.map(|it| (self.clock.deadline(clock, it.wait, now), it)).collect();
+        // The order decides who loses, when several forfeit at once.
+        waits.sort_by_key(|&(deadline, _)| deadline);
+        match waits.first() {
+            None => return Ok(Next::Done),
+            Some(&(deadline, _)) if deadline > now => return Ok(Next::RunAt(deadline)),
+            Some(_) => {}
+        }
+        let mut pending = self.begin(loaded);
+        for (deadline, Waiting { seat, wait, .. }) in waits {
+            if deadline <= now && !pending.game().status().is_over() {
+                let credited = deadline.millis() - wait.since.millis() - clock.millis();
+                pending.record(pending.game().time_out(seat, credited.unsigned_abs())?)?;
+            }
+        }
+        self.commit_job(pending, now).await
+    }
+
+    async fn expire(self: Arc<Self>, id: GameId, idle: i64) -> Result<Next> {
+        let loaded = self.load_for_job(id).await?.filter(|it| it.game.status() == Status::Open);
+        let Some(loaded) = loaded else { return Ok(Next::Done) };
+        let (last_event, mut pending) = (loaded.game.updated_at(), self.begin(loaded));
+        if pending.now < last_event.plus(idle) {
+            return Ok(Next::RunAt(last_event));
+        }
+        pending.record(pending.game().expire()?)?;
+        self.commit_job(pending, last_event).await
+    }
+}

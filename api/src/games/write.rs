@@ -1,0 +1,168 @@
+//! The one way that a game changes: load it, decide, append, and publish.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fogwood_engine::{Entry, Event, Game, GameId, PlayerId, Seq, Timestamp};
+
+use super::append::Append;
+use super::idempotency::KeyDigests;
+use super::{Access, Games, IdempotencyKey, LoadedGame, people, schedule};
+use crate::error::{Code, Error, Result, uncancelled};
+use crate::live::Topic;
+use crate::metrics::METRICS;
+
+/// Each lost race is another request's success, so this many in a row means a flood.
+pub const MOST_RACES: u32 = 32;
+/// How much longer a request pauses each time that it finds its game's row locked.
+const LOCKED_PAUSE: Duration = Duration::from_millis(2);
+/// Bounds the log of a game that people keep joining and leaving.
+const MOST_LOBBY_EVENTS: Seq = Seq(1000);
+
+/// Events that have been decided but not committed. Nobody is told of them.
+pub struct PendingAppend {
+    /// The game that they were decided on, unless they create it.
+    pub(super) parent: Option<Arc<LoadedGame>>,
+    /// The game after them.
+    pub(super) after: LoadedGame,
+    pub(super) events: Vec<Event>,
+    /// Of the request's `Idempotency-Key`.
+    pub(super) digests: Option<KeyDigests>,
+    pub(super) now: Timestamp,
+}
+
+impl PendingAppend {
+    pub fn game(&self) -> &Game {
+        &self.after.game
+    }
+
+    /// Has the engine accept or refuse `entry`.
+    pub fn record(&mut self, entry: Entry) -> Result<()> {
+        if matches!(entry, Entry::Joined(_)) && self.game().seq() >= MOST_LOBBY_EVENTS {
+            let detail = "seats have changed hands too often in this game";
+            return Err(Code::LOBBY_EXHAUSTED.because(detail));
+        }
+        self.events.extend(self.after.game.record(self.now, entry)?);
+        Ok(())
+    }
+}
+
+enum Decision {
+    Append(Box<PendingAppend>),
+    /// The key was used before, by the request that ended with this event.
+    Repeat(Seq),
+}
+
+impl Games {
+    /// Appends what `decide` records for `player`, and gives the game just after it. A repeat of
+    /// `key` appends nothing, and gives the game as it was then.
+    pub async fn write(
+        self: Arc<Self>,
+        game: GameId,
+        (player, invite): (PlayerId, Option<String>),
+        key: Option<IdempotencyKey>,
+        decide: impl Fn(&mut PendingAppend) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<Arc<LoadedGame>> {
+        let access = Access { game, player: Some(player), invite };
+        let digests = key.map(|key| key.digests(player, Some(game)));
+        uncancelled(async move {
+            // The first try skips reading the head, since the append checks it anyway. Only an
+            // append does, so a refusal or a repeat has to be decided again below.
+            if let Some(cached) = self.cache.get(game)
+                && let Ok(Decision::Append(pending)) =
+                    self.decide(cached, &access, digests, &decide)
+                && let Some(written) = self.commit(*pending).await?
+            {
+                return Ok(written);
+            }
+            let mut tried = None;
+            for races in 0..MOST_RACES {
+                let loaded = self.load_for(&access, None).await?;
+                if tried.replace(loaded.game.hash()) == Some(loaded.game.hash()) {
+                    tokio::time::sleep(LOCKED_PAUSE * races).await;
+                }
+                match self.decide(Arc::clone(&loaded), &access, digests, &decide)? {
+                    Decision::Repeat(first) => return self.rewind(loaded, first).await,
+                    Decision::Append(pending) => {
+                        if let Some(written) = self.commit(*pending).await? {
+                            return Ok(written);
+                        }
+                    }
+                }
+            }
+            Err(too_many_races())
+        })
+        .await
+    }
+
+    fn decide(
+        &self,
+        loaded: Arc<LoadedGame>,
+        access: &Access,
+        digests: Option<KeyDigests>,
+        decide: impl Fn(&mut PendingAppend) -> Result<()>,
+    ) -> Result<Decision> {
+        // Check the key first: a retried move is illegal now because it already succeeded.
+        let first_use = loaded.keys.first_use(digests);
+        if let Some(first) = first_use.map_err(|error| access.add_seq(&loaded, error))? {
+            return Ok(Decision::Repeat(first));
+        }
+        access.check(&loaded)?;
+        let seq = loaded.game.seq();
+        let mut pending = PendingAppend { digests, ..self.begin(loaded) };
+        decide(&mut pending).map_err(|error| error.at(seq))?;
+        Ok(Decision::Append(pending.into()))
+    }
+
+    /// The game as the request that ended with event `seq` left it.
+    pub(super) async fn rewind(
+        &self,
+        loaded: Arc<LoadedGame>,
+        seq: Seq,
+    ) -> Result<Arc<LoadedGame>> {
+        if seq == loaded.game.seq() { Ok(loaded) } else { self.replay_to(&loaded, seq).await }
+    }
+
+    /// Starts deciding, on a copy of the game.
+    pub fn begin(&self, parent: Arc<LoadedGame>) -> PendingAppend {
+        let (after, now) = (parent.trimmed(), self.clock.now());
+        PendingAppend { parent: Some(parent), after, events: Vec::new(), digests: None, now }
+    }
+
+    /// Appends and publishes. `None` means that nothing was written, because the game has moved on
+    /// or its row is locked.
+    pub async fn commit(&self, pending: PendingAppend) -> Result<Option<Arc<LoadedGame>>> {
+        let (before, game) = (pending.parent.as_ref().map(|it| &it.game), pending.game());
+        let (id, last) = (game.id(), game.seq());
+        let mut append = Append::of(&pending);
+        append.set_job(before.and_then(schedule::job_of), schedule::job_of(game));
+        append.jobs.extend((self.follow_ups)(before, game).await?);
+        let append = Arc::new(append);
+        match self.appender.append(&append).await {
+            Ok(true) => {}
+            Ok(false) => {
+                METRICS.lost_races.inc();
+                return Ok(None);
+            }
+            Err(error) => return Err(Box::pin(self.explain_failed_append(id, error)).await),
+        }
+
+        let PendingAppend { mut after, events, digests, .. } = pending;
+        METRICS.events.inc_by(events.len() as u64);
+        for event in events {
+            let digests = digests.filter(|_| event.seq == last);
+            after.push(event, digests);
+        }
+        let written = Arc::new(after);
+        self.cache.keep(Arc::clone(&written));
+        for topic in people(&written.game).map(Topic::Player).chain([Topic::Game(id)]) {
+            self.live.publish(topic, Some(id), Some(last));
+        }
+        append.jobs.iter().for_each(|job| self.jobs.announce(job));
+        Ok(Some(written))
+    }
+}
+
+pub fn too_many_races() -> Error {
+    Code::OVERLOADED.because("the game is locked, or other requests kept changing it first")
+}

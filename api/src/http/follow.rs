@@ -1,0 +1,201 @@
+//! Waiting for a change: long polls, and server-sent events.
+//!
+//! A stream reads only when its client has taken what was sent, so nothing piles up for a slow
+//! reader, and an idle one holds neither a game nor a database connection.
+
+use std::convert::Infallible;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpRequest, HttpResponse};
+use fogwood_engine::Seq;
+use futures_util::{StreamExt, stream};
+use serde::Serialize;
+use tokio::time::Instant;
+use utoipa::ToSchema;
+
+use super::extract::feature;
+use super::limits::{FollowerPlace, Limits};
+use crate::accounts::{Accounts, Principal};
+use crate::error::{Code, Error, Result};
+use crate::games::{Access, Games, LoadedGame};
+use crate::live::{Changes, Live, Subscription, Topic};
+
+const HEARTBEAT: Duration = Duration::from_secs(10);
+/// How soon a stream tries again while the database is away.
+const RETRY: Duration = Duration::from_millis(500);
+
+/// The last message of a stream.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum StreamClosing {
+    /// The stream is over. The message is named `end`, and has no `id`.
+    End { reason: EndReason },
+}
+
+/// Why a stream ended. Only after `restarting` is there any use in connecting again.
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EndReason {
+    GameOver,
+    Restarting,
+    TokenRevoked,
+    NoLongerVisible,
+    LogDamaged,
+}
+
+/// Messages to send.
+#[derive(Default)]
+pub(super) struct Frames {
+    text: Vec<u8>,
+    ended: bool,
+}
+
+impl Frames {
+    pub fn push(&mut self, id: Option<Seq>, data: &impl Serialize) -> Result<()> {
+        if let Some(id) = id {
+            writeln!(self.text, "id: {id}").map_err(Error::internal)?;
+        }
+        self.text.extend_from_slice(b"data: ");
+        serde_json::to_writer(&mut self.text, data).map_err(Error::internal)?;
+        self.text.extend_from_slice(b"\n\n");
+        Ok(())
+    }
+
+    pub fn end(&mut self, reason: EndReason) {
+        self.text.extend_from_slice(b"event: end\n");
+        let _ = self.push(None, &StreamClosing::End { reason });
+        self.ended = true;
+    }
+}
+
+/// Where a stream's messages come from.
+pub(super) trait Source: 'static {
+    /// Adds whatever is new, and removes each of the `changes` once it has dealt with it.
+    async fn read(&mut self, changes: &mut Changes, frames: &mut Frames) -> Result<()>;
+}
+
+/// A client that waits for something to change, or for its token to be revoked.
+pub(super) struct Follower {
+    subscription: Subscription,
+    accounts: Data<Accounts>,
+    principal: Option<Principal>,
+    _place: FollowerPlace,
+}
+
+impl Follower {
+    /// Make this first, and read what it follows second.
+    pub fn new(request: &HttpRequest, principal: Option<Principal>, topic: Topic) -> Result<Self> {
+        let _place = feature::<Limits>(request).follower(request, principal.map(|it| it.player))?;
+        let topics = principal.map(|it| Topic::Token(it.token_id)).into_iter().chain([topic]);
+        let subscription = feature::<Live>(request).subscribe(topics.collect());
+        Ok(Self { subscription, accounts: Data::clone(feature(request)), principal, _place })
+    }
+
+    /// Call this between reading and answering, so that a revoked token is told nothing newer.
+    async fn check_token(&self) -> Result<()> {
+        match self.principal {
+            Some(_) if self.subscription.token_revoked() => Err(Error::bad_token()),
+            Some(principal) => self.accounts.authenticate(principal.token).await.map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// Answers with `frames`, and then with whatever `source` has to say.
+    pub fn stream(self, source: impl Source, frames: Frames) -> HttpResponse {
+        let stream = Stream { follower: self, source, frames, changes: Changes::new() };
+        let body = stream::unfold(Some(stream), |stream| async move {
+            let mut stream = stream?;
+            let Frames { text, ended } = stream.next().await;
+            Some((Bytes::from(text), (!ended).then_some(stream)))
+        });
+        // The first bytes push the head through proxies, and tell a browser how soon to reconnect.
+        let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
+        HttpResponse::Ok()
+            .content_type("text/event-stream")
+            .insert_header(("cache-control", "no-store, no-transform"))
+            .insert_header(("x-accel-buffering", "no"))
+            .streaming(opening.chain(body).map(Ok::<_, Infallible>))
+    }
+}
+
+/// The game as soon as it is `ready` or over, or else as it stands after `wait`.
+pub(super) async fn long_poll(
+    request: &HttpRequest,
+    principal: Option<Principal>,
+    (games, access): (&Games, &Access),
+    wait: Duration,
+    ready: impl Fn(&LoadedGame) -> Result<bool>,
+) -> Result<Arc<LoadedGame>> {
+    let deadline = Instant::now() + wait;
+    let is_done = |loaded: &LoadedGame| {
+        let ready = ready(loaded).map_err(|error| error.at(loaded.game.seq()))?;
+        Ok::<_, Error>(ready || loaded.game.status().is_over() || Instant::now() >= deadline)
+    };
+    let loaded = games.get(access).await?;
+    if is_done(&loaded)? {
+        return Ok(loaded);
+    }
+    drop(loaded);
+    let follower = Follower::new(request, principal, Topic::Game(access.game))?;
+    loop {
+        let loaded = games.get(access).await?;
+        follower.check_token().await?;
+        if is_done(&loaded)? || follower.subscription.is_stopping() {
+            return Ok(loaded);
+        }
+        drop(loaded);
+        follower.subscription.wait(deadline).await;
+    }
+}
+
+struct Stream<S> {
+    follower: Follower,
+    source: S,
+    /// Read, but not yet sent.
+    frames: Frames,
+    /// Not yet read.
+    changes: Changes,
+}
+
+impl<S: Source> Stream<S> {
+    async fn next(&mut self) -> Frames {
+        let heartbeat = Instant::now() + HEARTBEAT;
+        loop {
+            let until = match Box::pin(self.read()).await {
+                Ok(()) if self.frames.text.is_empty() => heartbeat,
+                Ok(()) => return std::mem::take(&mut self.frames),
+                Err(error) if error.is(Code::UNAUTHORIZED) => return end(EndReason::TokenRevoked),
+                Err(error) if error.is(Code::NOT_FOUND) => return end(EndReason::NoLongerVisible),
+                Err(error) if error.is(Code::LOG_DAMAGED) => return end(EndReason::LogDamaged),
+                Err(_) => Instant::now() + RETRY,
+            };
+            self.follower.subscription.wait(until).await;
+            if self.follower.subscription.is_stopping() {
+                return end(EndReason::Restarting);
+            }
+            if Instant::now() >= heartbeat {
+                return Frames { text: b": heartbeat\n\n".into(), ended: false };
+            }
+        }
+    }
+
+    async fn read(&mut self) -> Result<()> {
+        if self.frames.text.is_empty() {
+            self.follower.subscription.take_changes(&mut self.changes);
+            self.source.read(&mut self.changes, &mut self.frames).await?;
+        }
+        if self.frames.text.is_empty() && !self.follower.subscription.token_revoked() {
+            return Ok(());
+        }
+        self.follower.check_token().await
+    }
+}
+
+fn end(reason: EndReason) -> Frames {
+    let mut frames = Frames::default();
+    frames.end(reason);
+    frames
+}

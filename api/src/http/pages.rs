@@ -1,0 +1,88 @@
+//! The pages that are built into the binary: the browser client, the rules and the API explorer.
+
+use actix_web::http::header::{self, HeaderValue};
+use actix_web::web::{self, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse};
+use include_dir::{Dir, File, include_dir};
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use super::etag::tagged;
+use super::openapi;
+use crate::error::{Error, Result};
+
+static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/api/web");
+static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs/rules");
+
+const HTML: &str = "text/html; charset=utf-8";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+    connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+pub(super) fn configure(config: &mut ServiceConfig) {
+    // Without a validator, the explorer asks nothing of any other host.
+    let explorer = Config::from("/openapi.json").validator_url("none").deep_linking(true);
+    config
+        .route("/", web::get().to(async |request: HttpRequest| file(&request, "index.html")))
+        .route(
+            "/assets/{path:.*}",
+            web::get().to(async |request: HttpRequest| {
+                file(&request, request.match_info().query("path"))
+            }),
+        )
+        .route("/rules/{page}", web::get().to(rules))
+        .route(
+            "/openapi.json",
+            web::get().to(async |request: HttpRequest| {
+                tagged(&request, "application/json", openapi::text())
+            }),
+        )
+        .service(web::redirect("/docs", "/docs/"))
+        .service(SwaggerUi::new("/docs/{_:.*}").config(explorer));
+}
+
+fn with_policy(mut response: HttpResponse) -> HttpResponse {
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    response
+}
+
+fn file(request: &HttpRequest, path: &str) -> Result<HttpResponse> {
+    let content_type = match path.rsplit('.').next() {
+        Some("html") => HTML,
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => return Err(Error::no_such_page()),
+    };
+    let file = CLIENT.get_file(path).ok_or_else(Error::no_such_page)?;
+    Ok(with_policy(tagged(request, content_type, file.contents())))
+}
+
+/// A page of `docs/rules`, so that players read the very rules that the manual has.
+async fn rules(request: HttpRequest) -> Result<HttpResponse> {
+    let name = format!("{}.md", request.match_info().query("page"));
+    let markdown =
+        RULES.get_file(name).and_then(File::contents_utf8).ok_or_else(Error::no_such_page)?;
+    let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
+    let mut page = format!(
+        "<!doctype html>\n<html lang=\"en-GB\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"/assets/art/icon.svg\">\n\
+         <link rel=\"stylesheet\" href=\"/assets/css/rules.css\">\n<main class=\"rules\">\n"
+    );
+    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).map(|mut event| {
+        match &mut event {
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                *dest_url = dest_url.replace(".md", "").into()
+            }
+            // An alignment would be written as an inline style, which the policy forbids.
+            Event::Start(Tag::Table(alignments)) => alignments.clear(),
+            _ => {}
+        }
+        event
+    });
+    pulldown_cmark::html::push_html(&mut page, events);
+    page.push_str("</main>\n</html>\n");
+    Ok(with_policy(tagged(&request, HTML, page)))
+}

@@ -1,0 +1,70 @@
+//! A file for each resource. Its handlers parse the request, call a feature, and answer.
+
+mod actions;
+mod events;
+mod games;
+mod inbox;
+mod lifecycle;
+mod operations;
+mod players;
+mod record;
+mod replay;
+mod titles;
+mod webhooks;
+
+use utoipa_actix_web::service_config::ServiceConfig;
+
+macro_rules! operations {
+    ($($operation:path,)*) => {
+        /// Feeds both the router and the OpenAPI document.
+        pub(super) fn configure(config: &mut ServiceConfig) {
+            config$(.service($operation))*;
+        }
+
+        #[cfg(test)]
+        pub(super) const OPERATIONS: &[&dyn utoipa_actix_web::OpenApiFactory] = &[$(&$operation),*];
+    };
+}
+
+// The router tries them in order, so the busiest come first.
+operations! {
+    actions::act,
+    actions::list_actions,
+    games::get_game,
+    events::list_events,
+    events::stream_game,
+    replay::replay,
+    replay::list_scores,
+    games::create_game,
+    games::list_games,
+    lifecycle::join,
+    lifecycle::leave,
+    lifecycle::add_bots,
+    lifecycle::start,
+    lifecycle::abort,
+    lifecycle::resign,
+    lifecycle::rematch,
+    inbox::list_my_games,
+    inbox::stream_my_games,
+    record::audit,
+    record::export,
+    record::get_receipt,
+    record::get_luck,
+    record::list_keys,
+    players::register,
+    players::get_me,
+    players::rename_me,
+    players::list_tokens,
+    players::add_token,
+    players::revoke_token,
+    webhooks::add_webhook,
+    webhooks::list_webhooks,
+    webhooks::remove_webhook,
+    webhooks::test_webhook,
+    webhooks::list_deliveries,
+    titles::list_titles,
+    titles::get_title,
+    operations::get_health,
+    operations::get_readiness,
+    operations::get_metrics,
+}

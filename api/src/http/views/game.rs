@@ -1,0 +1,144 @@
+//! Games as they are served.
+
+use fogwood_engine::{
+    Game, GameId, Hash, PlayerId, Seat, SeatResult, Seq, Settings, State, Status, Timestamp,
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::error::{Code, Result};
+use crate::games::{LoadedGame, Roster, Waiting, viewer};
+use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, seating};
+
+/// A game, as the caller may see it.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Game)]
+pub struct GameView {
+    id: GameId,
+    status: Status,
+    /// The head of the log.
+    seq: Seq,
+    /// The hash of the event at `seq`.
+    hash: Hash,
+    #[serde(flatten)]
+    settings: Settings,
+    rules_version: u16,
+    /// The SHA-256 of the seed.
+    commitment: Hash,
+    /// Whether the creator chose the seed, and so can foresee the game.
+    seeded: bool,
+    #[schema(required)]
+    rematch_of: Option<GameId>,
+    host: PlayerId,
+    created_at: Timestamp,
+    updated_at: Timestamp,
+    /// The seats that are taken, rising.
+    players: Vec<SeatedPlayer>,
+    invited: Vec<Invitee>,
+    /// The caller's seat.
+    #[schema(required)]
+    you: Option<Seat>,
+    /// The caller's latest action. The events after it are what they have missed.
+    #[schema(required)]
+    last_action_seq: Option<Seq>,
+    /// The seats with a decision to make, rising.
+    waiting_on: Vec<Seat>,
+    /// One for each seat that is waited on, if there is a clock.
+    deadlines: Vec<Deadline>,
+    /// `null` until the game starts.
+    #[schema(required)]
+    state: Option<State>,
+    /// Lets others see and join a private game. Only for the host and the players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    invite: Option<String>,
+    /// One of the title's `endings`, or `resignation`. Only once the game has finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    ending: Option<&'static str>,
+    /// By seat. Only once the game has finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    results: Option<Vec<SeatResult>>,
+    /// Only once the game is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    seed: Option<Hash>,
+}
+
+impl GameView {
+    /// The game as it stands now.
+    pub async fn current(
+        lobby: &Lobby,
+        loaded: &LoadedGame,
+        player: Option<PlayerId>,
+    ) -> Result<Self> {
+        Self::new(lobby, loaded, player, None).await
+    }
+
+    /// The game just after a write, which is the same whenever that write is repeated.
+    pub async fn written(lobby: &Lobby, loaded: &LoadedGame, player: PlayerId) -> Result<Self> {
+        let view = Self::new(lobby, loaded, Some(player), Some(loaded.game.updated_at())).await;
+        // Any other error would tell the caller that nothing was stored.
+        view.map_err(|_| Code::UNAVAILABLE.because("the database is not answering"))
+    }
+
+    async fn new(
+        lobby: &Lobby,
+        loaded: &LoadedGame,
+        player: Option<PlayerId>,
+        as_of: Option<Timestamp>,
+    ) -> Result<Self> {
+        let game = &loaded.game;
+        let (created, roster) = (game.created(), Roster::of(game));
+        let (players, invited) = seating(&roster, &lobby.names_in(game).await?);
+        let you = player.and_then(|player| game.seat_of(player));
+        let mut settings = game.settings().clone();
+        settings.reserved.retain(|reserved| {
+            roster.find(reserved.player).is_some_and(|held| held.seat == reserved.seat)
+        });
+        let own_place = game.places().find(|&(seat, _)| Some(seat) == you);
+        let insider = you.is_some() || player == Some(created.host);
+        Ok(Self {
+            id: created.id,
+            status: game.status(),
+            seq: game.seq(),
+            hash: game.hash(),
+            rules_version: created.rules_version,
+            commitment: created.commitment,
+            seeded: created.seeded,
+            rematch_of: created.rematch_of,
+            host: created.host,
+            created_at: game.created_at(),
+            updated_at: game.updated_at(),
+            players,
+            invited,
+            you,
+            last_action_seq: own_place.and_then(|(_, place)| place.last_action),
+            waiting_on: game.waiting_on().iter().collect(),
+            deadlines: lobby.deadlines(settings.clock, &Waiting::all(game), as_of),
+            settings,
+            state: game.state(viewer(game, player)),
+            invite: insider.then(|| loaded.invite.to_string()),
+            ending: game.ending(),
+            results: game.results().map(<[_]>::to_vec),
+            seed: game.status().is_over().then(|| game.seed().reveal()),
+        })
+    }
+}
+
+/// What to call each seat in narration.
+pub async fn seat_names(lobby: &Lobby, game: &Game) -> Result<fogwood_engine::Names> {
+    let (players, _) = seating(&Roster::of(game), &lobby.names_in(game).await?);
+    let name = |seat| players.iter().find(|it| it.seat == seat).map(|it| it.name.clone());
+    Ok(fogwood_engine::Names::new(name))
+}
+
+/// Some games.
+#[derive(Serialize, ToSchema)]
+pub struct GameList {
+    pub games: Vec<GameSummary>,
+    /// The `cursor` of the next page. `null` on the last.
+    #[schema(required, value_type = Option<String>)]
+    pub next_cursor: Option<GameId>,
+}

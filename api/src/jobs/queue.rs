@@ -1,0 +1,121 @@
+//! The queue's statements. None costs more as the backlog grows.
+
+use chrono::{DateTime, Utc};
+use fogwood_engine::Timestamp;
+use uuid::Uuid;
+
+use super::{Job, Jobs, NewJob};
+use crate::db::Result;
+
+impl Jobs {
+    /// Stores a job that follows from no event. One that does is written by its append.
+    pub async fn add(&self, job: NewJob) -> Result<()> {
+        let query = sqlx::query_as(
+            "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
+             SELECT ($1::new_job).*
+             ON CONFLICT (subject, slot) DO UPDATE
+             SET (kind, owner, payload, due_at, ready, claim, failures)
+                 = (excluded.kind, excluded.owner, excluded.payload, excluded.due_at, excluded.ready, NULL, 0)",
+        );
+        self.db.run(query.bind(&job)).await?;
+        self.announce(&job);
+        Ok(())
+    }
+
+    /// The payloads of an owner's latest `most` jobs of one kind.
+    pub async fn pending(&self, kind: &str, owner: Uuid, most: i64) -> Result<Vec<String>> {
+        let query = sqlx::query_as(
+            "SELECT payload FROM jobs
+             WHERE kind = $1 AND ready IN (true, false) AND owner = $2 AND due_at IS NOT NULL
+             ORDER BY due_at DESC LIMIT $3",
+        );
+        let rows = self.db.all(query.bind(kind).bind(owner).bind(most)).await?;
+        Ok(rows.into_iter().map(|(payload,)| payload).collect())
+    }
+
+    /// The kind of the job in a slot, and when it is due, unless there is none or it is set aside.
+    pub async fn find(&self, subject: Uuid, slot: Uuid) -> Result<Option<(String, Timestamp)>> {
+        let query = sqlx::query_as(
+            "SELECT kind, due_at FROM jobs WHERE subject = $1 AND slot = $2 AND isfinite(due_at)",
+        );
+        let row: Option<(_, DateTime<Utc>)> = self.db.first(query.bind(subject).bind(slot)).await?;
+        Ok(row.map(|(kind, due_at)| (kind, due_at.into())))
+    }
+
+    /// Makes the jobs that are due at `now` ready. Gives about how many are ready, up to a bound,
+    /// and how many have been set aside.
+    pub(super) async fn promote(&self, kind: &str, now: Timestamp) -> Result<(i64, i64)> {
+        let query = sqlx::query_as(
+            "WITH due AS (
+                 SELECT subject, slot FROM jobs WHERE kind = $1 AND NOT ready AND due_at <= $2
+                 ORDER BY due_at LIMIT 5000 FOR UPDATE SKIP LOCKED
+             ),
+             promoted AS (
+                 UPDATE jobs SET ready = true, claim = NULL FROM due
+                 WHERE (jobs.subject, jobs.slot) = (due.subject, due.slot) RETURNING true
+             )
+             SELECT (SELECT count(*) FROM promoted)
+                     + (SELECT count(*) FROM (SELECT FROM jobs WHERE kind = $1 AND ready LIMIT 10000) it),
+                 (SELECT count(*) FROM jobs WHERE kind = $1 AND NOT ready AND due_at IS NULL)",
+        );
+        Ok(self.db.first(query.bind(kind).bind(DateTime::from(now))).await?.unwrap_or_default())
+    }
+
+    /// Claims the oldest ready job of each of the next `most` owners after `last`, but for those
+    /// who are `busy`. The jobs come due again at `until`.
+    pub(super) async fn claim(
+        &self,
+        kind: &str,
+        (last, busy): (Option<Uuid>, Vec<Uuid>),
+        most: usize,
+        until: Timestamp,
+    ) -> Result<Vec<Job>> {
+        // `owners` steps through the index from one owner to the next, past all their other jobs.
+        let query = sqlx::query_as(
+            "WITH RECURSIVE owners (owner) AS (
+                 (SELECT owner FROM jobs WHERE kind = $1 AND ready AND owner >= $2 ORDER BY owner LIMIT 1)
+                 UNION ALL
+                 SELECT (SELECT owner FROM jobs WHERE kind = $1 AND ready AND owner > owners.owner
+                         ORDER BY owner LIMIT 1)
+                 FROM owners WHERE owner IS NOT NULL
+             ),
+             chosen AS (
+                 SELECT oldest.*
+                 FROM (SELECT owner FROM owners WHERE owner <> ALL ($3) AND owner IS NOT NULL LIMIT $4) turn,
+                     LATERAL (
+                         SELECT subject, slot FROM jobs WHERE kind = $1 AND ready AND owner = turn.owner
+                         ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED
+                     ) oldest
+             )
+             UPDATE jobs SET ready = false, claim = gen_random_uuid(), due_at = $5 FROM chosen
+             WHERE (jobs.subject, jobs.slot) = (chosen.subject, chosen.slot)
+             RETURNING jobs.*",
+        );
+        let first = Uuid::from_u128(last.map_or(0, |last| last.as_u128().wrapping_add(1)));
+        let query = query.bind(kind).bind(first).bind(busy).bind(most as i64);
+        self.db.all(query.bind(DateTime::from(until))).await
+    }
+
+    /// Deletes a job, unless it has been replaced or claimed again.
+    pub(super) async fn finish(&self, job: &Job) -> Result<()> {
+        let query =
+            sqlx::query_as("DELETE FROM jobs WHERE subject = $1 AND slot = $2 AND claim = $3");
+        self.db.run(query.bind(job.subject).bind(job.slot).bind(job.claim)).await
+    }
+
+    /// Gives a job back, to run at `due_at` or else never. A `cause` counts as a failure.
+    pub(super) async fn release(
+        &self,
+        job: &Job,
+        due_at: Option<Timestamp>,
+        cause: Option<&str>,
+    ) -> Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE jobs
+             SET claim = NULL, due_at = $4, cause = $5, failures = failures + ($5 IS NOT NULL)::int
+             WHERE subject = $1 AND slot = $2 AND claim = $3",
+        );
+        let query = query.bind(job.subject).bind(job.slot).bind(job.claim);
+        self.db.run(query.bind(due_at.map(DateTime::from)).bind(cause)).await
+    }
+}

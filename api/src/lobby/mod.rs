@@ -1,0 +1,58 @@
+//! Finding games: the lobby, the archive and the inbox. It reads the listings that `games` writes,
+//! and imports `games` and `accounts`.
+
+mod feed;
+mod inbox;
+mod search;
+mod summary;
+
+use std::sync::Arc;
+
+use fogwood_engine::{Game, GameId, PlayerId, Seq, Status, Timestamp};
+
+pub use feed::{Feed, PlayerMessage};
+pub use search::Filter;
+pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer, seating};
+
+use crate::accounts::Accounts;
+use crate::db::Db;
+use crate::games::{Games, Listing, Waiting};
+
+pub struct Lobby {
+    db: Db,
+    accounts: Arc<Accounts>,
+    games: Arc<Games>,
+}
+
+impl Lobby {
+    pub fn new(db: Db, accounts: Arc<Accounts>, games: Arc<Games>) -> Self {
+        Self { db, accounts, games }
+    }
+}
+
+/// A listing, with its game's head.
+struct Listed {
+    id: GameId,
+    listing: Listing,
+    seq: Seq,
+    updated_at: Timestamp,
+    waits: Vec<Waiting>,
+}
+
+impl Listed {
+    fn of(game: &Game) -> Self {
+        let (listing, waits) = (Listing::of(game), Waiting::all(game));
+        Self { id: game.id(), listing, seq: game.seq(), updated_at: game.updated_at(), waits }
+    }
+
+    /// The wait that is `player`'s own to end.
+    fn wait_on(&self, player: PlayerId) -> Option<&Waiting> {
+        let seat = self.listing.roster.find(player)?.seat;
+        self.waits.iter().find(|waiting| waiting.seat == seat && !waiting.bot)
+    }
+
+    fn invites(&self, player: PlayerId) -> bool {
+        self.listing.status == Status::Open
+            && self.listing.roster.find(player).is_some_and(|occupant| occupant.invited)
+    }
+}

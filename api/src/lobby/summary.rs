@@ -1,0 +1,164 @@
+//! Games in brief, as lists, the player's stream and webhooks show them.
+
+use fogwood_engine::{
+    Bot, Clock, Game, GameId, Options, PlayerId, Ruleset, Seat, SeatResult, Seq, Status, Timestamp,
+    TitleId, Visibility,
+};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::{Listed, Lobby};
+use crate::accounts::Names;
+use crate::error::Result;
+use crate::games::{self, Roster, Waiting};
+
+/// Whoever has taken a seat.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct SeatedPlayer {
+    pub seat: Seat,
+    /// `null` for a bot.
+    #[schema(required)]
+    pub id: Option<PlayerId>,
+    /// A label that its player can change. It is not unique.
+    pub name: String,
+    /// `null` for a person.
+    #[schema(required)]
+    pub bot: Option<Bot>,
+    /// The seat has resigned, and a bot plays on for it.
+    pub resigned: bool,
+}
+
+/// A player who has yet to take the seat that is reserved for them.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Invitee {
+    pub seat: Seat,
+    pub id: PlayerId,
+    pub name: String,
+}
+
+/// When a seat runs out of time.
+#[derive(Clone, Copy, Serialize, ToSchema)]
+pub struct Deadline {
+    pub seat: Seat,
+    /// By the database's clock. Downtime puts it off.
+    pub at: Timestamp,
+}
+
+/// A game in a list.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct GameSummary {
+    pub id: GameId,
+    pub title: TitleId,
+    pub ruleset: Ruleset,
+    #[schema(value_type = Options)]
+    pub options: Box<RawValue>,
+    pub seats: u8,
+    pub visibility: Visibility,
+    /// Absent if there is no time limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub clock: Option<Clock>,
+    /// Whether the creator chose the seed, and so can foresee the game.
+    pub seeded: bool,
+    #[schema(required)]
+    pub rematch_of: Option<GameId>,
+    pub host: PlayerId,
+    pub status: Status,
+    pub seq: Seq,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    /// The seats that are taken, rising.
+    pub players: Vec<SeatedPlayer>,
+    pub invited: Vec<Invitee>,
+    /// The caller's seat.
+    #[schema(required)]
+    pub you: Option<Seat>,
+    pub waiting_on: Vec<Seat>,
+    /// One for each seat that is waited on, if there is a clock.
+    pub deadlines: Vec<Deadline>,
+    /// Only once the game has finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<SeatResult>>, nullable = false)]
+    pub results: Option<Box<RawValue>>,
+}
+
+/// Those who have taken their seats, and those who are invited to.
+pub fn seating(roster: &Roster, names: &Names) -> (Vec<SeatedPlayer>, Vec<Invitee>) {
+    let (mut players, mut invited) = (Vec::new(), Vec::new());
+    for occupant in &roster.0 {
+        let (seat, bot, resigned) = (occupant.seat, occupant.bot, occupant.resigned);
+        let name = occupant.player.and_then(|id| names.get(&id).cloned());
+        let name = name.or_else(|| bot.map(|bot| format!("{bot} bot {seat}"))).unwrap_or_default();
+        match occupant.player {
+            Some(id) if occupant.invited => invited.push(Invitee { seat, id, name }),
+            id => players.push(SeatedPlayer { seat, id, name, bot, resigned }),
+        }
+    }
+    (players, invited)
+}
+
+impl Lobby {
+    /// The deadline of each wait, counting the downtime that had ended by `as_of`, or else by now.
+    pub fn deadlines(
+        &self,
+        clock: Option<Clock>,
+        waits: &[Waiting],
+        as_of: Option<Timestamp>,
+    ) -> Vec<Deadline> {
+        let Some(clock) = clock else { return Vec::new() };
+        let as_of = as_of.unwrap_or_else(|| self.games.clock.now());
+        let deadline = |waiting: &Waiting| Deadline {
+            seat: waiting.seat,
+            at: self.games.clock.deadline(clock, waiting.wait, as_of),
+        };
+        waits.iter().map(deadline).collect()
+    }
+
+    pub async fn names_in(&self, game: &Game) -> Result<Names> {
+        self.accounts.names(games::people(game)).await
+    }
+
+    pub async fn summary_of(&self, game: &Game, viewer: PlayerId) -> Result<GameSummary> {
+        Ok(self.summarise(Listed::of(game), Some(viewer), &self.names_in(game).await?))
+    }
+
+    pub(super) async fn summaries(
+        &self,
+        games: Vec<Listed>,
+        viewer: Option<PlayerId>,
+    ) -> Result<Vec<GameSummary>> {
+        let occupants = games.iter().flat_map(|listed| &listed.listing.roster.0);
+        let players = std::collections::BTreeSet::from_iter(occupants.filter_map(|it| it.player));
+        let names = self.accounts.names(players).await?;
+        Ok(games.into_iter().map(|listed| self.summarise(listed, viewer, &names)).collect())
+    }
+
+    fn summarise(&self, listed: Listed, viewer: Option<PlayerId>, names: &Names) -> GameSummary {
+        let Listed { id, listing, seq, updated_at, waits } = listed;
+        let (players, invited) = seating(&listing.roster, names);
+        let own = viewer.and_then(|viewer| listing.roster.find(viewer));
+        GameSummary {
+            id,
+            title: listing.title,
+            ruleset: listing.ruleset,
+            options: listing.options,
+            seats: listing.seats,
+            visibility: listing.visibility,
+            clock: listing.clock,
+            seeded: listing.seeded,
+            rematch_of: listing.rematch_of,
+            host: listing.host,
+            status: listing.status,
+            seq,
+            created_at: listing.created_at,
+            updated_at,
+            players,
+            invited,
+            you: own.filter(|occupant| !occupant.invited).map(|occupant| occupant.seat),
+            waiting_on: waits.iter().map(|waiting| waiting.seat).collect(),
+            deadlines: self.deadlines(listing.clock, &waits, None),
+            results: listing.results,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Puts the features together, for the server and for the operator's commands.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::accounts::Accounts;
+use crate::db::Db;
+use crate::games::Games;
+use crate::jobs::Jobs;
+use crate::live::{Live, Topic};
+use crate::lobby::Lobby;
+use crate::notices;
+use crate::notices::webhook::{Sender, Webhooks};
+
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub enforce_quotas: bool,
+    pub allow_private_webhooks: bool,
+}
+
+#[derive(Clone)]
+pub struct Node {
+    pub db: Db,
+    pub live: Arc<Live>,
+    pub accounts: Arc<Accounts>,
+    pub games: Arc<Games>,
+    pub lobby: Arc<Lobby>,
+    pub webhooks: Arc<Webhooks>,
+}
+
+impl Node {
+    pub fn new(db: Db, settings: Settings) -> Self {
+        // Nearly every request reads by key, and must not queue behind lists and logs to do so.
+        let lookups = db.separate_pool(2, "");
+        let (live, jobs) = (Arc::<Live>::default(), Arc::new(Jobs::new(&db)));
+        let accounts =
+            Arc::new(Accounts::new(db.clone(), &lookups, live.clone(), settings.enforce_quotas));
+        let webhooks = Arc::new(Webhooks::new(
+            db.clone(),
+            lookups.clone(),
+            accounts.clone(),
+            jobs.clone(),
+            settings.allow_private_webhooks,
+        ));
+        let follow_ups = notices::follow_ups(webhooks.clone());
+        let games = Arc::new(Games::new(
+            db.clone(),
+            &lookups,
+            accounts.clone(),
+            jobs,
+            live.clone(),
+            follow_ups,
+        ));
+        let lobby = Arc::new(Lobby::new(db.clone(), accounts.clone(), games.clone()));
+        Self { db, live, accounts, games, lobby, webhooks }
+    }
+
+    /// Starts what a server does unasked. None of it leaves work half done, so it needs no stopping.
+    pub async fn start(&self, public_url: &str, open_games_last: Duration) -> anyhow::Result<()> {
+        self.games.clock.pulse().await?;
+        self.games.start_workers(open_games_last)?;
+        Sender::start(self.webhooks.clone(), self.games.clone(), self.lobby.clone(), public_url)?;
+        let Self { db, live, accounts, games, lobby, .. } = self.clone();
+        tokio::spawn(async move {
+            tokio::join!(
+                games.clock.keep_time(|| live.is_stopping()),
+                live.exchange_hints(&db),
+                live.poll(Topic::game, |ids, _| games.versions(ids)),
+                live.poll(Topic::player, |ids, window| lobby.versions(ids, window)),
+                live.poll(Topic::token, |ids, _| accounts.revoked(ids)),
+            )
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! A delivery is a job until it is done. Its row in `deliveries` records how its attempts went.
+
+use std::cmp::Reverse;
+
+use chrono::{DateTime, Utc};
+use fogwood_engine::{PlayerId, Timestamp};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::Webhooks;
+use crate::db::{self, Db};
+use crate::error::Result;
+use crate::jobs::NewJob;
+use crate::notices::{Notice, NoticeKind};
+
+pub(super) const DELIVERY: &str = "delivery";
+pub(super) const REMINDER: &str = "reminder";
+const MOST_LISTED: usize = 100;
+
+/// One notice to one webhook: the payload of a job.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Delivery {
+    pub id: Uuid,
+    pub webhook: Uuid,
+    #[serde(flatten)]
+    pub notice: Notice,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct DeliveryRow {
+    pub id: Uuid,
+    #[sqlx(try_from = "String")]
+    pub kind: NoticeKind,
+    pub game_id: Option<Uuid>,
+    pub created_at: DateTime<Utc>,
+    pub next_attempt_at: Option<DateTime<Utc>>,
+    pub attempts: i32,
+    pub delivered: bool,
+    pub last_status: Option<i16>,
+    pub last_error: Option<String>,
+}
+
+impl TryFrom<String> for NoticeKind {
+    type Error = db::Error;
+
+    fn try_from(name: String) -> db::Result<Self> {
+        db::named(name)
+    }
+}
+
+impl Delivery {
+    /// Webhooks take turns, so that one that is slow delays no other.
+    pub fn job(&self, kind: &str, slot: Uuid) -> NewJob {
+        NewJob {
+            subject: self.notice.event.map_or(self.notice.player.uuid(), |(game, _)| game.uuid()),
+            slot,
+            kind: kind.to_owned(),
+            owner: self.webhook,
+            payload: db::json_text(self),
+            due_at: self.notice.created_at.into(),
+            ready: kind == DELIVERY,
+        }
+    }
+
+    /// Counts `attempts` more, and gives how many there have been.
+    pub async fn count(&self, db: &Db, attempts: i32) -> db::Result<i32> {
+        let query = sqlx::query_as(
+            "WITH pruned AS (
+                 DELETE FROM deliveries WHERE webhook_id = $2 AND id <> $1
+                     AND created_at < now() - interval '7 days' AND next_attempt_at IS NULL
+             )
+             INSERT INTO deliveries (id, webhook_id, kind, game_id, created_at, next_attempt_at, attempts)
+             VALUES ($1, $2, $3, $4, $5, now(), $6)
+             ON CONFLICT (id) DO UPDATE SET attempts = deliveries.attempts + excluded.attempts
+             RETURNING attempts",
+        );
+        let Notice { kind, event, created_at, .. } = self.notice;
+        let query = query.bind(self.id).bind(self.webhook).bind(db::name_of(kind));
+        let query = query.bind(event.map(|(game, _)| game.uuid())).bind(DateTime::from(created_at));
+        Ok(db.first(query.bind(attempts)).await?.map_or(0, |(attempts,)| attempts))
+    }
+
+    /// Notes how an attempt went. It succeeded unless it has an `error`.
+    pub async fn note(
+        &self,
+        db: &Db,
+        status: Option<u16>,
+        error: Option<&str>,
+        retry_at: Option<Timestamp>,
+    ) -> db::Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE deliveries
+             SET last_status = $2, last_error = $3, delivered = $3 IS NULL, next_attempt_at = $4
+             WHERE id = $1 AND NOT delivered",
+        );
+        let query = query.bind(self.id).bind(status.map(|status| status as i16)).bind(error);
+        db.run(query.bind(retry_at.map(DateTime::from))).await
+    }
+
+    /// Drops the record of a delivery that has nothing left to say.
+    pub async fn withdraw(&self, db: &Db) -> db::Result<()> {
+        db.run(sqlx::query_as("DELETE FROM deliveries WHERE id = $1").bind(self.id)).await
+    }
+}
+
+impl Webhooks {
+    /// A job for each notice to each of its player's webhooks. A game's next reminder to a webhook
+    /// takes the slot of the last.
+    pub(in crate::notices) async fn jobs_for(&self, notices: &[Notice]) -> Result<Vec<NewJob>> {
+        let mut jobs = Vec::new();
+        for &notice in notices {
+            for webhook in self.ids.get([notice.player]).await?.into_iter().flat_map(|(_, ids)| ids)
+            {
+                let delivery = Delivery { id: Uuid::new_v4(), webhook, notice };
+                jobs.push(match notice.kind {
+                    NoticeKind::TimeRunningOut => delivery.job(REMINDER, webhook),
+                    _ => delivery.job(DELIVERY, delivery.id),
+                });
+            }
+        }
+        Ok(jobs)
+    }
+
+    /// Queues a test, in place of any that is still pending, and gives its id.
+    pub async fn test(&self, player: PlayerId, webhook: Uuid) -> Result<Uuid> {
+        let query = sqlx::query_as(
+            "WITH superseded AS (
+                 UPDATE deliveries SET next_attempt_at = NULL WHERE webhook_id = $1 AND kind = 'test'
+             )
+             SELECT now()",
+        );
+        let (now,): (DateTime<Utc>,) =
+            self.db.first(query.bind(webhook)).await?.unwrap_or_default();
+        let notice = Notice { player, kind: NoticeKind::Test, event: None, created_at: now.into() };
+        let delivery = Delivery { id: Uuid::new_v4(), webhook, notice };
+        self.jobs.add(delivery.job(DELIVERY, webhook)).await?;
+        delivery.count(&self.db, 0).await?;
+        Ok(delivery.id)
+    }
+
+    /// The webhook's latest deliveries, newest first.
+    pub async fn deliveries(&self, webhook: Uuid) -> Result<Vec<DeliveryRow>> {
+        // Jobs are read first, since a delivery gets its row before it loses its job.
+        let queued = self.jobs.pending(DELIVERY, webhook, MOST_LISTED as i64).await?;
+        let query = sqlx::query_as(
+            "SELECT * FROM deliveries WHERE webhook_id = $1 ORDER BY created_at DESC LIMIT $2",
+        );
+        let mut rows: Vec<DeliveryRow> =
+            self.db.all(query.bind(webhook).bind(MOST_LISTED as i64)).await?;
+        for Delivery { id, notice, .. } in queued.iter().flat_map(|it| serde_json::from_str(it)) {
+            if rows.iter().all(|row| row.id != id) {
+                rows.push(DeliveryRow {
+                    id,
+                    kind: notice.kind,
+                    game_id: notice.event.map(|(game, _)| game.uuid()),
+                    created_at: notice.created_at.into(),
+                    next_attempt_at: Some(notice.created_at.into()),
+                    attempts: 0,
+                    delivered: false,
+                    last_status: None,
+                    last_error: None,
+                });
+            }
+        }
+        rows.sort_by_key(|row| Reverse(row.created_at));
+        rows.truncate(MOST_LISTED);
+        Ok(rows)
+    }
+}

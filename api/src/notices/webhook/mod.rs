@@ -1,0 +1,130 @@
+//! Webhooks: a player's list of them, and the deliveries that are queued for each.
+
+mod deliveries;
+mod guard;
+mod message;
+mod sender;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use fogwood_engine::PlayerId;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+pub use message::WebhookPayload;
+pub use sender::Sender;
+
+use crate::accounts::{Accounts, Quota};
+use crate::db::lease::{self, LeaseCache};
+use crate::db::{self, Db, Lookup};
+use crate::error::{Code, Result, uncancelled};
+use crate::jobs::Jobs;
+use crate::random::random;
+
+const QUOTA: Quota = Quota { most: 10, what: "webhooks" };
+
+/// What a webhook is sent: a typed payload, or a readable line for a chat channel.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = WebhookFormat)]
+pub enum Format {
+    #[default]
+    Json,
+    Slack,
+    Discord,
+}
+
+impl TryFrom<String> for Format {
+    type Error = db::Error;
+
+    fn try_from(name: String) -> db::Result<Self> {
+        db::named(name)
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Webhook {
+    pub id: Uuid,
+    pub url: String,
+    #[sqlx(try_from = "String")]
+    pub format: Format,
+    pub created_at: DateTime<Utc>,
+    secret: Vec<u8>,
+}
+
+pub struct Webhooks {
+    db: Db,
+    accounts: Arc<Accounts>,
+    jobs: Arc<Jobs>,
+    /// Each player's webhooks, so that a move reads none.
+    ids: LeaseCache<PlayerId, Vec<Uuid>>,
+    allow_private: bool,
+}
+
+impl Webhooks {
+    /// `lookups` is the pool for reads by key.
+    pub fn new(
+        db: Db,
+        lookups: Db,
+        accounts: Arc<Accounts>,
+        jobs: Arc<Jobs>,
+        allow_private: bool,
+    ) -> Self {
+        let ids = Lookup::spawn(move |players| read_ids(lookups.clone(), players));
+        Self { db, accounts, jobs, ids: LeaseCache::new(ids), allow_private }
+    }
+
+    /// Gives the new webhook's id and secret, once every node queues notices for it.
+    pub async fn add(
+        self: Arc<Self>,
+        player: PlayerId,
+        url: String,
+        format: Format,
+    ) -> Result<(Uuid, String)> {
+        guard::check_url(&url, self.allow_private).map_err(|fault| {
+            Code::INVALID_WEBHOOK_URL.because(format!("`url` {fault}")).about("url")
+        })?;
+        let (id, secret) = (Uuid::new_v4(), random::<32>());
+        uncancelled(async move {
+            let _lock = self.accounts.quotas.lock(player).await?;
+            self.accounts.quotas.check(QUOTA, self.list(player).await?.len())?;
+            let query = sqlx::query_as(
+                "INSERT INTO webhooks (id, player_id, url, format, secret) VALUES ($1, $2, $3, $4, $5)",
+            );
+            let query = query.bind(id).bind(player.uuid()).bind(url);
+            Ok(self.db.run(query.bind(db::name_of(format)).bind(secret)).await?)
+        })
+        .await?;
+        lease::wait_out().await;
+        Ok((id, message::shown_secret(&secret)))
+    }
+
+    /// Oldest first.
+    pub async fn list(&self, player: PlayerId) -> Result<Vec<Webhook>> {
+        let query =
+            sqlx::query_as("SELECT * FROM webhooks WHERE player_id = $1 ORDER BY created_at");
+        Ok(self.db.all(query.bind(player.uuid())).await?)
+    }
+
+    /// Its jobs are dropped as they come due.
+    pub async fn remove(&self, id: Uuid) -> Result<()> {
+        let query = sqlx::query_as(
+            "WITH gone AS (DELETE FROM webhooks WHERE id = $1)
+             DELETE FROM deliveries WHERE webhook_id = $1",
+        );
+        Ok(self.db.run(query.bind(id)).await?)
+    }
+}
+
+async fn read_ids(db: Db, players: Vec<PlayerId>) -> db::Result<HashMap<PlayerId, Vec<Uuid>>> {
+    let query = sqlx::query_as(
+        "SELECT player, ARRAY(SELECT id FROM webhooks WHERE player_id = player)
+         FROM unnest($1::uuid[]) player",
+    );
+    let players = Vec::from_iter(players.into_iter().map(PlayerId::uuid));
+    let rows: Vec<(Uuid, Vec<Uuid>)> = db.all(query.bind(players)).await?;
+    Ok(rows.into_iter().map(|(player, ids)| (player.into(), ids)).collect())
+}

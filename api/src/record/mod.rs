@@ -1,0 +1,9 @@
+//! What lets anyone check a game: audits, exports, and the keys that sign them. It owns
+//! `signing_keys`, and imports `games` and `accounts`.
+
+pub mod audit;
+mod export;
+mod keys;
+
+pub use export::export;
+pub use keys::Keys;

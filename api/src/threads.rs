@@ -1,0 +1,46 @@
+//! Threads for work that needs the CPU, so that it never runs where requests are served.
+
+use std::num::NonZero;
+
+use tokio::sync::oneshot;
+
+use crate::error::{Error, Result};
+
+/// How many threads can run at once, given the process's affinity and any CPU quota.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// A thread for each core.
+pub struct ThreadPool(rayon::ThreadPool);
+
+impl ThreadPool {
+    /// The higher the `niceness`, the more its threads yield to others.
+    pub fn new(name: &'static str, niceness: i32) -> anyhow::Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(cores())
+            .thread_name(move |i| format!("{name}-{i}"))
+            .panic_handler(move |_| tracing::error!(pool = name, "a thread panicked"))
+            .start_handler(move |_| {
+                // Elsewhere this would lower the whole process, rather than the thread.
+                if cfg!(target_os = "linux") {
+                    let _ = rustix::process::nice(niceness);
+                }
+            });
+        Ok(Self(pool.build()?))
+    }
+
+    /// Runs `work` in its turn, unless the caller has stopped waiting by then.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        self.0.spawn_fifo(move || {
+            if !reply.is_closed() {
+                let _ = reply.send(work());
+            }
+        });
+        answer.await.map_err(Error::internal)
+    }
+}
