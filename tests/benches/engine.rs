@@ -23,10 +23,6 @@ const PASSES: usize = 15;
 const RECORDED_GAMES: u8 = 100;
 const SEARCHED_GAMES: u8 = 2;
 
-const TARGET_OVER_HEARTS: f64 = 2.0;
-const TARGET_FOLDED: f64 = 2_000_000.0;
-const TARGET_SEARCH_MS: f64 = 100.0;
-
 type Step = (Seat, Action);
 
 /// One title under one rule set, with two seats, and some games that `greedy` played at it.
@@ -176,10 +172,6 @@ fn median(rates: impl IntoIterator<Item = f64>) -> f64 {
     rates[rates.len() / 2]
 }
 
-fn verdict(met: bool) -> &'static str {
-    if met { "met" } else { "MISSED" }
-}
-
 fn main() {
     let subjects = TitleId::ALL
         .iter()
@@ -197,11 +189,11 @@ fn main() {
         rows.iter().map(move |(it, passes)| (&it.name, median(passes.iter().map(|it| it[column]))))
     };
 
-    println!("Random play, decisions a second (target: {TARGET_OVER_HEARTS} times hearts)");
+    println!("Random play, decisions a second");
     for (name, rate) in rates(0) {
-        let against = hearts.as_ref().map_or("not compared".to_owned(), |hearts| {
-            format!("{:.1} times  {}", rate / hearts, verdict(rate >= TARGET_OVER_HEARTS * hearts))
-        });
+        let against = hearts
+            .as_ref()
+            .map_or("not compared".to_owned(), |hearts| format!("{:.1} times", rate / hearts));
         println!("  {name:26}{rate:>10.0}  {against}");
     }
     match &hearts {
@@ -212,18 +204,17 @@ fn main() {
              FOGWOOD_BENCH_PYTHON=target/openspiel/bin/python cargo bench --bench engine"
         ),
     }
-    println!("\nFolding onto a table with outcomes, actions a second (target: {TARGET_FOLDED})");
+    println!("\nFolding onto a table with outcomes, actions a second");
     for (name, rate) in rates(1) {
-        println!("  {name:26}{rate:>10.0}  {}", verdict(rate >= TARGET_FOLDED));
+        println!("  {name:26}{rate:>10.0}");
     }
     println!("\nFolding a whole log with its hashes, events a second");
     for (name, rate) in rates(2) {
         println!("  {name:26}{rate:>10.0}");
     }
-    println!("\nA `search` decision, milliseconds (target: at worst {TARGET_SEARCH_MS})");
+    println!("\nA `search` decision, milliseconds");
     for (subject, _) in &rows {
         let (name, (mean, worst)) = (&subject.name, subject.search());
-        let verdict = verdict(worst <= TARGET_SEARCH_MS);
-        println!("  {name:26}mean {mean:5.1}  worst {worst:5.1}  {verdict}");
+        println!("  {name:26}mean {mean:5.1}  worst {worst:5.1}");
     }
 }

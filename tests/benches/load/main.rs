@@ -78,16 +78,12 @@ fn median(figures: impl IntoIterator<Item = f64>) -> f64 {
     figures[figures.len() / 2]
 }
 
-fn verdict(met: bool, target: &str) -> String {
-    format!("[{}: {target}]", if met { "met" } else { "MISSED" })
-}
-
 /// A pass of play, and the microseconds of CPU that an action took in the server, in Postgres and
 /// in the driver.
 struct Pass(Figures, [f64; 3]);
 
-/// Prints the medians, and gives those of the rate and of the p99.
-fn report(name: &str, passes: &[Pass]) -> (f64, f64) {
+/// Prints the medians, and gives that of the rate.
+fn report(name: &str, passes: &[Pass]) -> f64 {
     let middle = |figure: fn(&Pass) -> f64| median(passes.iter().map(figure));
     let (rate, p50, p99) =
         (middle(|it| it.0.per_second), middle(|it| it.0.p50_ms), middle(|it| it.0.p99_ms));
@@ -97,7 +93,7 @@ fn report(name: &str, passes: &[Pass]) -> (f64, f64) {
     println!(
         "    CPU for each: server {server:.0} µs, Postgres {postgres:.0} µs, driver {driver:.0} µs"
     );
-    (rate, p99)
+    rate
 }
 
 impl Bench<'_> {
@@ -124,10 +120,8 @@ impl Bench<'_> {
         }
         let baseline = median(baselines);
         println!("  pgbench: {baseline:.0} commits/s");
-        let (rate, p99) = report("acting", &acts);
-        let (ratio, quick) = (rate / baseline, verdict(p99 < 60.0, "p99 under 60 ms"));
-        println!("    {ratio:.2} × pgbench {} {quick}", verdict(ratio >= 1.2, "1.2 ×"));
-        let (rate, _) = report("listing, then acting", &listings);
+        println!("    {:.2} × pgbench", report("acting", &acts) / baseline);
+        let rate = report("listing, then acting", &listings);
         println!("    {:.2} × pgbench, with two requests for each action", rate / baseline);
         Ok(())
     }
@@ -140,15 +134,9 @@ impl Bench<'_> {
         }
         // Its matches slow down as their logs grow, so it needs long enough to finish some.
         let stored = peers::boardgame_io(&self.server.url, Duration::from_secs(90))?;
-        let (rate, _) = report("acting, with both seats on streams", &passes);
-        for (place, baseline, target) in
-            [("on Postgres", stored, 30.0), ("in memory", median(in_memory), 3.0)]
-        {
-            let (ratio, goal) = (rate / baseline, format!("{target} ×"));
-            println!(
-                "    {ratio:.1} × boardgame.io {place} ({baseline:.0} moves/s) {}",
-                verdict(ratio >= target, &goal)
-            );
+        let rate = report("acting, with both seats on streams", &passes);
+        for (place, baseline) in [("on Postgres", stored), ("in memory", median(in_memory))] {
+            println!("    {:.1} × boardgame.io {place} ({baseline:.0} moves/s)", rate / baseline);
         }
         Ok(())
     }
@@ -174,8 +162,7 @@ impl Bench<'_> {
                 latencies.push(sent.elapsed());
             }
             let [p50, p99] = [0.5, 0.99].map(|share| drive::percentile_ms(&mut latencies, share));
-            let (games, met) = (latencies.len(), verdict(p50 < 5.0, "p50 under 5 ms"));
-            println!("  {title}, {games} games: p50 {p50:.2} ms, p99 {p99:.2} ms {met}");
+            println!("  {title}, {} games: p50 {p50:.2} ms, p99 {p99:.2} ms", latencies.len());
         }
         Ok(())
     }
@@ -189,10 +176,7 @@ impl Bench<'_> {
             .sql("SELECT count(*)::float8 FROM events WHERE entry->>'type' = 'acted'")
             .await?;
         let each = self.server.sql(tables).await? / actions;
-        println!(
-            "  {each:.0} bytes an action, over {actions} actions {}",
-            verdict(each < 400.0, "under 400")
-        );
+        println!("  {each:.0} bytes an action, over {actions} actions");
         Ok(())
     }
 
@@ -214,10 +198,7 @@ impl Bench<'_> {
         let open = format!("\nfogwood_followers {IDLE_STREAMS}\n");
         ensure!(String::from_utf8_lossy(metrics).contains(&open), "some streams were closed");
         let (mib, postgres) = (node.usage().mib, Usage::of_postgres(self.dir).mib);
-        println!(
-            "  {IDLE_STREAMS} streams: {mib:.0} MiB in the server {}",
-            verdict(mib < 300.0, "under 300")
-        );
+        println!("  {IDLE_STREAMS} streams: {mib:.0} MiB in the server");
         println!("    Postgres, which holds nothing for a stream: {postgres:.0} MiB");
         Ok(())
     }

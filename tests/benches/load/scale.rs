@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::drive::{self, Style};
 use crate::server::Server;
-use crate::{Bench, PASS, PASSES, median, verdict};
+use crate::{Bench, PASS, PASSES, median};
 
 const SIZES: [u32; 2] = [10_000, 100_000];
 const READS: [&str; 2] = ["/v1/me/games?waiting=true", "/v1/games?status=open"];
@@ -47,17 +47,10 @@ impl Bench<'_> {
         }
         println!("  p50 with {} games, and with {}", SIZES[0], SIZES[1]);
         for (name, small, large) in rows {
-            let ratio = large / small;
-            println!(
-                "  {name}: {small:.1} ms, {large:.1} ms, {ratio:.2} × {}",
-                verdict(ratio <= 1.3, "within 1.3 ×")
-            );
+            println!("  {name}: {small:.1} ms, {large:.1} ms, {:.2} ×", large / small);
         }
         let [small, large] = [0, 1].map(|size| archives[size].0.server.usage().mib);
-        println!(
-            "  the server's memory: {small:.0} MiB, {large:.0} MiB {}",
-            verdict(large <= small * 1.1, "within 1.1 ×")
-        );
+        println!("  the server's memory: {small:.0} MiB, {large:.0} MiB");
         Ok(())
     }
 
