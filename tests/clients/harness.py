@@ -25,8 +25,8 @@ Json = dict[str, Any]
 
 
 @contextmanager
-def fogwood() -> Iterator[str]:
-    """Run the server on a private Postgres, and yield its URL."""
+def fogwood(*more_flags: str) -> Iterator[str]:
+    """Run the server, by default on a private Postgres, and yield its URL."""
     binary = Path(os.environ.get("FOGWOOD_BIN", ROOT / "target/debug/fogwood"))
     if not binary.is_file():
         raise FileNotFoundError(f"there is no server at {binary}: run `cargo build`, or set FOGWOOD_BIN")
@@ -36,7 +36,7 @@ def fogwood() -> Iterator[str]:
         # Under root, Postgres runs as another user, who must be able to get in.
         os.chmod(home, 0o755)
         log = Path(home, "server.log")
-        flags = ["--listen", "127.0.0.1:0", "--data-dir", f"{home}/data"]
+        flags = ["--listen", "127.0.0.1:0", "--data-dir", f"{home}/data", *more_flags]
         command = [str(binary), "serve", *flags, "--no-rate-limits", "--allow-private-webhooks"]
         with (
             log.open("w") as stderr,

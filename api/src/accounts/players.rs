@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Utc};
 use fogwood_engine::{PlayerId, Timestamp};
 use serde::Deserialize;
 use uuid::Uuid;
 
 use super::{Accounts, tokens};
-use crate::db::{Db, Lookup, lease};
+use crate::db::{Db, Lookup, StoredTime, lease};
 use crate::error::Result;
 
 pub type Names = BTreeMap<PlayerId, String>;
@@ -66,7 +65,7 @@ impl Accounts {
         let query = sqlx::query_as(
             "SELECT id, created_at FROM players WHERE name = $1 ORDER BY created_at LIMIT 20",
         );
-        let rows: Vec<(Uuid, DateTime<Utc>)> = self.db.all(query.bind(name)).await?;
+        let rows: Vec<(Uuid, StoredTime)> = self.db.all(query.bind(name)).await?;
         Ok(rows.into_iter().map(|(id, at)| (id.into(), at.into())).collect())
     }
 

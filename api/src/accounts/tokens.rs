@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use chrono::{DateTime, Utc};
 use fogwood_engine::PlayerId;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::{Accounts, Quota};
-use crate::db::{Db, Lookup, lease};
+use crate::db::{Db, Lookup, StoredTime, lease};
 use crate::error::{Error, Result};
 use crate::live::{Topic, Version};
 use crate::random::random;
@@ -39,7 +38,7 @@ pub struct Principal {
 pub struct Token {
     pub id: Uuid,
     pub label: Option<String>,
-    pub created_at: DateTime<Utc>,
+    pub created_at: StoredTime,
 }
 
 /// A new token. The prefix lets secret scanners, and people, tell what it is.

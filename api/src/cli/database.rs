@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
-use sqlx::postgres::PgConnectOptions;
+use anyhow::{Context, Result};
 
 use crate::db::private::{self, Private, Role};
-use crate::db::{self, Db};
+use crate::db::{self, Db, Target};
 use crate::node::{Node, Settings};
 use crate::record::Keys;
 
@@ -18,7 +17,8 @@ pub(super) struct Database {
     /// or /var/lib/fogwood for root].
     #[arg(long, env = "FOGWOOD_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
-    /// Use this Postgres rather than a private one. DATABASE_URL is honoured too.
+    /// Use this Postgres rather than a private one: a URL or `key=value` pairs, as psql takes.
+    /// DATABASE_URL is honoured too.
     #[arg(long, env = "FOGWOOD_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     database_url: Option<String>,
     #[command(flatten)]
@@ -44,15 +44,16 @@ impl Database {
             runtime.worker_threads(crate::threads::cores().div_ceil(2));
         }
         runtime.enable_all().build()?.block_on(async {
-            let (options, private) = match self.url()? {
-                Some(options) => (options, None),
+            let (target, private) = match self.target(role)? {
+                Some(target) => (target, None),
                 None => {
                     let private = Private::start(&self.data_dir()?, &self.postgres, role).await?;
-                    (private.options(), Some(private))
+                    (private.target(), Some(private))
                 }
             };
+            let target = if role == Role::Command { target.reading_by_index() } else { target };
             let outcome = async {
-                let opened = db::open(options, role == Role::Server).await;
+                let opened = db::open(target, role == Role::Server).await;
                 work(opened.context("cannot open the database")?).await
             };
             let outcome = outcome.await;
@@ -75,15 +76,21 @@ impl Database {
         self.data_dir.clone().map_or_else(private::default_data_dir, Ok)
     }
 
-    /// An error never quotes the URL, which can hold a password.
-    fn url(&self) -> Result<Option<PgConnectOptions>> {
+    /// Neither an error nor a warning quotes the URL, which can hold a password.
+    fn target(&self, role: Role) -> Result<Option<Target>> {
         let urls = [self.database_url.clone(), std::env::var("DATABASE_URL").ok()];
         let Some(url) = urls.into_iter().flatten().find(|url| !url.is_empty()) else {
             return Ok(None);
         };
-        if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
-            bail!("the database URL (--database-url or DATABASE_URL) must begin with postgres://");
+        let (target, warnings) = Target::parse(&url).context(
+            "the database URL (--database-url or DATABASE_URL) is malformed or not supported",
+        )?;
+        for warning in warnings {
+            match role {
+                Role::Server => tracing::warn!("{warning}"),
+                Role::Command => eprintln!("warning: {warning}"),
+            }
         }
-        url.parse().map(Some).map_err(|error| anyhow!("the database URL is malformed: {error}"))
+        Ok(Some(target))
     }
 }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
@@ -44,24 +46,35 @@ impl<I: Send + 'static, O: Send + Sync + 'static> Batcher<I, O> {
     }
 }
 
+type Read<K, V> = Arc<dyn Fn(Vec<K>) -> BoxFuture<'static, Result<HashMap<K, V>>> + Send + Sync>;
+
 /// Reads rows by key. Reads that arrive together share a statement.
-pub struct Lookup<K, V>(Batcher<Vec<K>, HashMap<K, V>>);
+pub struct Lookup<K, V> {
+    shared: Batcher<Vec<K>, HashMap<K, V>>,
+    alone: Read<K, V>,
+}
 
 impl<K, V> Lookup<K, V>
 where
     K: Copy + Eq + Hash + Send + Sync + 'static,
     V: Clone + Send + Sync + 'static,
 {
-    pub fn spawn<F>(read: impl Fn(Vec<K>) -> F + Send + 'static) -> Self
+    pub fn spawn<F>(read: impl Fn(Vec<K>) -> F + Send + Sync + 'static) -> Self
     where
-        F: Future<Output = Result<HashMap<K, V>>> + Send,
+        F: Future<Output = Result<HashMap<K, V>>> + Send + 'static,
     {
-        Self(Batcher::spawn(move |keys: Vec<Vec<K>>| read(keys.concat())))
+        let alone: Read<K, V> = Arc::new(move |keys| read(keys).boxed());
+        let read = Arc::clone(&alone);
+        Self { shared: Batcher::spawn(move |keys: Vec<Vec<K>>| read(keys.concat())), alone }
     }
 
     /// Those of `keys` that exist.
     pub async fn get(&self, keys: &[K]) -> Result<Vec<(K, V)>> {
-        let found = self.0.submit(keys.to_vec()).await?;
+        let found = match self.shared.submit(keys.to_vec()).await {
+            // Another request's row may be to blame, such as one on a corrupt page.
+            Err(Error::Failed(_)) => Arc::new((self.alone)(keys.to_vec()).await?),
+            found => found?,
+        };
         Ok(keys.iter().filter_map(|key| Some((*key, found.get(key)?.clone()))).collect())
     }
 }

@@ -6,6 +6,11 @@ use sqlx::postgres::{PgDatabaseError, PgSeverity};
 /// rollback, resources, locks, shutdown and the operating system.
 const TRANSIENT_CLASSES: [&str; 9] = ["08", "25", "28", "3D", "40", "53", "55", "57", "58"];
 
+/// The SQLSTATEs of a prepared statement that another session has, or that this one has lost.
+const SHARED_SESSION: [&str; 2] = ["42P05", "26000"];
+pub(super) const SESSION_MODE: &str =
+    "a pooler such as PgBouncer must be in session mode, not in transaction mode";
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Each holds only a message, since the detail of a database error can quote a row, seed and all.
@@ -33,6 +38,9 @@ impl From<sqlx::Error> for Error {
             Some(fault) if fault.severity() != PgSeverity::Error => Self::Unavailable(message),
             Some(fault) if TRANSIENT_CLASSES.iter().any(|it| fault.code().starts_with(it)) => {
                 Self::Refused(message)
+            }
+            Some(fault) if SHARED_SESSION.contains(&fault.code()) => {
+                Self::Failed(format!("{message} ({SESSION_MODE})"))
             }
             Some(_) => Self::Failed(message),
             None if matches!(error, ColumnDecode { .. } | Decode(_) | Encode(_)) => {

@@ -2,16 +2,20 @@
 //! other folder, and holds no feature's SQL.
 
 mod batch;
+mod connect;
 mod error;
 pub mod lease;
 mod pool;
 pub mod private;
 mod schema;
+mod time;
 
 pub use batch::{Batcher, Lookup};
+pub use connect::Target;
 pub use error::{Error, Result};
 pub use pool::{Db, TIMEOUT};
 pub use schema::open;
+pub use time::StoredTime;
 
 /// A unit variant's name on the wire, which is also its name in the database.
 pub fn name_of(variant: impl serde::Serialize) -> String {

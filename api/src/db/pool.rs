@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use deadpool::managed::{Manager, Metrics, Pool, PoolError, RecycleResult};
-use sqlx::postgres::{PgArguments, PgConnectOptions, PgListener, PgPoolOptions, PgRow};
+use sqlx::postgres::{PgArguments, PgListener, PgPoolOptions, PgRow};
 use sqlx::query::QueryAs;
 use sqlx::{Connection, Executor, FromRow, PgConnection, Postgres};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use super::{Error, Result};
+use super::{Error, Result, Target};
 
 /// How long a statement may take, queueing included.
 pub const TIMEOUT: Duration = Duration::from_secs(3);
@@ -35,8 +35,8 @@ pub struct Db {
 }
 
 impl Db {
-    pub(super) fn new(options: PgConnectOptions, size: usize, settings: &'static str) -> Self {
-        let pool = Pool::builder(Connector { options, settings }).max_size(size).build();
+    pub(super) fn new(target: Arc<Target>, size: usize, settings: &'static str) -> Self {
+        let pool = Pool::builder(Connector { target, settings }).max_size(size).build();
         Self {
             pool: pool.expect("a pool without timeouts needs no runtime"),
             waiting: Arc::new(Semaphore::new(MOST_WAITING)),
@@ -46,7 +46,7 @@ impl Db {
     /// Another pool on the same database, for work that must not queue behind other work. Each of
     /// its connections first runs `settings`.
     pub fn separate_pool(&self, size: usize, settings: &'static str) -> Self {
-        Self::new(self.pool.manager().options.clone(), size, settings)
+        Self::new(self.pool.manager().target.clone(), size, settings)
     }
 
     /// The rows of a statement, once it has committed.
@@ -83,8 +83,8 @@ impl Db {
     /// A connection of its own, which listens on `channel`.
     pub async fn listen(&self, channel: &str) -> Result<PgListener> {
         let pool = PgPoolOptions::new().max_connections(1).max_lifetime(None).idle_timeout(None);
-        let pool = pool.connect_lazy_with(self.pool.manager().options.clone());
         let listening = async {
+            let pool = pool.connect_lazy_with(self.pool.manager().target.working_options().await?);
             let mut listener = PgListener::connect_with(&pool).await?;
             listener.eager_reconnect(false);
             listener.listen(channel).await?;
@@ -95,7 +95,7 @@ impl Db {
 }
 
 struct Connector {
-    options: PgConnectOptions,
+    target: Arc<Target>,
     settings: &'static str,
 }
 
@@ -105,7 +105,7 @@ impl Manager for Connector {
     type Error = sqlx::Error;
 
     async fn create(&self) -> sqlx::Result<Self::Type> {
-        let mut connection = PgConnection::connect_with(&self.options).await?;
+        let mut connection = self.target.connect().await?;
         connection.execute(SESSION).await?;
         connection.execute(self.settings).await?;
         Ok(Some(connection))

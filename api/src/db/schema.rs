@@ -1,29 +1,25 @@
 //! Opening a database, which brings its schema up to date.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
-use sqlx::migrate::MigrateError;
-use sqlx::postgres::PgConnectOptions;
-use sqlx::{ConnectOptions, Connection};
-use tokio::time::timeout;
+use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::{Connection, PgConnection};
 
-use super::{Db, Error, TIMEOUT};
+use super::{Db, Target};
 
-/// A migration that needs older nodes stopped finds them by this name, so it changes with each such
-/// migration.
-const APPLICATION_NAME: &str = "fogwood/2";
 const POOL_SIZE: usize = 6;
 
 /// Connects and migrates. Nodes that do so at once take turns. Unless it `may_create` the schema, a
 /// database without one is taken for a mistyped URL.
-pub async fn open(options: PgConnectOptions, may_create: bool) -> Result<Db> {
-    let options = options.application_name(APPLICATION_NAME).disable_statement_logging();
-    let connected = timeout(TIMEOUT * 4, options.connect()).await.map_err(Error::from)?;
-    let mut connection = connected.map_err(Error::from)?;
-    let known = sqlx::query_scalar("SELECT to_regclass('games') IS NOT NULL");
-    if !may_create && !known.fetch_one(&mut connection).await? {
+pub async fn open(target: Target, may_create: bool) -> Result<Db> {
+    let (mut connection, migrator) = (target.connect_first().await?, sqlx::migrate!());
+    let used = was_used(&mut connection, &migrator).await?;
+    if !may_create && !used {
         bail!("no Fogwood server has ever used it");
     }
-    match sqlx::migrate!().run(&mut connection).await {
+    check_encoding(&mut connection, used).await?;
+    match migrator.run(&mut connection).await {
         Err(MigrateError::VersionMissing(version)) => {
             bail!("a newer release of Fogwood has used it (migration {version})")
         }
@@ -37,5 +33,42 @@ pub async fn open(options: PgConnectOptions, may_create: bool) -> Result<Db> {
         tracing::warn!("this Postgres has fsync off, so a crash can lose acknowledged moves");
     }
     connection.close().await?;
-    Ok(Db::new(options, POOL_SIZE, ""))
+    Ok(Db::new(Arc::new(target), POOL_SIZE, ""))
+}
+
+/// Whether Fogwood has migrated the database before. It fails if another program has, since every
+/// program that uses sqlx records its migrations in a table of the same name.
+async fn was_used(connection: &mut PgConnection, migrator: &Migrator) -> Result<bool> {
+    let has_table = sqlx::query_scalar("SELECT to_regclass('_sqlx_migrations') IS NOT NULL");
+    if !has_table.fetch_one(&mut *connection).await? {
+        return Ok(false);
+    }
+    let oldest = "SELECT description, checksum FROM _sqlx_migrations ORDER BY version LIMIT 1";
+    let oldest: Option<(String, Vec<u8>)> =
+        sqlx::query_as(oldest).fetch_optional(connection).await?;
+    match oldest {
+        Some((name, checksum)) if migrator.iter().all(|ours| *ours.checksum != checksum) => bail!(
+            "it belongs to another program that uses sqlx (its first migration is {name:?}): \
+             give Fogwood a database of its own"
+        ),
+        oldest => Ok(oldest.is_some()),
+    }
+}
+
+/// A database that the first release has used keeps working as well as it did.
+async fn check_encoding(connection: &mut PgConnection, used: bool) -> Result<()> {
+    const REMEDY: &str = "createdb --encoding=UTF8 --locale=C --template=template0";
+    let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(connection).await?;
+    match (encoding.as_str(), used) {
+        // SQL_ASCII stores any bytes.
+        ("UTF8", _) | ("SQL_ASCII", true) => {}
+        (_, true) => tracing::warn!(
+            "the database's encoding is {encoding}, so a name with other characters gets a 500: \
+             restore a dump of it into one made with `{REMEDY}`"
+        ),
+        (_, false) => bail!(
+            "its encoding is {encoding}, and players' names need UTF8: make one with `{REMEDY}`"
+        ),
+    }
+    Ok(())
 }

@@ -1,12 +1,11 @@
 //! Reading stored games. Nothing here is `Serialize` or `Debug`: it is all secret.
 
-use chrono::{DateTime, Utc};
 use fogwood_engine::{GameId, Hash, Seed, Seq, Timestamp};
 use uuid::Uuid;
 
 use super::Games;
 use super::idempotency::KeyDigests;
-use crate::db::{Db, Lookup};
+use crate::db::{Db, Lookup, StoredTime};
 use crate::error::{Error, Result};
 use crate::live::{Topic, Version};
 use crate::metrics::METRICS;
@@ -84,12 +83,10 @@ impl Games {
         first: Seq,
         last: Option<Seq>,
     ) -> Result<Vec<StoredEvent>> {
-        type Row = (i32, DateTime<Utc>, Vec<u8>, String, Option<Uuid>, Option<Uuid>);
+        type Row = (i32, StoredTime, Vec<u8>, String, Option<Uuid>, Option<Uuid>);
         METRICS.log_reads.inc();
-        // An impossible time is clamped, so that it fails its event's hash and not the whole read.
         let query = sqlx::query_as(
-            "SELECT seq, least(greatest(at, '1970-01-01Z'), '9999-01-01Z'), hash, entry::text,
-                 key_digest, request_digest
+            "SELECT seq, at, hash, entry::text, key_digest, request_digest
              FROM events WHERE game_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq",
         );
         let last = last.map_or(i64::MAX, |seq| seq.0.into());

@@ -1,11 +1,11 @@
 //! The queue's statements. None costs more as the backlog grows.
 
-use chrono::{DateTime, Utc};
+use chrono::DateTime;
 use fogwood_engine::Timestamp;
 use uuid::Uuid;
 
 use super::{Job, Jobs, NewJob};
-use crate::db::Result;
+use crate::db::{Result, StoredTime};
 
 impl Jobs {
     /// Stores a job that follows from no event. One that does is written by its append.
@@ -38,7 +38,7 @@ impl Jobs {
         let query = sqlx::query_as(
             "SELECT kind, due_at FROM jobs WHERE subject = $1 AND slot = $2 AND isfinite(due_at)",
         );
-        let row: Option<(_, DateTime<Utc>)> = self.db.first(query.bind(subject).bind(slot)).await?;
+        let row: Option<(_, StoredTime)> = self.db.first(query.bind(subject).bind(slot)).await?;
         Ok(row.map(|(kind, due_at)| (kind, due_at.into())))
     }
 

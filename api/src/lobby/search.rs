@@ -1,12 +1,12 @@
 //! Lists of games, from their listings.
 
-use chrono::{DateTime, Utc};
+use chrono::DateTime;
 use fogwood_engine::{GameId, PlayerId, Seq, Status, Timestamp, TitleId};
 use sqlx::{Postgres, QueryBuilder};
 use uuid::Uuid;
 
 use super::{GameSummary, Listed, Lobby};
-use crate::db::name_of;
+use crate::db::{StoredTime, name_of};
 use crate::error::Result;
 
 /// Which games to list, newest first.
@@ -28,7 +28,7 @@ pub struct Filter {
     pub before: Option<GameId>,
 }
 
-type Row = (Uuid, String, i32, DateTime<Utc>, String);
+type Row = (Uuid, String, i32, StoredTime, String);
 
 /// A listing that cannot be read is left out.
 fn read((id, summary, seq, updated_at, waits): Row) -> Option<Listed> {

@@ -6,10 +6,9 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use chrono::{DateTime, Utc};
 use fogwood_engine::{PublicKey, Signer, Timestamp};
 
-use crate::db::{self, Db};
+use crate::db::{self, Db, StoredTime};
 use crate::random::random;
 
 pub struct Keys {
@@ -30,7 +29,7 @@ impl Keys {
     /// Every key that a node has used, and when it first did, oldest first.
     pub async fn all(&self) -> db::Result<Vec<(PublicKey, Timestamp)>> {
         let query = sqlx::query_as("SELECT key, created_at FROM signing_keys ORDER BY created_at");
-        let rows: Vec<([u8; 32], DateTime<Utc>)> = self.db.all(query).await?;
+        let rows: Vec<([u8; 32], StoredTime)> = self.db.all(query).await?;
         Ok(rows.into_iter().map(|(key, at)| (PublicKey(key), at.into())).collect())
     }
 }

@@ -83,6 +83,18 @@ impl Postgres {
         Self { scratch, port, settings, postmaster: None }
     }
 
+    /// Starts a standby that streams from this server.
+    pub fn standby(&self) -> Self {
+        let mut standby = Self::prepare(self.port, &[]);
+        fs::remove_dir_all(standby.dir()).unwrap();
+        let mut backup = Command::new(postgres_program("pg_basebackup"));
+        backup.env_clear().args(["--write-recovery-conf", "--no-sync", "--checkpoint=fast"]);
+        succeed(backup.args(["--dbname", &self.url("postgres"), "--pgdata"]).arg(standby.dir()));
+        fs::remove_file(standby.dir().join(format!(".s.PGSQL.{}.lock", self.port))).unwrap();
+        standby.resume();
+        standby
+    }
+
     /// The cluster's directory, which holds the socket too.
     pub fn dir(&self) -> PathBuf {
         self.scratch.path().join("cluster")
@@ -109,7 +121,8 @@ impl Postgres {
         eventually("Postgres is ready", || {
             let log = fs::read_to_string(&log).unwrap();
             assert!(postmaster.try_wait().unwrap().is_none(), "Postgres did not start: {log}");
-            log.contains("ready to accept connections").then_some(())
+            // A standby says "read-only connections".
+            log.contains("ready to accept").then_some(())
         });
     }
 

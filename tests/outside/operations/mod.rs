@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod backup;
+mod connecting;
 mod monitoring;
 mod settings;
 mod tls;

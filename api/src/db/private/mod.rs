@@ -24,6 +24,8 @@ use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{ConnectOptions, Connection};
 use tokio::task::spawn_blocking;
 
+use super::Target;
+use super::connect::APPLICATION_NAME;
 use handle::Handle;
 
 /// The name of both the superuser and the database.
@@ -88,7 +90,7 @@ impl Private {
         // Override the other `PG…` variables, which are meant for some other database.
         let options = PgConnectOptions::new_without_pgpass()
             .socket(&handle.socket_dir)
-            .application_name(NAME)
+            .application_name(APPLICATION_NAME)
             .port(PORT)
             .ssl_mode(PgSslMode::Disable)
             .username(NAME)
@@ -97,9 +99,9 @@ impl Private {
         Ok(Self { options, handle })
     }
 
-    /// The connection settings, which are valid while `self` lives.
-    pub fn options(&self) -> PgConnectOptions {
-        self.options.clone()
+    /// Where to connect, while `self` lives.
+    pub fn target(&self) -> Target {
+        Target::private(self.options.clone())
     }
 
     /// Stops Postgres, unless another process is using it.
