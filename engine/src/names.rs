@@ -64,6 +64,11 @@ impl Names {
         name.chars().all(|c| c.is_whitespace() || is_invisible(c) || is_mark(c))
     }
 
+    /// `name` made safe to put in a sentence, unless it shows as nothing. Markup is not escaped.
+    pub fn displayable(name: &str) -> Option<String> {
+        displayable(name)
+    }
+
     /// A seat's name for a line that gives its number anyway.
     pub(crate) fn without_number(&self, seat: Seat) -> &str {
         &self.plain[seat]

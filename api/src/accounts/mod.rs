@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use fogwood_engine::PlayerId;
 
-pub use players::{Label, Names};
+pub use players::{Label, Name, Names};
 pub use quota::Quota;
 pub use tokens::{Principal, TokenDigest};
 

@@ -12,7 +12,7 @@ use crate::error::Result;
 
 pub type Names = BTreeMap<PlayerId, String>;
 
-/// A player's name or a token's label: 1 to 64 characters, none a control character.
+/// A token's label: 1 to 64 characters, none a control character.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 pub struct Label(pub String);
@@ -29,6 +29,22 @@ impl TryFrom<String> for Label {
             Some(control) => Err(format!("has the control character U+{:04X}", u32::from(control))),
             None => Ok(Self(text)),
         }
+    }
+}
+
+/// A player's new name: a label that shows as something.
+#[derive(Deserialize)]
+#[serde(try_from = "Label")]
+pub struct Name(pub String);
+
+impl TryFrom<Label> for Name {
+    type Error = &'static str;
+
+    fn try_from(Label(text): Label) -> Result<Self, Self::Error> {
+        if fogwood_engine::Names::is_blank(&text) {
+            return Err("shows as nothing: it has only spaces and invisible characters");
+        }
+        Ok(Self(text))
     }
 }
 

@@ -186,3 +186,16 @@ fn a_name_in_a_chat_line_cannot_become_a_mention_or_markup() {
     assert!(bodies[0]["text"].as_str().unwrap().contains("&amp;lt;"));
     assert!(list(&bodies[1]["allowed_mentions"]["parse"]).is_empty());
 }
+
+#[test]
+fn a_name_in_a_chat_line_cannot_reorder_or_cover_its_neighbours_or_be_blank() {
+    let node = node_with_webhooks();
+    let tower = format!("\u{301}Z{}", "\u{301}".repeat(60));
+    let players = ["Ada", "\u{200f}שרה", &tower, "Old"].map(|name| node.register(name));
+    node.database().execute("UPDATE players SET name = '\u{3164}' WHERE name = 'Old'").unwrap();
+    let hook = Hook::with(&players[0], json!({"format": "slack"}));
+    Table::of(players.to_vec(), settings("adventure_land", json!({"seats": 4})));
+    let others = format!("with `\u{2068}שרה\u{2069}`, `Z{}`, a player: ", "\u{301}".repeat(6));
+    let body = hook.next().body;
+    assert!(body["text"].as_str().unwrap().contains(&others), "{body}");
+}

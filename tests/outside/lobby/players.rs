@@ -7,23 +7,40 @@ use super::{each, events, open, people};
 use crate::harness::Node;
 
 #[test]
-fn a_name_is_any_1_to_64_characters_but_controls_and_need_not_be_unique() {
+fn a_name_has_1_to_64_characters_something_visible_and_no_control_and_need_not_be_unique() {
     let node = Node::start();
     let ada = node.register("Ada");
-    for name in ["Ada", "x", &"🐉".repeat(64), "'); DROP TABLE players; --", "<b>\"\\u0000\"</b>"]
-    {
+    for name in [
+        "Ada",
+        "x",
+        "שרה",
+        "👩‍👩‍👧",
+        &"🐉".repeat(64),
+        "'); DROP TABLE players; --",
+        "<b>\"\\u0000\"</b>",
+    ] {
         let player = node.register(name);
         assert_ne!(player.id, ada.id);
         assert_eq!(player.get("/v1/me").ok(), json!({"id": player.id, "name": name}));
         assert_eq!(open(&player, json!({})).game()["players"][0]["name"], name);
     }
-    for name in ["", &"x".repeat(65), "a\0b", "a\nb", "\u{1b}[2J", "\u{7f}", "\u{85}"] {
+    let blank = [" ", "\u{3164}", "\u{200b}", "\u{2800} \u{fe0f}\u{202e}"];
+    let unfit = ["", &"x".repeat(65), "a\0b", "a\nb", "\u{1b}[2J", "\u{7f}", "\u{85}"];
+    for name in unfit.iter().chain(&blank) {
         let body = json!({"name": name});
         for reply in [ada.post("/v1/players", body.clone()), ada.patch("/v1/me", body)] {
             assert_eq!(reply.problem(400, "invalid_field")["subject"], "name");
         }
     }
     assert_eq!(ada.get("/v1/me").ok()["name"], "Ada");
+}
+
+#[test]
+fn a_blank_name_that_is_already_stored_stays_as_it_is() {
+    let node = Node::start();
+    let [ada] = people(&node);
+    node.database().execute("UPDATE players SET name = '\u{3164}'").unwrap();
+    assert_eq!(open(&ada, json!({})).game()["players"][0]["name"], "\u{3164}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::accounts::{Accounts, Label, Principal};
+use crate::accounts::{Accounts, Label, Name, Principal};
 use crate::error::{Code, Error, Result};
 use crate::http::extract::{Body, NoQuery};
 use crate::http::limits::Limits;
@@ -17,9 +17,9 @@ use crate::http::limits::Limits;
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "Ada"})))]
 struct NameRequest {
-    /// A label, with no control characters. It need not be unique.
+    /// It has something visible, and no control character. It need not be unique.
     #[schema(value_type = String, min_length = 1, max_length = 64)]
-    name: Label,
+    name: Name,
 }
 
 /// A player who has just registered.
@@ -41,7 +41,7 @@ pub async fn register(
     request: HttpRequest,
     body: Body,
 ) -> Result<HttpResponse> {
-    let Label(name) = body.read::<NameRequest>()?.name;
+    let Name(name) = body.read::<NameRequest>()?.name;
     limits.admit_registration(&request)?;
     let (id, token) = accounts.register(&name).await?;
     Ok(HttpResponse::Created().json(Registration { id, name, token }))
@@ -79,7 +79,7 @@ pub async fn rename_me(
     principal: Principal,
     body: Body,
 ) -> Result<Json<Player>> {
-    let Label(name) = body.read::<NameRequest>()?.name;
+    let Name(name) = body.read::<NameRequest>()?.name;
     accounts.rename(principal.player, &name).await?;
     Ok(Json(Player { id: principal.player, name }))
 }

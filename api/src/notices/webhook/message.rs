@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use fogwood_engine::{PlayerId, Seq, Timestamp};
+use fogwood_engine::{Names, PlayerId, Seq, Timestamp};
 use hmac::{Hmac, KeyInit, Mac};
 use serde::Serialize;
 use serde_json::json;
@@ -77,11 +77,11 @@ pub(super) fn body(
 }
 
 /// A name as inline code, in which neither chat service reads markup or makes links. It cannot
-/// close the code itself, reorder the line, or spell a mention.
+/// close the code itself, disturb the line, or spell a mention.
 fn quoted(name: &str) -> String {
-    let reorders =
-        |character| matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    format!("`{}`", name.replace('`', "'").replace(reorders, " ").replace('@', "@\u{200b}"))
+    Names::displayable(name).map_or("a player".to_owned(), |name| {
+        format!("`{}`", name.replace('`', "'").replace('@', "@\u{200b}"))
+    })
 }
 
 fn line(kind: NoticeKind, notice: Option<&GameNotice>, quote: impl Fn(&str) -> String) -> String {
