@@ -68,7 +68,8 @@ impl Code {
             _ => None,
         };
         let (status, code, detail) = (self.status, self.name, detail.into());
-        Error { status, code, detail, subject: None, seq: None, retry_after, cause: None }
+        let (subject, seq, cause) = (None, None, None);
+        Error { status, code, detail, subject, seq, retry_after, invalid_token: false, cause }
     }
 }
 
@@ -96,6 +97,8 @@ pub struct Error {
     pub seq: Option<Seq>,
     /// In seconds.
     pub retry_after: Option<u32>,
+    /// Whether a token was sent and refused.
+    pub invalid_token: bool,
     /// For the operator, and never for the caller.
     pub cause: Option<Box<str>>,
 }
@@ -110,7 +113,8 @@ impl Error {
     }
 
     pub fn bad_token() -> Self {
-        Code::UNAUTHORIZED.because("the token is unknown, or was revoked")
+        let error = Code::UNAUTHORIZED.because("the token is unknown, or was revoked");
+        Self { invalid_token: true, ..error }
     }
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {

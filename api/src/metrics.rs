@@ -89,12 +89,12 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
 });
 
 impl Metrics {
-    /// Everything, in the OpenMetrics text format.
+    /// Everything, in Prometheus's text format, version 0.0.4.
     pub fn text(&self) -> Result<String, std::fmt::Error> {
         let ready = |kind| self.jobs_ready.get_or_create(&[("kind", kind)]).get();
         self.bot_backlog.set(ready("bot") + ready("bots_alone"));
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
+        prometheus_client::encoding::prometheus_text::encode(&mut text, &self.registry)?;
         Ok(text)
     }
 }

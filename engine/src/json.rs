@@ -20,6 +20,9 @@ pub fn read_object<T: DeserializeOwned>(place: &str, json: &Value) -> Result<T, 
         "" => INVALID_FIELD.because(problem.to_string()),
         field => INVALID_FIELD.because(format!("`{field}`: {problem}")).about(field),
     };
+    if json.as_str().is_some_and(|text| text.starts_with('{')) {
+        return Err(invalid("", &"expected a JSON object, not a string: it was encoded twice"));
+    }
     // Serde would also take an array, by position.
     if !json.is_object() {
         return Err(invalid("", &"expected a JSON object"));

@@ -92,6 +92,7 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
     shorten_wait(case.query)
     # The rest keep the ids, and the lack of a token, that Schemathesis gave them.
     if chance.random() < 0.9:
+        case.headers.pop("X-Fogwood-Token", None)
         case.headers.update(me.headers)
     real = chance.random() < 0.9
     # A key that was used before, or a made-up cursor, is refused before the rest of the request is looked at.

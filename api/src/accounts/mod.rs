@@ -13,7 +13,7 @@ use fogwood_engine::PlayerId;
 
 pub use players::{Label, Name, Names};
 pub use quota::Quota;
-pub use tokens::{Principal, TokenDigest};
+pub use tokens::{Principal, TOKEN_PREFIX, TokenDigest};
 
 use self::quota::Quotas;
 use crate::db::Db;

@@ -16,6 +16,9 @@ use crate::random::random;
 
 const QUOTA: Quota = Quota { most: 50, what: "tokens" };
 
+/// Lets secret scanners, and people, tell what a token is.
+pub const TOKEN_PREFIX: &str = "fw_";
+
 /// All that the server keeps of a token.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TokenDigest(pub(super) [u8; 32]);
@@ -41,9 +44,8 @@ pub struct Token {
     pub created_at: StoredTime,
 }
 
-/// A new token. The prefix lets secret scanners, and people, tell what it is.
 pub(super) fn generate() -> (String, TokenDigest) {
-    let token = format!("fw_{}", BASE64_URL_SAFE_NO_PAD.encode(random::<32>()));
+    let token = format!("{TOKEN_PREFIX}{}", BASE64_URL_SAFE_NO_PAD.encode(random::<32>()));
     let digest = TokenDigest::of(&token);
     (token, digest)
 }

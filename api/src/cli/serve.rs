@@ -20,7 +20,7 @@ pub(super) struct Serve {
     /// Let webhooks use plain HTTP, and reach loopback and private addresses.
     #[arg(long, env = "FOGWOOD_ALLOW_PRIVATE_WEBHOOKS", value_parser = clap::builder::BoolishValueParser::new())]
     allow_private_webhooks: bool,
-    /// Where people reach this server, for the links in webhooks [default: the listening address].
+    /// Where people reach this server, with any sub-path, for links to it [default: the listening address].
     #[arg(long, env = "FOGWOOD_PUBLIC_URL", value_name = "URL")]
     public_url: Option<url::Url>,
     /// Abort an open game in which nothing has happened for this long.
@@ -59,7 +59,7 @@ impl Serve {
                 tracing::info!("stopping");
                 live.stop();
             };
-            let server = self.http.serve(listener, node, keys, stop)?;
+            let server = self.http.serve(listener, node, keys, self.public_url.as_ref(), stop)?;
             tracing::info!(url, version = env!("CARGO_PKG_VERSION"), "started");
             let hint =
                 if io::stdout().is_terminal() { " (open it to play; Ctrl-C stops)" } else { "" };

@@ -13,7 +13,7 @@ use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::limits;
+use super::{json_body, limits, query};
 use crate::accounts::{Accounts, Principal};
 use crate::error::{Code, Error, Result};
 use crate::games::{Access, IdempotencyKey};
@@ -50,8 +50,10 @@ impl FromRequest for Principal {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let missing =
-            || Code::UNAUTHORIZED.because("this needs `Authorization: Bearer` and a token");
+        let missing = || {
+            Code::UNAUTHORIZED
+                .because("this needs a token, in `Authorization: Bearer` or `X-Fogwood-Token`")
+        };
         ready(Auth::extract(request).into_inner().and_then(|auth| auth.0.ok_or_else(missing)))
     }
 }
@@ -88,13 +90,8 @@ impl<T: DeserializeOwned> FromRequest for Params<T> {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let pairs = url::form_urlencoded::parse(request.query_string().as_bytes());
-        let query = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
-        ready(
-            query
-                .map(Self)
-                .map_err(|error| invalid_query(&error.path().to_string(), error.inner())),
-        )
+        let query = query::read(request.query_string()).map(Self);
+        ready(query.map_err(|error| invalid_query(&error.path().to_string(), error.inner())))
     }
 }
 
@@ -202,12 +199,7 @@ impl FromRequest for Body {
             if let Ok(Auth(Some(principal))) = Auth::extract(&request).into_inner() {
                 feature::<Accounts>(&request).authenticate(principal.token).await?;
             }
-            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-            let json = fogwood_engine::parse_json(if text.is_empty() { b"{}" } else { text })
-                .map_err(|error| {
-                    Code::MALFORMED_JSON.because(format!("the body is not JSON: {error}"))
-                })?;
-            Ok(Self { json, request })
+            Ok(Self { json: json_body::parse(&bytes)?, request })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::num::NonZero;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -124,8 +124,10 @@ impl Limits {
         let forwarded = request
             .headers()
             .get_all("x-forwarded-for")
-            .map(|value| value.to_str().unwrap_or_default());
-        client_address(peer, forwarded.flat_map(|value| value.split(',')), &self.trusted_proxies)
+            .flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
+        // Split first, so that a client's stray bytes cannot hide what the proxy added to the line.
+        let hops = forwarded.map(|hop| str::from_utf8(hop).unwrap_or_default());
+        client_address(peer, hops, &self.trusted_proxies)
     }
 }
 
@@ -135,7 +137,7 @@ fn client_address<'a>(
     forwarded: impl DoubleEndedIterator<Item = &'a str>,
     trusted: &[IpNet],
 ) -> IpAddr {
-    let mut hops = forwarded.rev().map_while(|hop| hop.trim().parse::<IpAddr>().ok());
+    let mut hops = forwarded.rev().map(str::trim).filter(|hop| !hop.is_empty()).map_while(hop);
     let mut address = peer.to_canonical();
     while trusted.iter().any(|network| network.contains(&address))
         && let Some(hop) = hops.next()
@@ -146,6 +148,12 @@ fn client_address<'a>(
         IpAddr::V4(_) => address,
         IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
     }
+}
+
+/// An entry of `X-Forwarded-For`. Some proxies add the port, or put IPv6 in brackets.
+fn hop(text: &str) -> Option<IpAddr> {
+    let with_port = text.parse::<SocketAddr>().map(|address| address.ip());
+    with_port.or_else(|_| text.trim_matches(['[', ']']).parse()).ok()
 }
 
 /// Reads a network such as `10.0.0.0/8`, or one address.
@@ -202,5 +210,9 @@ mod tests {
         assert_eq!(client("10.0.0.1", "192.0.2.8, 192.0.2.9, 10.0.0.2"), "192.0.2.9");
         assert_eq!(client("::ffff:10.0.0.1", "2001:db8::5"), "2001:db8::");
         assert_eq!(client("10.0.0.1", "192.0.2.9, nonsense"), "10.0.0.1");
+        assert_eq!(client("10.0.0.1", "192.0.2.9:51234, , 10.0.0.2:80"), "192.0.2.9");
+        for hop in ["[2001:db8::5]:51234", "[2001:db8::5]"] {
+            assert_eq!(client("10.0.0.1", hop), "2001:db8::");
+        }
     }
 }

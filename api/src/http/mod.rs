@@ -1,13 +1,16 @@
 //! The HTTP server. It may import any feature, and holds no SQL.
 
+mod base_path;
 mod etag;
 mod extract;
 mod fallback;
 mod follow;
+mod json_body;
 mod limits;
 mod middleware;
 pub mod openapi;
 mod pages;
+mod query;
 mod routes;
 mod views;
 
@@ -22,6 +25,7 @@ use anyhow::Context;
 use socket2::{Domain, Socket, Type};
 use utoipa_actix_web::AppExt;
 
+use self::base_path::BasePath;
 use self::limits::Limits;
 use crate::node::Node;
 use crate::record::Keys;
@@ -76,15 +80,17 @@ impl Options {
         listener: TcpListener,
         node: Node,
         keys: Keys,
+        public_url: Option<&url::Url>,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<Server> {
         let limits = Data::new(Limits::new(!self.no_rate_limits, self.trusted_proxy.clone()));
-        let keys = Data::new(keys);
+        let (keys, base_path) = (Data::new(keys), Data::new(BasePath::of(public_url)));
         let app = move || {
             let Node { live, accounts, games, lobby, webhooks, .. } = node.clone();
             App::new()
                 .app_data(limits.clone())
                 .app_data(keys.clone())
+                .app_data(base_path.clone())
                 .app_data(Data::from(live))
                 .app_data(Data::from(accounts))
                 .app_data(Data::from(games))

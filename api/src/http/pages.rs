@@ -1,14 +1,15 @@
 //! The pages that are built into the binary: the browser client, the rules and the API explorer.
+//! Their links are relative, so that they work under any sub-path.
 
 use actix_web::http::header::{self, HeaderValue};
-use actix_web::web::{self, ServiceConfig};
+use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
 use include_dir::{Dir, File, include_dir};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+use super::base_path::BasePath;
 use super::etag::tagged;
-use super::openapi;
 use crate::error::{Error, Result};
 
 static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/api/web");
@@ -20,7 +21,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 pub(super) fn configure(config: &mut ServiceConfig) {
     // Without a validator, the explorer asks nothing of any other host.
-    let explorer = Config::from("/openapi.json").validator_url("none").deep_linking(true);
+    let explorer = Config::from("../openapi.json").validator_url("none").deep_linking(true);
     config
         .route("/", web::get().to(async |request: HttpRequest| file(&request, "index.html")))
         .route(
@@ -32,11 +33,11 @@ pub(super) fn configure(config: &mut ServiceConfig) {
         .route("/rules/{page}", web::get().to(rules))
         .route(
             "/openapi.json",
-            web::get().to(async |request: HttpRequest| {
-                tagged(&request, "application/json", openapi::text())
+            web::get().to(async |request: HttpRequest, base_path: Data<BasePath>| {
+                tagged(&request, "application/json", base_path.document())
             }),
         )
-        .service(web::redirect("/docs", "/docs/"))
+        .service(web::redirect("/docs", "docs/"))
         .service(SwaggerUi::new("/docs/{_:.*}").config(explorer));
 }
 
@@ -68,8 +69,8 @@ async fn rules(request: HttpRequest) -> Result<HttpResponse> {
     let mut page = format!(
         "<!doctype html>\n<html lang=\"en-GB\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"/assets/art/icon.svg\">\n\
-         <link rel=\"stylesheet\" href=\"/assets/css/rules.css\">\n<main class=\"rules\">\n"
+         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"../assets/art/icon.svg\">\n\
+         <link rel=\"stylesheet\" href=\"../assets/css/rules.css\">\n<main class=\"rules\">\n"
     );
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).map(|mut event| {
         match &mut event {

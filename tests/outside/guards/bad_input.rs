@@ -88,7 +88,7 @@ fn every_route_with_a_body_refuses_one_that_is_malformed_unknown_or_too_large() 
     let large = json!({"name": "x".repeat(64 << 10)}).to_string();
     let cases: [(&[u8], _, _); 16] = [
         (b"{", MALFORMED, "EOF"),
-        (b"name=Ada", MALFORMED, "column 2"),
+        (b"name=Ada", MALFORMED, "is a form"),
         (b"{} {}", MALFORMED, "trailing"),
         (b"{\"name\":\"\xff\"}", MALFORMED, "unicode"),
         (b"{\"name\":\"a\0b\"}", MALFORMED, "control character"),

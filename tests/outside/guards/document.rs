@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::walk;
+use super::{operations, walk};
 use crate::harness::{DOCUMENT, fogwood, validate};
 
 /// Every object in the document that has `keyword`, with its pointer.
@@ -39,6 +39,16 @@ fn the_committed_document_is_the_one_that_the_binary_prints() {
 fn no_reference_dangles() {
     for (_, object) in having("$ref") {
         assert!(resolve(&object["$ref"]).is_object());
+    }
+}
+
+/// openapi-generator writes a file for each tag, once for routes and again for webhooks.
+#[test]
+fn no_webhook_shares_a_tag_with_a_route() {
+    let tag = &DOCUMENT["webhooks"]["notice"]["post"]["tags"][0];
+    assert!(tag.is_string());
+    for (method, path, operation) in operations() {
+        assert!(!operation["tags"].as_array().unwrap().contains(tag), "{method} {path}");
     }
 }
 

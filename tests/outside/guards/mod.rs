@@ -7,7 +7,9 @@ mod access;
 mod bad_input;
 mod document;
 mod pages;
+mod proxy;
 mod secrets;
+mod spellings;
 
 use serde_json::Value;
 

@@ -1,8 +1,11 @@
 //! What a browser gets: the built-in pages, and leave to call from another origin.
 
 use serde_json::json;
+use url::Url;
 
-use crate::harness::{Client, DOCUMENT, Node};
+use super::operations;
+use crate::harness::wire::{Wire, request};
+use crate::harness::{Client, DOCUMENT, Node, Table};
 
 #[track_caller]
 fn page(browser: &Client, path: &str) -> String {
@@ -17,8 +20,8 @@ fn the_client_the_rules_and_the_explorer_need_nothing_from_another_host() {
     let node = Node::start();
     let browser = node.anonymous();
     assert_eq!(browser.get("/openapi.json").ok(), *DOCUMENT);
-    assert_eq!(browser.get("/docs").header("location"), Some("/docs/"));
-    assert!(browser.get("/docs/swagger-initializer.js").text.contains("\"/openapi.json\""));
+    assert_eq!(browser.get("/docs").header("location"), Some("docs/"));
+    assert!(browser.get("/docs/swagger-initializer.js").text.contains("\"../openapi.json\""));
 
     for (path, phrase) in [
         ("/", "Fogwood"),
@@ -37,9 +40,8 @@ fn the_client_the_rules_and_the_explorer_need_nothing_from_another_host() {
         assert!(!files.is_empty(), "{path}");
         for file in files {
             assert!(!file.contains("//"), "{path} needs {file}");
-            let folder = if file.starts_with('/') { "" } else { path };
-            let file = format!("{folder}{}", file.trim_start_matches("./"));
-            assert_eq!(browser.get(&file).status, 200, "{path} needs {file}");
+            let url = Url::parse("http://test").unwrap().join(path).unwrap().join(file).unwrap();
+            assert_eq!(browser.get(url.path()).status, 200, "{path} needs {file}");
         }
     }
 }
@@ -49,7 +51,7 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
     let node = Node::start();
     let ada = node.register("Ada").with_header("origin", "https://club.example");
     let asking = |method| {
-        let headers = "authorization,content-type,idempotency-key,if-none-match,last-event-id";
+        let headers = "authorization,content-type,idempotency-key,if-none-match,x-fogwood-token";
         let browser = node.anonymous().with_header("origin", "https://club.example");
         let browser = browser.with_header("access-control-request-headers", headers);
         browser.with_header("access-control-request-method", method).send(
@@ -64,6 +66,7 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
         assert!(leave.header("access-control-allow-methods").unwrap().contains(method));
         let allowed = leave.header("access-control-allow-headers").unwrap();
         assert!(allowed.contains("authorization") && allowed.contains("idempotency-key"));
+        assert!(allowed.contains("x-fogwood-token"));
     }
     asking("BREW").problem(400, "invalid_header");
 
@@ -71,7 +74,11 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
         assert_eq!(reply.header("access-control-allow-origin"), Some("*"));
         assert_eq!(reply.header("access-control-allow-credentials"), None);
         let exposed = reply.header("access-control-expose-headers").unwrap();
-        assert!(["etag", "location", "retry-after"].iter().all(|name| exposed.contains(name)));
+        assert!(
+            ["etag", "location", "retry-after", "www-authenticate"]
+                .iter()
+                .all(|name| exposed.contains(name))
+        );
     }
     // A cache may keep this, and hand it to a page.
     let kept = node.anonymous().get("/openapi.json");
@@ -79,10 +86,34 @@ fn a_page_of_another_origin_may_send_tokens_and_keys_and_read_answers_and_proble
 }
 
 #[test]
-fn a_monitor_can_ask_for_the_head_of_a_page_or_of_health() {
+fn head_is_answered_as_get_is_on_every_route_and_page() {
     let node = Node::start();
-    for path in ["/", "/healthz", "/readyz"] {
-        let reply = node.anonymous().send("HEAD", path, "");
-        assert_eq!((reply.status, reply.text.as_str()), (200, ""), "{path}");
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let ada = &table.players[0];
+    let routes =
+        operations().filter(|(method, path, _)| method == "GET" && !path.ends_with("stream"));
+    for path in routes.map(|(_, path, _)| path).chain(["/", "/docs/", "/rules/chance"]) {
+        let path = path.replace("{id}", &table.id).replace("{title}", "dragonwood");
+        let path = path.replace("{webhook_id}", "none");
+        let (get, head) = (ada.get(&path), ada.send("HEAD", &path, ""));
+        assert_eq!((head.status, head.text.as_str()), (get.status, ""), "{path}");
+        for name in ["content-type", "etag"] {
+            assert_eq!(head.header(name), get.header(name), "{path}");
+        }
     }
+    assert_eq!(ada.send("PUT", "/v1/titles", "").header("allow"), Some("GET, HEAD"));
+    assert_eq!(ada.send("HEAD", &table.path("/resign"), "").status, 405);
+}
+
+#[test]
+fn head_holds_no_stream_open() {
+    let node = Node::start();
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let mut wire = Wire::send(node.address(), "");
+    for path in [&table.path("/stream"), "/v1/me/stream"] {
+        wire.more(&request(&format!("HEAD {path}"), &table.players[0].token, &[], ""));
+        assert_eq!((wire.answer().status, node.metric("followers")), (200, 0), "{path}");
+    }
+    wire.more(&request("GET /healthz", "", &[], ""));
+    assert_eq!(wire.answer().body["status"], "ok");
 }

@@ -65,3 +65,18 @@ fn behind_a_trusted_proxy_each_client_has_its_own_rate() {
     assert!(!can_register(&node, "192.0.2.2, 192.0.2.1"), "only the proxy's own word counts");
     assert!(can_register(&node, "192.0.2.2"));
 }
+
+#[test]
+fn a_forwarded_address_is_read_with_a_port_in_brackets_or_over_several_lines() {
+    let node = limited(&["--trusted-proxy", "127.0.0.0/8"]);
+    for spent in ["192.0.2.1:51234", "[2001:db8::1]:51234"] {
+        assert!(hammer(&node, &registration(spent), 100).1.is_some());
+    }
+    let lines = "192.0.2.2\r\nX-Forwarded-For: 192.0.2.1:7\r\nX-Forwarded-For: 127.0.0.2:80";
+    for same in ["192.0.2.1", "2001:db8::1", "[2001:db8::2]", "é, 192.0.2.1", lines] {
+        assert!(!can_register(&node, same), "{same}");
+    }
+    for other in ["192.0.2.2:51234", "[2001:db8:1::1]:51234"] {
+        assert!(can_register(&node, other), "{other}");
+    }
+}

@@ -87,11 +87,12 @@ fn a_bad_token_is_refused_even_where_none_is_needed() {
     let node = Node::start();
     let [ada] = people(&node);
     let table = open(&ada, json!({}));
-    let (basic, longer) = (format!("Basic {}", ada.token), format!("Bearer {}x", ada.token));
-    for header in [&ada.token, &basic, &longer, "Bearer", ""] {
+    let (misnamed, longer) = (format!("Token {}", ada.token), format!("Bearer {}x", ada.token));
+    for header in [&ada.token, &misnamed, &longer, "Bearer"] {
         for path in ["/v1/me", "/v1/games", &table.path("")] {
             let reply = node.anonymous().with_header("authorization", header).get(path);
-            assert_eq!(reply.header("www-authenticate"), Some("Bearer"));
+            let challenge = r#"Bearer realm="fogwood", error="invalid_token""#;
+            assert_eq!(reply.header("www-authenticate"), Some(challenge));
             reply.problem(401, "unauthorized");
         }
     }

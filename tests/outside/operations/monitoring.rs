@@ -18,6 +18,15 @@ fn a_well_node_says_so_to_anyone() {
 }
 
 #[test]
+fn metrics_are_in_the_format_that_their_content_type_names() {
+    let reply = Node::start().anonymous().get("/metrics");
+    assert_eq!(reply.header("content-type"), Some("text/plain; version=0.0.4; charset=utf-8"));
+    // OpenMetrics would declare `fogwood_events`, and end with `# EOF`.
+    assert!(reply.text.contains("# TYPE fogwood_events_total counter\n"), "{}", reply.text);
+    assert!(!reply.text.contains("# EOF"));
+}
+
+#[test]
 fn metrics_count_what_happened_by_route_and_are_all_in_the_manual() {
     let node = Node::start();
     let table = Table::seat(&node, json!({"title": "dragonwood"}));

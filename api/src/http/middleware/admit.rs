@@ -3,12 +3,12 @@
 use actix_web::HttpMessage;
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
-use actix_web::http::header;
+use actix_web::http::header::{self, HeaderValue};
 use actix_web::middleware::Next;
 
 use super::is_api;
-use crate::accounts::{Accounts, TokenDigest};
-use crate::error::{Code, Result};
+use crate::accounts::{Accounts, TOKEN_PREFIX, TokenDigest};
+use crate::error::{Error, Result};
 use crate::http::extract::{Authentication, feature};
 use crate::http::limits::Limits;
 
@@ -31,12 +31,29 @@ pub async fn admit(
     next.call(request).await
 }
 
+/// `X-Fogwood-Token` comes first, since a proxy may have its own use for `Authorization`. For the
+/// same reason, a scheme other than `Bearer` is ignored.
 fn token(request: &ServiceRequest) -> Result<Option<TokenDigest>> {
-    let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
-    match value.to_str().ok().and_then(|value| value.split_once(' ')) {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-            Ok(Some(TokenDigest::of(token.trim())))
-        }
-        _ => Err(Code::UNAUTHORIZED.because("`Authorization` must be `Bearer` and a token")),
+    fn text(value: &HeaderValue) -> &str {
+        value.to_str().unwrap_or_default()
     }
+    if let Some(own) = request.headers().get("x-fogwood-token").map(text) {
+        return Ok(Some(TokenDigest::of(after_bearer(own).unwrap_or(own))));
+    }
+    for value in request.headers().get_all(header::AUTHORIZATION).map(text) {
+        if let Some(token) = after_bearer(value) {
+            return Ok(Some(TokenDigest::of(token)));
+        }
+        // Ignoring a token that was plainly meant for us would serve its owner as a spectator.
+        if value.split(' ').any(|word| word.starts_with(TOKEN_PREFIX)) {
+            let detail = "`Authorization` must have `Bearer` before the token".to_owned();
+            return Err(Error { detail, ..Error::bad_token() });
+        }
+    }
+    Ok(None)
+}
+
+fn after_bearer(value: &str) -> Option<&str> {
+    let (scheme, token) = value.split_once(' ').unwrap_or((value, ""));
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }

@@ -12,6 +12,6 @@ pub fn cors() -> Cors {
         .disable_vary_header()
         .allowed_methods(METHODS)
         .allow_any_header()
-        .expose_headers(["etag", "location", "retry-after", "x-request-id"])
+        .expose_headers(["etag", "location", "retry-after", "www-authenticate", "x-request-id"])
         .max_age(7200)
 }

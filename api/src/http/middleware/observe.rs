@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use actix_web::HttpResponse;
-use actix_web::body::MessageBody;
+use actix_web::body::{self, BodySize, MessageBody};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderName, HeaderValue};
@@ -15,6 +15,8 @@ use actix_web::middleware::Next;
 
 use super::{METHODS, is_api};
 use crate::error::{Code, Error};
+use crate::http::base_path::BasePath;
+use crate::http::extract::feature;
 use crate::http::views::PROBLEM_TYPE;
 use crate::metrics::{METRICS, RequestLabels};
 
@@ -27,15 +29,21 @@ pub async fn observe(
     let started = Instant::now();
     let id = request_id(&request);
     let is_api = is_api(&request);
-    // Monitors ask for pages and health this way. The connection still leaves the body out.
-    if request.method() == Method::HEAD && !is_api {
+    let method = METHODS.into_iter().find(|known| request.method() == known).unwrap_or("OTHER");
+    let base_path = feature::<BasePath>(request.request()).clone();
+    // Every GET route takes HEAD too. The connection leaves the body out.
+    let is_head = request.method() == Method::HEAD;
+    if is_head {
         request.head_mut().method = Method::GET;
     }
     let mut response = as_problem(next.call(request).await?.map_into_boxed_body());
+    if is_head && response.response().body().size() == BodySize::Stream {
+        // The connection would otherwise read the stream to its end.
+        response = response.map_body(|_, _| body::None::new().boxed());
+    }
 
     // Only what the server itself chose is logged. A path, query or detail can hold a secret.
     let (request, status) = (response.request(), response.status().as_u16());
-    let method = METHODS.into_iter().find(|known| request.method() == known).unwrap_or("OTHER");
     let route = request.match_pattern().unwrap_or_default();
     let game =
         request.match_info().get("id").filter(|id| id.parse::<uuid::fmt::Hyphenated>().is_ok());
@@ -57,6 +65,7 @@ pub async fn observe(
         .observe(elapsed.as_secs_f64());
 
     let headers = response.headers_mut();
+    base_path.prefix_location(headers);
     headers.insert(REQUEST_ID, id);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if !headers.contains_key(header::CACHE_CONTROL) {

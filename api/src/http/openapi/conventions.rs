@@ -11,6 +11,9 @@ pub(super) fn apply(document: &mut Value) {
     for (path, item) in entries(&mut document["paths"]) {
         for (method, operation) in entries(item) {
             add_parameters(path, method, operation);
+            if let Some(Value::Array(choices)) = operation.get_mut("security") {
+                choices.push(json!({"token_header": []}));
+            }
             for status in error_statuses(path, method, operation) {
                 operation["responses"][status.to_string()] =
                     json!({"$ref": format!("#/components/responses/{status}")});
@@ -36,9 +39,13 @@ pub(super) fn apply(document: &mut Value) {
         }
     }
     document["components"]["responses"] = error_responses();
-    document["components"]["securitySchemes"] = json!({"token": {
-        "type": "http", "scheme": "bearer", "description": "From `POST /v1/players`.",
-    }});
+    document["components"]["securitySchemes"] = json!({
+        "token": {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players`."},
+        "token_header": {
+            "type": "apiKey", "in": "header", "name": "X-Fogwood-Token",
+            "description": "The same token, where a proxy has its own use for `Authorization`.",
+        },
+    });
     document["webhooks"] = json!({"notice": {"post": webhook()}});
 }
 
@@ -105,6 +112,12 @@ fn error_responses() -> Value {
                 "description": "Seconds to wait.", "required": true, "schema": {"type": "integer"},
             }});
         }
+        if status == 401 {
+            response["headers"] = json!({"WWW-Authenticate": {
+                "description": "`Bearer`, with `error=\"invalid_token\"` if a token was sent.",
+                "required": true, "schema": {"type": "string"},
+            }});
+        }
         (status.to_string(), response)
     };
     codes.into_iter().map(response).collect()
@@ -117,8 +130,9 @@ fn webhook() -> Value {
         ("webhook-signature", "`v1,` and the HMAC, as the Standard Webhooks specification has it."),
     ];
     let header = |(name, description)| json!({"name": name, "in": "header", "required": true, "description": description, "schema": {"type": "string"}});
+    // No route may share this tag: openapi-generator would write the webhook over the routes' class.
     json!({
-        "operationId": "receive_notice", "tags": ["webhooks"], "summary": "Receive a notice",
+        "operationId": "receive_notice", "tags": ["receiver"], "summary": "Receive a notice",
         "parameters": headers.map(header),
         "requestBody": {"required": true, "content": {"application/json": {"schema": reference("WebhookPayload")}}},
         "responses": {"200": {"description": "Any 2xx within five seconds. Anything else is retried for over a day."}},

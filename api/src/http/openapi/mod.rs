@@ -24,7 +24,9 @@ use crate::notices::webhook::WebhookPayload;
         title = "Fogwood",
         description = "Play Dragonwood and Adventure Land over REST. Register, create a game, list \
             your legal actions and post one back.\n\nThe API grows only by addition. Ignore fields, \
-            event and outcome types, titles and error codes that you do not know.",
+            event and outcome types, titles and error codes that you do not know.\n\nEvery GET route \
+            also takes HEAD. A boolean in a query can be `true`, `1`, `yes` or `on`, or their \
+            opposites, in any case.",
     ),
     tags(
         (name = "players", description = "Who is calling"),
@@ -33,6 +35,7 @@ use crate::notices::webhook::WebhookPayload;
         (name = "play", description = "Legal actions, and taking one"),
         (name = "following", description = "The inbox, events, long polls and streams"),
         (name = "webhooks", description = "Notices that are sent to a player"),
+        (name = "receiver", description = "What a webhook's receiver is sent"),
         (name = "record", description = "Replaying and checking games"),
         (name = "operations", description = "Health and metrics"),
     ),
@@ -52,10 +55,19 @@ static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     document
 });
 
-/// The document as it is served, printed and committed.
-pub fn text() -> &'static str {
-    static TEXT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", *DOCUMENT));
-    &TEXT
+/// The document as it is printed and committed.
+pub fn text() -> String {
+    text_under("")
+}
+
+/// The document of a server whose routes are below `base_path`. Without `servers`, OpenAPI takes
+/// them to be at the root.
+pub(super) fn text_under(base_path: &str) -> String {
+    let mut document = DOCUMENT.clone();
+    if !base_path.is_empty() {
+        document["servers"] = json!([{"url": base_path}]);
+    }
+    format!("{document:#}\n")
 }
 
 /// The methods that some route takes at `path`.
@@ -66,6 +78,7 @@ pub(super) fn methods_of(path: &str) -> Vec<String> {
                 .into_iter()
                 .flatten()
                 .map(|(method, _)| method.to_uppercase())
+                .chain(item.get("get").map(|_| "HEAD".to_owned()))
                 .collect()
         };
         let paths = DOCUMENT["paths"].as_object().into_iter().flatten();

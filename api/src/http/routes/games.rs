@@ -99,6 +99,7 @@ pub async fn get_game(
     let mut response = tagged(&request, "application/json", body);
     let headers = response.headers_mut();
     headers.insert(header::CACHE_CONTROL, header::HeaderValue::from_static("private, no-cache"));
-    headers.insert(header::VARY, header::HeaderValue::from_static("authorization"));
+    headers
+        .insert(header::VARY, header::HeaderValue::from_static("authorization, x-fogwood-token"));
     Ok(response)
 }

@@ -2,6 +2,7 @@
 
 use actix_web::web::{Data, Json};
 use actix_web::{HttpResponse, get};
+use prometheus_client::encoding::prometheus_text;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -49,5 +50,5 @@ pub async fn get_readiness(games: Data<Games>, live: Data<Live>) -> Result<Json<
 #[get("/metrics")]
 pub async fn get_metrics() -> Result<HttpResponse> {
     let text = METRICS.text().map_err(Error::internal)?;
-    Ok(HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text))
+    Ok(HttpResponse::Ok().content_type(prometheus_text::CONTENT_TYPE).body(text))
 }

@@ -27,11 +27,13 @@ struct NameRequest {
 struct Registration {
     id: PlayerId,
     name: String,
-    /// Send it as `Authorization: Bearer TOKEN`. It is shown only this once.
+    /// Send it as `Authorization: Bearer TOKEN` or in `X-Fogwood-Token`. It is shown only this once.
     token: String,
 }
 
 /// Register
+///
+/// `Idempotency-Key` is ignored, so a repeat makes another player.
 #[utoipa::path(tag = "players", request_body = NameRequest,
     responses((status = 201, description = "The player, and their first token", body = Registration)))]
 #[post("/v1/players")]
@@ -137,6 +139,8 @@ struct NewToken {
 }
 
 /// Add a token
+///
+/// `Idempotency-Key` is ignored, so a repeat makes another token.
 #[utoipa::path(tag = "players", security(("token" = [])), request_body = Option<TokenRequest>,
     responses((status = 201, description = "The token", body = NewToken)))]
 #[post("/v1/me/tokens")]

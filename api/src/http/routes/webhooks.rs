@@ -37,7 +37,7 @@ struct NewWebhook {
 /// Add a webhook
 ///
 /// It is told when a game waits on the caller, their time is running out, they are invited, or a
-/// game of theirs is over.
+/// game of theirs is over. `Idempotency-Key` is ignored, so a repeat makes another webhook.
 #[utoipa::path(tag = "webhooks", security(("token" = [])), request_body = WebhookRequest,
     responses((status = 201, description = "The webhook", body = NewWebhook)))]
 #[post("/v1/me/webhooks")]

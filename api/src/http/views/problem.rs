@@ -47,7 +47,10 @@ impl ResponseError for Error {
             response.insert_header((header::RETRY_AFTER, seconds));
         }
         if status == StatusCode::UNAUTHORIZED {
-            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+            // RFC 6750 gives no `error` to a request that had no token.
+            let error = if self.invalid_token { r#", error="invalid_token""# } else { "" };
+            let challenge = format!(r#"Bearer realm="fogwood"{error}"#);
+            response.insert_header((header::WWW_AUTHENTICATE, challenge));
         }
         response.content_type(PROBLEM_TYPE).json(Problem {
             kind: format!("urn:fogwood:error:{}", self.code),
