@@ -6,11 +6,20 @@ use std::borrow::Cow;
 use serde::de::value::{Error, MapDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 
+/// The parameter that holds a list, with commas. Any other is refused if it is repeated.
+const LIST: &str = "include";
+
 pub(super) fn read<T: DeserializeOwned>(
     query: &str,
 ) -> Result<T, serde_path_to_error::Error<Error>> {
-    let pairs = url::form_urlencoded::parse(query.as_bytes());
-    let pairs = pairs.map(|(name, value)| (name, Parameter(value)));
+    let (items, mut pairs): (Vec<_>, Vec<_>) =
+        url::form_urlencoded::parse(query.as_bytes()).partition(|(name, _)| name == LIST);
+    // HTTP libraries send a list by repeating its name.
+    if !items.is_empty() {
+        let items = Vec::from_iter(items.into_iter().map(|(_, item)| item));
+        pairs.push((LIST.into(), items.join(",").into()));
+    }
+    let pairs = pairs.into_iter().map(|(name, value)| (name, Parameter(value)));
     serde_path_to_error::deserialize(MapDeserializer::new(pairs))
 }
 
@@ -81,5 +90,24 @@ impl<'de> Deserializer<'de> for Parameter<'de> {
     serde::forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct
         identifier ignored_any
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::read;
+
+    #[derive(serde::Deserialize)]
+    struct Query {
+        include: Option<String>,
+        wait: Option<u32>,
+    }
+
+    #[test]
+    fn only_a_list_may_be_repeated() {
+        let query: Query = read("include=game&wait=3&include=actions%2Cevents").unwrap();
+        assert_eq!((query.include.as_deref(), query.wait), (Some("game,actions,events"), Some(3)));
+        assert_eq!(read::<Query>("wait=3").unwrap().include, None);
+        assert!(read::<Query>("wait=3&wait=4").is_err());
     }
 }
