@@ -40,7 +40,7 @@ export async function visit(address, device = {}) {
     // Refusals and lost connections are logged too, and tests cause those on purpose.
     if (message.type() === 'error' && !message.text().startsWith('Failed to load resource')) faults.push(message.text());
   });
-  page.on('request', (request) => new URL(request.url()).origin === server.url || faults.push(`asked for ${request.url()}`));
+  page.on('request', (request) => request.url().startsWith(device.baseURL ?? server.url) || faults.push(`asked for ${request.url()}`));
   page.on('response', (response) => {
     const broken = response.status() === 500 || (response.url().includes('/assets/') && response.status() >= 400);
     if (broken) faults.push(`${response.status()} from ${response.url()}`);
@@ -51,7 +51,7 @@ export async function visit(address, device = {}) {
 
 /** Signs in by link first. @param {{token: string}} player @param {string} address @param {BrowserContextOptions} [device] */
 export async function visitAs({ token }, address, device) {
-  const page = await visit(`/#/sign-in?token=${token}`, device);
+  const page = await visit(`./#/sign-in?token=${token}`, device);
   await press(page, 'Sign in');
   await page.getByRole('heading', { name: 'Welcome' }).waitFor();
   await page.goto(address);

@@ -38,7 +38,8 @@ export function randomHex() {
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * Fills a route's placeholders from `params`, and makes a query of the rest.
+ * Fills a route's placeholders from `params`, and makes a query of the rest. The address is relative
+ * to the page, which a proxy may serve under any path.
  * @param {keyof Paths} route
  * @param {Params} params
  */
@@ -50,7 +51,7 @@ export function address(route, params) {
     if (path.includes(`{${name}}`)) path = path.replace(`{${name}}`, encodeURIComponent(value));
     else query.set(name, String(value));
   }
-  return `${path}?${query}`.replace(/\?$/, '');
+  return `.${path}?${query}`.replace(/\?$/, '');
 }
 
 /**

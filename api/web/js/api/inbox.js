@@ -1,6 +1,6 @@
 // The games that wait on whoever is signed in, kept up to date on every page.
 
-import { get } from './http.js';
+import { address, get } from './http.js';
 import { me, sessionEvents } from './session.js';
 import { follow } from './stream.js';
 
@@ -38,7 +38,7 @@ function restart() {
   fill([]);
   if (!me()) return;
   follow({
-    url: () => '/v1/me/stream',
+    url: () => address('/v1/me/stream', {}),
     onMessage: (message) => (message.type === 'inbox' ? fill(message.games) : refreshInbox()),
     signal: watching.signal,
   }).catch(refreshInbox);

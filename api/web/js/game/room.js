@@ -7,7 +7,7 @@ import { me } from '../api/session.js';
 import { naming } from '../pages/naming.js';
 import { seatMark } from '../ui/art.js';
 import { button, copyable, field, panel, select } from '../ui/controls.js';
-import { fill, h } from '../ui/dom.js';
+import { fill, fullLink, h } from '../ui/dom.js';
 import { attempt, confirmed } from '../ui/feedback.js';
 import { terms } from './terms.js';
 
@@ -51,7 +51,7 @@ export function createRoom(title, invite, sync) {
     const mayJoin = game.you === null && (free > 0 || game.invited.some(({ id }) => id === me()?.id));
     const join = async () => (await name.enrol()) && ask(game, 'join', { invite, entropy: entropy(game) });
     const abort = async () => (await confirmed('Call off', 'The game will not be played.')) && ask(game, 'abort');
-    const link = `${location.origin}/${gameLink(game)}${game.invite ? `?invite=${game.invite}` : ''}`;
+    const link = fullLink(`${gameLink(game)}${game.invite ? `?invite=${game.invite}` : ''}`);
     return [
       mayJoin && h('form', { class: 'row inline', onsubmit: attempt(join) },
         !me() && name.element, h('button', { class: 'primary' }, 'Take a seat')),

@@ -26,7 +26,7 @@ function box(title, enrol) {
     h('div', { class: 'row' },
       button('Play a bot', play, { class: 'primary' }),
       h('a', { class: 'button', href: `#/new?title=${title.id}` }, 'Play with friends'),
-      h('a', { href: `/rules/${title.id}`, target: '_blank' }, 'Rules')));
+      h('a', { href: `rules/${title.id}`, target: '_blank' }, 'Rules')));
 }
 
 /** @param {Visit} visit */

@@ -3,13 +3,13 @@
 import { get } from '../api/http.js';
 import { me, setSession } from '../api/session.js';
 import { button, field, panel } from '../ui/controls.js';
-import { fill, h } from '../ui/dom.js';
+import { fill, fullLink, h } from '../ui/dom.js';
 import { attempt } from '../ui/feedback.js';
 
 /** @import { Visit } from '../types.js' */
 
 /** A fragment is never sent to a server, so the token reaches no log. @param {string} token */
-export const signInLink = (token) => `${location.origin}/#/sign-in?token=${encodeURIComponent(token)}`;
+export const signInLink = (token) => fullLink(`#/sign-in?token=${encodeURIComponent(token)}`);
 
 /** Anyone can send such a link, so it is never followed unasked. @param {HTMLElement} root @param {string} token */
 async function offer(root, token) {

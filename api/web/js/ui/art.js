@@ -7,7 +7,7 @@ const SHEETS = ['creatures', 'treasures', 'land', 'marks'];
 
 export async function loadArt() {
   const sheets = SHEETS.map(async (name) => {
-    const source = await (await fetch(`/assets/art/${name}.svg`)).text();
+    const source = await (await fetch(`assets/art/${name}.svg`)).text();
     return new DOMParser().parseFromString(source, 'image/svg+xml').documentElement;
   });
   document.body.append(h('div', { class: 'sheets', 'aria-hidden': true }, await Promise.all(sheets)));

@@ -72,4 +72,7 @@ export function fill(element, ...children) {
 /** One of the page's fixed elements. @param {string} selector */
 export const fixture = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
+/** A link to hand on, which keeps the path that a proxy serves the page under. @param {string} fragment */
+export const fullLink = (fragment) => `${location.origin}${location.pathname}${fragment}`;
+
 export const prefersStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;
