@@ -1,12 +1,13 @@
 //! Logs that will not fold, and derived rows that disagree with their log.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use chrono::DateTime;
 use fogwood_engine::{Game, GameId, Hash, Seq};
 
 use super::append::Append;
-use super::schedule::{self, GAME_SLOT};
-use super::{Damage, Flaw, Games, Head, LoadedGame};
+use super::{Damage, Flaw, Games, Head, LoadedGame, Waiting, schedule};
 use crate::db;
 use crate::error::{Code, Error, Result};
 use crate::live::Topic;
@@ -68,8 +69,10 @@ impl Games {
 
     /// Whether [`Games::rewrite`] would change anything that matters, unless the game has moved on.
     pub async fn is_stale(&self, game: &Game) -> Result<bool> {
-        let job = self.jobs.find(game.id().uuid(), GAME_SLOT).await?;
-        let lacks_job = schedule::job_of(game).is_some() && job.is_none();
+        let lacks_job = match schedule::job_of(game) {
+            Some(job) => !self.jobs.will_run(&job, self.most_credit(game).await?).await?,
+            None => false,
+        };
         let Append { head, listing, members, .. } = Append::rewriting(game);
         let query = sqlx::query_as(
             "SELECT (g.waits, g.asked, g.updated_at) IS DISTINCT FROM (head.waits, head.asked, head.updated_at)
@@ -84,6 +87,19 @@ impl Games {
         );
         let differs = self.db.first(query.bind(head).bind(listing).bind(members)).await?;
         Ok(differs.is_some_and(|(differs,)| differs || lacks_job))
+    }
+
+    /// The most that downtime can have put off a deadline in `game`, in whole seconds.
+    async fn most_credit(&self, game: &Game) -> Result<Duration> {
+        let since = Waiting::all(game).iter().map(|waiting| waiting.wait.since).min();
+        let query = sqlx::query_as(
+            "SELECT coalesce(ceil(extract(epoch FROM sum(ended_at - began_at))), 0)::bigint
+             FROM downtime WHERE ended_at > $1 AND isfinite(began_at) AND isfinite(ended_at)",
+        );
+        let (seconds,): (i64,) =
+            self.db.first(query.bind(since.map(DateTime::from))).await?.unwrap_or_default();
+        // Each downtime is credited in whole milliseconds, which can round it up.
+        Ok(Duration::from_secs(seconds.max(0) as u64 + 1))
     }
 
     /// If the database refused an append, a row that was added behind the server's back may be in

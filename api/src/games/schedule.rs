@@ -11,7 +11,7 @@ use super::{Games, LoadedGame, Waiting, bots};
 use crate::error::{Code, Result};
 use crate::jobs::{NewJob, Next, Worker};
 
-pub(super) const GAME_SLOT: Uuid = Uuid::nil();
+const GAME_SLOT: Uuid = Uuid::nil();
 
 const CLOCK: Worker = Worker {
     kind: "clock",

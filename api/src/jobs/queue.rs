@@ -1,11 +1,13 @@
 //! The queue's statements. None costs more as the backlog grows.
 
+use std::time::Duration;
+
 use chrono::DateTime;
 use fogwood_engine::Timestamp;
 use uuid::Uuid;
 
 use super::{Job, Jobs, NewJob};
-use crate::db::{Result, StoredTime};
+use crate::db::Result;
 
 impl Jobs {
     /// Stores a job that follows from no event. One that does is written by its append.
@@ -33,13 +35,15 @@ impl Jobs {
         Ok(rows.into_iter().map(|(payload,)| payload).collect())
     }
 
-    /// The kind of the job in a slot, and when it is due, unless there is none or it is set aside.
-    pub async fn find(&self, subject: Uuid, slot: Uuid) -> Result<Option<(String, Timestamp)>> {
+    /// Whether `job` is stored, and comes due at most `grace` after its `due_at`. One that is overdue
+    /// may also be put off by a claim, or by the pause after its failures.
+    pub async fn will_run(&self, job: &NewJob, grace: Duration) -> Result<bool> {
         let query = sqlx::query_as(
-            "SELECT kind, due_at FROM jobs WHERE subject = $1 AND slot = $2 AND isfinite(due_at)",
+            "SELECT FROM jobs JOIN (SELECT ($1::new_job).*) wanted USING (subject, slot, kind)
+             WHERE jobs.ready OR jobs.due_at <= greatest(
+                 wanted.due_at + $2, now() + interval '1 minute' + interval '1 s' * 2 ^ least(failures, 20))",
         );
-        let row: Option<(_, StoredTime)> = self.db.first(query.bind(subject).bind(slot)).await?;
-        Ok(row.map(|(kind, due_at)| (kind, due_at.into())))
+        Ok(self.db.first::<()>(query.bind(job).bind(grace)).await?.is_some())
     }
 
     /// Makes the jobs that are due at `now` ready. Gives about how many are ready, up to a bound,

@@ -50,17 +50,38 @@ fn wiped_or_altered_listings_and_heads_are_found_and_come_back_exactly() {
 }
 
 #[test]
-fn a_clock_that_would_never_be_woken_is_found_and_set_again() {
+fn a_clock_or_an_expiry_that_would_run_late_or_never_is_found_and_set_again() {
     let node = Node::start();
     let clock = json!({"turn_seconds": 3600, "on_timeout": "forfeit"});
-    let table = Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
+    let timed = Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
+    let open = Table::of(timed.players[..1].to_vec(), json!({"title": "dragonwood"}));
     let stored = rows(&node);
-    tamper(&node, "UPDATE jobs SET due_at = due_at + interval '1 minute'");
+    for sql in [
+        "UPDATE jobs SET due_at = due_at + interval '10 minutes'",
+        "UPDATE jobs SET due_at = 'infinity'",
+        "UPDATE jobs SET due_at = NULL",
+        "UPDATE jobs SET kind = 'scribble'",
+        "DELETE FROM jobs",
+    ] {
+        tamper(&node, sql);
+        assert_eq!(report(&node, "audit", 1)["stale"], json!([timed.id, open.id]), "{sql}");
+        report(&node, "rebuild", 0);
+        assert_eq!(rows(&node), stored, "{sql}");
+    }
+}
+
+#[test]
+fn a_job_that_downtime_or_its_own_failures_have_put_off_is_not_stale() {
+    let mut node = Node::start();
+    let clock = json!({"turn_seconds": 3600, "on_timeout": "forfeit"});
+    Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
+    node.kill();
+    tamper(&node, "UPDATE jobs SET due_at = due_at + interval '1 hour', failures = 14");
     report(&node, "audit", 0);
-    tamper(&node, "DELETE FROM jobs");
-    assert_eq!(report(&node, "audit", 1)["stale"], json!([table.id]));
-    report(&node, "rebuild", 0);
-    assert_eq!(rows(&node), stored);
+    tamper(&node, "UPDATE jobs SET failures = 0");
+    report(&node, "audit", 1);
+    tamper(&node, "INSERT INTO downtime VALUES (now(), now() + interval '1 hour')");
+    report(&node, "audit", 0);
 }
 
 #[test]
