@@ -19,15 +19,29 @@ pub struct Keys {
 impl Keys {
     /// Takes this node's key from `path`, and publishes it before anything is signed with it.
     pub async fn open(db: Db, path: &Path) -> Result<Self> {
-        let signer = load_or_create(path)?;
+        let keys = Self { signer: load_or_create(path)?, db };
+        keys.publish().await?;
+        Ok(keys)
+    }
+
+    async fn publish(&self) -> db::Result<()> {
         let query =
             sqlx::query_as("INSERT INTO signing_keys (key) VALUES ($1) ON CONFLICT DO NOTHING");
-        db.run(query.bind(signer.key().0)).await?;
-        Ok(Self { signer, db })
+        self.db.run(query.bind(self.signer.key().0)).await
     }
 
     /// Every key that a node has used, and when it first did, oldest first.
     pub async fn all(&self) -> db::Result<Vec<(PublicKey, Timestamp)>> {
+        let keys = self.published().await?;
+        if keys.iter().any(|(key, _)| *key == self.signer.key()) {
+            return Ok(keys);
+        }
+        // The database was restored from a backup that is older than this node's key.
+        self.publish().await?;
+        self.published().await
+    }
+
+    async fn published(&self) -> db::Result<Vec<(PublicKey, Timestamp)>> {
         let query = sqlx::query_as("SELECT key, created_at FROM signing_keys ORDER BY created_at");
         let rows: Vec<([u8; 32], StoredTime)> = self.db.all(query).await?;
         Ok(rows.into_iter().map(|(key, at)| (PublicKey(key), at.into())).collect())

@@ -6,7 +6,7 @@ use super::{finished, printed, report, tamper, underway};
 use crate::harness::{Chooser, Node, Table};
 
 /// Saves the log and the heads, and gives the statements that put `table`'s back.
-fn back_up(node: &Node, table: &Table) -> String {
+pub(super) fn back_up(node: &Node, table: &Table) -> String {
     tamper(
         node,
         "CREATE TABLE kept_events AS TABLE events; CREATE TABLE kept_games AS TABLE games",
@@ -49,7 +49,7 @@ const CHANGES: [(&str, u64, &str); 13] = [
 const ADDITION: &str =
     "INSERT INTO events (game_id, seq, at, hash, entry) VALUES ($id, 10, now(), '', '{}')";
 
-fn change(node: &Node, table: &Table, sql: &str) {
+pub(super) fn change(node: &Node, table: &Table, sql: &str) {
     tamper(node, &sql.replace("$id", &format!("'{}'", table.id)));
 }
 
@@ -159,4 +159,45 @@ fn the_commands_name_a_log_that_has_lost_its_seed_and_carry_on_with_the_rest() {
     assert!(out.contains(&whole.id) && err.contains(&lost.id), "{err}");
     tamper(&node, &restore);
     assert_eq!(report(&node, "audit", 0)["games"], 2);
+}
+
+#[test]
+fn a_stored_time_that_no_calendar_has_fails_no_list() {
+    let node = Node::builder().flags(&["--allow-private-webhooks"]).start();
+    let table = underway(&node, 2);
+    let ada = &table.players[0];
+    // Nothing happens in the game from here on, so nothing is sent to this address.
+    let url = format!("http://{}/healthz", node.address());
+    let webhook = ada.post("/v1/me/webhooks", json!({"url": url})).expect(201);
+    let deliveries = format!("/v1/me/webhooks/{}/deliveries", webhook["id"].as_str().unwrap());
+    tamper(
+        &node,
+        "INSERT INTO deliveries (webhook_id, kind, created_at) SELECT id, 'test', now() FROM webhooks",
+    );
+    for time in ["infinity", "-infinity", "290000-01-01", "4000-01-01 BC"] {
+        tamper(
+            &node,
+            &format!(
+                "UPDATE games SET updated_at = '{time}'; UPDATE players SET created_at = '{time}';
+                 UPDATE tokens SET created_at = '{time}'; UPDATE webhooks SET created_at = '{time}';
+                 UPDATE deliveries SET created_at = '{time}', next_attempt_at = '{time}';
+                 UPDATE signing_keys SET created_at = '{time}'"
+            ),
+        );
+        for path in [
+            "/v1/games",
+            "/v1/me/games",
+            "/v1/me/tokens",
+            "/v1/me/webhooks",
+            &deliveries,
+            "/v1/keys",
+        ] {
+            let name = path.rsplit('/').next().unwrap();
+            assert_eq!(ada.get(path).ok()[name].as_array().unwrap().len(), 1, "{time}: {path}");
+        }
+        assert_eq!(report(&node, "audit", 1)["stale"], json!([table.id]));
+    }
+    printed(node.run(&["token", "Player 0"]), 0);
+    report(&node, "rebuild", 0);
+    assert_eq!(ada.get("/v1/games").ok()["games"][0]["updated_at"], table.game()["updated_at"]);
 }

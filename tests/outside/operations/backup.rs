@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::MANUAL;
 use crate::harness::{
-    Chooser, Node, Postgres, Scratch, Table, postgres_program, private_node, succeed,
+    Chooser, Node, Postgres, Scratch, Table, eventually, postgres_program, private_node, succeed,
 };
 
 /// Runs the manual's block of shell that begins with `start`, on the Postgres at `host`.
@@ -69,4 +69,39 @@ fn a_copy_of_a_stopped_servers_data_directory_is_a_backup_too() {
     fs::remove_dir_all(data).unwrap();
     let node = private_node(&copy).start();
     assert_eq!(table.players[0].at(&node).get(&table.path("/receipt")).ok(), receipt);
+}
+
+#[test]
+fn a_node_that_runs_through_a_restore_serves_only_what_the_backup_holds() {
+    let (scratch, folder, mut chooser) = (Scratch::new(), Scratch::new(), Chooser::new(1));
+    let (node, cluster) = (private_node(scratch.path()).start(), scratch.path().join("postgres"));
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let (ada, game) = (&table.players[0], table.game());
+    follow_manual("pg_dump", &cluster, folder.path());
+    table.step(&mut chooser).unwrap();
+    let stranger = node.register("Not in the backup");
+    let lost = Table::of(vec![stranger.clone()], json!({"title": "dragonwood"}));
+    let stream = stranger.stream("/v1/me/stream");
+
+    follow_manual("createdb", &cluster, folder.path());
+    assert_eq!(stream.last().unwrap().data["reason"], "token_revoked");
+    let settings = json!({"title": "dragonwood", "reserved": [{"seat": 1, "player": stranger.id}]});
+    eventually("the node refuses the token", || {
+        (stranger.get("/v1/me").status == 401).then_some(())
+    });
+    stranger.post("/v1/games", json!({"title": "dragonwood"})).problem(401, "unauthorized");
+    ada.post("/v1/games", settings).problem(400, "unknown_player");
+    ada.post(&lost.path("/join"), json!({})).problem(404, "not_found");
+    assert_eq!(table.game(), game);
+    table.step(&mut chooser).unwrap();
+    assert!(node.run(&["audit"]).status.success());
+}
+
+#[test]
+fn a_node_publishes_its_key_again_if_a_backup_lacks_it() {
+    let node = Node::start();
+    let key = || node.anonymous().get("/v1/keys").ok()["keys"][0]["key"].take();
+    let before = key();
+    node.database().execute("DELETE FROM signing_keys").unwrap();
+    assert_eq!(key().as_str(), Some(before.as_str().unwrap()));
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::Webhooks;
-use crate::db::{self, Db};
+use crate::db::{self, Db, StoredTime};
 use crate::error::Result;
 use crate::jobs::NewJob;
 use crate::notices::{Notice, NoticeKind};
@@ -32,8 +32,8 @@ pub struct DeliveryRow {
     #[sqlx(try_from = "String")]
     pub kind: NoticeKind,
     pub game_id: Option<Uuid>,
-    pub created_at: DateTime<Utc>,
-    pub next_attempt_at: Option<DateTime<Utc>>,
+    pub created_at: StoredTime,
+    pub next_attempt_at: Option<StoredTime>,
     pub attempts: i32,
     pub delivered: bool,
     pub last_status: Option<i16>,

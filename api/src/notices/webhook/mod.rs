@@ -8,7 +8,6 @@ mod sender;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use chrono::{DateTime, Utc};
 use fogwood_engine::PlayerId;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -19,7 +18,7 @@ pub use sender::Sender;
 
 use crate::accounts::{Accounts, Quota};
 use crate::db::lease::{self, LeaseCache};
-use crate::db::{self, Db, Lookup};
+use crate::db::{self, Db, Lookup, StoredTime};
 use crate::error::{Code, Result, uncancelled};
 use crate::jobs::Jobs;
 use crate::random::random;
@@ -51,7 +50,7 @@ pub struct Webhook {
     pub url: String,
     #[sqlx(try_from = "String")]
     pub format: Format,
-    pub created_at: DateTime<Utc>,
+    pub created_at: StoredTime,
     secret: Vec<u8>,
 }
 
