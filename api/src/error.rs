@@ -123,6 +123,11 @@ impl Error {
         Self { cause: Some(cause.to_string().into()), ..error }
     }
 
+    /// What went wrong, with the cause that a caller is never told.
+    pub fn for_operator(&self) -> String {
+        self.cause.as_deref().unwrap_or(&self.detail).to_owned()
+    }
+
     pub fn is(&self, code: &Code) -> bool {
         self.code == code.name
     }
@@ -152,7 +157,8 @@ impl From<db::Error> for Error {
     fn from(error: db::Error) -> Self {
         match error {
             db::Error::Unavailable(_) | db::Error::Refused(_) => {
-                Code::UNAVAILABLE.because("the database is not answering")
+                let cause = Some(error.to_string().into());
+                Self { cause, ..Code::UNAVAILABLE.because("the database is not answering") }
             }
             db::Error::Overloaded => {
                 Code::OVERLOADED.because("too many requests are waiting for the database")

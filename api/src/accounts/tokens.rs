@@ -73,10 +73,12 @@ impl Accounts {
         found.map(|(_, principal)| principal).ok_or_else(Error::bad_token)
     }
 
-    /// Gives the new token's id, and the token itself.
+    /// Gives the new token's id, and the token itself. The token that `asks` for it must still
+    /// exist at the commit, or a stolen one could outlive its revocation through the new one.
     pub async fn add_token(
         self: Arc<Self>,
         player: PlayerId,
+        asks: Option<TokenDigest>,
         label: Option<String>,
     ) -> Result<(Uuid, String)> {
         crate::error::uncancelled(async move {
@@ -84,9 +86,13 @@ impl Accounts {
             self.quotas.check(QUOTA, self.tokens(player).await?.len())?;
             let (id, (token, digest)) = (Uuid::new_v4(), generate());
             let query = sqlx::query_as(
-                "INSERT INTO tokens (digest, id, player_id, label) VALUES ($1, $2, $3, $4)",
+                "INSERT INTO tokens (digest, id, player_id, label) SELECT $1, $2, $3, $4
+                 WHERE $5::bytea IS NULL OR EXISTS (SELECT FROM tokens WHERE digest = $5 FOR KEY SHARE)
+                 RETURNING true",
             );
-            self.db.run(query.bind(digest.0).bind(id).bind(player.uuid()).bind(label)).await?;
+            let query = query.bind(digest.0).bind(id).bind(player.uuid()).bind(label);
+            let added = self.db.first::<()>(query.bind(asks.map(|token| token.0))).await?;
+            added.ok_or_else(Error::bad_token)?;
             Ok((id, token))
         })
         .await
@@ -111,6 +117,21 @@ impl Accounts {
         // A repeat waits too, since the first request may have been cut off before its wait.
         lease::wait_out().await;
         Ok(existed)
+    }
+
+    /// Says how many tokens the player had, once every node refuses them.
+    pub async fn revoke_all_tokens(&self, player: PlayerId) -> Result<usize> {
+        let mut revoked = 0;
+        // A statement misses a token that is added while it runs, so repeat it until it finds none.
+        loop {
+            let query = sqlx::query_as("DELETE FROM tokens WHERE player_id = $1 RETURNING true");
+            match self.db.all::<()>(query.bind(player.uuid())).await?.len() {
+                0 => break,
+                deleted => revoked += deleted,
+            }
+        }
+        lease::wait_out().await;
+        Ok(revoked)
     }
 
     /// For [`Live::poll`](crate::live::Live::poll): those of the followed tokens that are gone.

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::Verdict;
 use super::database::Database;
+use super::printable::printable;
 use super::sweep::{failure, sweep};
 use crate::error::Code;
 use crate::games::{Flaw, Games};
@@ -38,8 +39,16 @@ struct Report {
     games: u64,
     events: u64,
     damaged: Vec<Damaged>,
-    /// Games whose log is whole, but whose listing or head is not what the log gives.
+    /// Games whose log is whole, but whose listing, head or job is not what the log gives.
     stale: Vec<GameId>,
+    /// Games with a row that the database cannot give, such as one on a corrupt page.
+    unreadable: Vec<Unreadable>,
+}
+
+#[derive(Serialize)]
+struct Unreadable {
+    id: GameId,
+    cause: String,
 }
 
 #[derive(Serialize)]
@@ -85,18 +94,23 @@ impl Audit {
             let work = |id| examine(node.games.clone(), id, mode);
             sweep(&node.games, &self.games, work, |id, finding, _| {
                 report.games += 1;
-                match finding.map_err(|error| failure(id, &error))? {
-                    Finding::Whole { head, stale } => {
+                match finding {
+                    Ok(Finding::Whole { head, stale }) => {
                         report.events += u64::from(head.0) + 1;
                         report.stale.extend(stale.then_some(id));
                     }
-                    Finding::Damaged(damaged) => report.damaged.push(damaged),
+                    Ok(Finding::Damaged(damaged)) => report.damaged.push(damaged),
+                    Err(error) if error.is(Code::INTERNAL) => {
+                        report.unreadable.push(Unreadable { id, cause: error.for_operator() });
+                    }
+                    Err(error) => return Err(failure(id, &error)),
                 }
                 Ok(())
             })
             .await
         })?;
-        report.ok = report.damaged.is_empty() && report.stale.is_empty();
+        report.ok =
+            report.damaged.is_empty() && report.stale.is_empty() && report.unreadable.is_empty();
         if self.json {
             writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
         } else {
@@ -112,13 +126,16 @@ impl Report {
         for Damaged { id, detail, .. } in &self.damaged {
             writeln!(out, "{id}: DAMAGED: {detail}")?;
         }
+        for Unreadable { id, cause } in &self.unreadable {
+            writeln!(out, "{id}: UNREADABLE: {}", printable(cause))?;
+        }
         for id in &self.stale {
             writeln!(
                 out,
-                "{id}: STALE: its listing differs from its log; `fogwood rebuild` mends it"
+                "{id}: STALE: its listing or job differs from its log; `fogwood rebuild` mends it"
             )?;
         }
-        let (damaged, stale) = (self.damaged.len(), self.stale.len());
+        let (damaged, stale) = (self.damaged.len() + self.unreadable.len(), self.stale.len());
         let (whole, events) = (self.games - damaged as u64, self.events);
         match mode {
             Mode::Check => {

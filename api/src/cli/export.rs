@@ -10,6 +10,7 @@ use fogwood_engine::GameId;
 
 use super::Verdict;
 use super::database::Database;
+use super::printable::printable;
 use super::sweep::{failure, sweep};
 use crate::error::{Code, Error};
 use crate::node::Node;
@@ -72,6 +73,11 @@ impl Export {
                     Err(error) if error.is(Code::LOG_DAMAGED) => {
                         damaged += 1;
                         progress.suspend(|| eprintln!("{id}: {error}"));
+                    }
+                    Err(error) if error.is(Code::INTERNAL) => {
+                        damaged += 1;
+                        let cause = printable(&error.for_operator());
+                        progress.suspend(|| eprintln!("{id}: it cannot be read: {cause}"));
                     }
                     Err(error) => return Err(failure(id, &error)),
                 }

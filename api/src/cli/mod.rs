@@ -1,12 +1,15 @@
 //! The command line: a file for each command.
 
+mod abort;
 mod audit;
 mod database;
 mod export;
 mod files;
 mod findings;
+mod player;
 mod printable;
 mod replay;
+mod revoke;
 mod serve;
 mod simulate;
 mod sweep;
@@ -48,6 +51,10 @@ enum Command {
     Rebuild(audit::Audit),
     /// Give a new token to a player who has lost theirs.
     Token(token::Token),
+    /// Revoke all of a player's tokens.
+    Revoke(revoke::Revoke),
+    /// Call off games that are open or in play.
+    Abort(abort::Abort),
     /// Print the OpenAPI document.
     Openapi,
     /// Print a script that completes this command in a shell.
@@ -74,6 +81,8 @@ pub fn run() -> ExitCode {
         Command::Audit(games) => games.run(audit::Mode::Check),
         Command::Rebuild(games) => games.run(audit::Mode::Rebuild),
         Command::Token(token) => token.run(),
+        Command::Revoke(revoke) => revoke.run(),
+        Command::Abort(abort) => abort.run(),
         Command::Openapi => print(crate::http::openapi::text().as_bytes()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -93,7 +102,10 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            match error.downcast_ref::<crate::error::Error>() {
+                Some(fault) => eprintln!("error: {}", fault.for_operator()),
+                None => eprintln!("error: {error:#}"),
+            }
             ExitCode::from(2)
         }
     }

@@ -25,7 +25,7 @@ pub(super) fn failure(id: GameId, error: &Error) -> anyhow::Error {
     if error.is(Code::NOT_FOUND) {
         anyhow!("there is no game {id}")
     } else {
-        anyhow!("game {id}: {error}")
+        anyhow!("game {id}: {}", error.for_operator())
     }
 }
 
@@ -39,7 +39,8 @@ async fn with_retries<T>(attempt: impl AsyncFn() -> error::Result<T>) -> error::
     attempt().await
 }
 
-/// Does `work` on the games `chosen`, or on all if none is, and shows `each` result in order.
+/// Does `work` on the games `chosen`, or on all if none is, and shows `each` result in order. The
+/// error [`Code::INTERNAL`] is that game's own, such as a corrupt page, and need not end the run.
 pub(super) async fn sweep<
     T: Send + 'static,
     F: Future<Output = error::Result<T>> + Send + 'static,
@@ -51,7 +52,7 @@ pub(super) async fn sweep<
 ) -> Result<()> {
     let page_after = async |last| with_retries(async || games.ids(last).await).await;
     let (mut page, count) = match chosen {
-        [] => (page_after(None).await?, with_retries(async || games.count().await).await?),
+        [] => (page_after(None).await?, games.count().await.unwrap_or_default()),
         chosen => (chosen.to_vec(), chosen.len() as u64),
     };
     let progress = progress(count)?;
@@ -60,7 +61,13 @@ pub(super) async fn sweep<
     while let Some(&last) = page.last() {
         let start = async |id| {
             let attempt = async || tokio::spawn(work(id)).await;
-            (id, with_retries(async || attempt().await.map_err(Error::internal)?).await)
+            match with_retries(async || attempt().await.map_err(Error::internal)?).await {
+                // A bad sector looks like an outage, but the database still answers otherwise.
+                Err(error) if error.is(Code::UNAVAILABLE) && games.ping().await.is_ok() => {
+                    (id, Err(Error::internal(error.for_operator())))
+                }
+                result => (id, result),
+            }
         };
         let mut results = stream::iter(page).map(&start).buffered(at_once);
         while let Some((id, result)) = results.next().await {

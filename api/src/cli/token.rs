@@ -2,19 +2,18 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, bail};
-use fogwood_engine::PlayerId;
+use anyhow::Result;
 use serde_json::json;
 
 use super::Verdict;
 use super::database::Database;
+use super::player::Player;
 use super::printable::printable;
-use crate::accounts::Accounts;
 
 #[derive(clap::Args)]
 pub(super) struct Token {
-    /// The player's id, or their exact name if nobody shares it.
-    player: String,
+    #[command(flatten)]
+    player: Player,
     /// Report in JSON.
     #[arg(long, env = "FOGWOOD_JSON", value_parser = clap::builder::BoolishValueParser::new())]
     json: bool,
@@ -25,8 +24,9 @@ pub(super) struct Token {
 impl Token {
     pub fn run(self) -> Result<Verdict> {
         let (id, name, token) = self.database.command(async |node| {
-            let (id, name) = self.find(&node.accounts).await?;
-            let (_, token) = node.accounts.add_token(id, Some("from the operator".into())).await?;
+            let (id, name) = self.player.find(&node.accounts).await?;
+            let label = Some("from the operator".into());
+            let (_, token) = node.accounts.add_token(id, None, label).await?;
             Ok((id, name, token))
         })?;
         if self.json {
@@ -39,28 +39,5 @@ impl Token {
             writeln!(io::stdout(), "{token}")?;
         }
         Ok(Verdict::Passed)
-    }
-
-    async fn find(&self, accounts: &Accounts) -> Result<(PlayerId, String)> {
-        let asked = printable(&self.player);
-        // An id is never tried as a name, or anyone could name themselves after a mistyped one.
-        if let Ok(id) = self.player.parse() {
-            let Some(player) = accounts.names([id]).await?.pop_first() else {
-                bail!("there is no player {asked}")
-            };
-            return Ok(player);
-        }
-        match accounts.players_named(&self.player).await?.as_slice() {
-            [] => bail!("no player is named {asked}"),
-            [(id, _)] => Ok((*id, self.player.clone())),
-            namesakes => {
-                let lines: Vec<_> =
-                    namesakes.iter().map(|(id, at)| format!("  {id}, registered {at}")).collect();
-                bail!(
-                    "several players are named {asked}; give the id of one:\n{}",
-                    lines.join("\n")
-                )
-            }
-        }
     }
 }

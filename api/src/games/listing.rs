@@ -120,12 +120,13 @@ impl Games {
         Ok(self.db.first::<()>(query).await?.is_some())
     }
 
-    /// How many games `host` hosts that are open, and how many that are not over.
+    /// How many games `host` hosts that are open, and how many that are not over. A damaged
+    /// game does not count, since its host cannot end it.
     pub(super) async fn count_hosted(&self, host: PlayerId) -> Result<(i64, i64)> {
         let query = sqlx::query_as(
             "SELECT count(*) FILTER (WHERE status = 'open'), count(*)
-             FROM members JOIN listings USING (game_id)
-             WHERE player_id = $1 AND ended_at = 'infinity' AND hosts",
+             FROM members JOIN listings USING (game_id) JOIN games ON id = game_id
+             WHERE player_id = $1 AND ended_at = 'infinity' AND hosts AND damaged_seq IS NULL",
         );
         Ok(self.db.first(query.bind(host.uuid())).await?.unwrap_or_default())
     }

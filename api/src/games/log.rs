@@ -122,15 +122,26 @@ impl Games {
         Ok(self.db.first(query).await?.map_or(0, |(count,): (i64,)| count as u64))
     }
 
-    /// A page of the ids of all games that have a row or a log, rising.
+    /// A page of the ids of all games that have a row or a log, rising. If a corrupt page hides
+    /// some, they come from a table that can still be read.
     pub async fn ids(&self, after: Option<GameId>) -> Result<Vec<GameId>> {
-        let query = sqlx::query_as(
-            "(SELECT id FROM games WHERE id > $1 ORDER BY 1 LIMIT 1000)
-             UNION (SELECT game_id FROM events WHERE game_id > $1 AND seq = 0 ORDER BY 1 LIMIT 1000)
-             ORDER BY 1 LIMIT 1000",
-        );
-        let rows: Vec<(Uuid,)> =
-            self.db.all(query.bind(after.map_or(Uuid::nil(), GameId::uuid))).await?;
-        Ok(rows.into_iter().map(|(id,)| id.into()).collect())
+        let read = async |sql: &'static str| {
+            let query = sqlx::query_as(sql).bind(after.map_or(Uuid::nil(), GameId::uuid));
+            self.db.all::<(Uuid,)>(query).await
+        };
+        let of_rows = read("SELECT id FROM games WHERE id > $1 ORDER BY 1 LIMIT 1000").await;
+        let of_logs =
+            read("SELECT game_id FROM events WHERE game_id > $1 AND seq = 0 ORDER BY 1 LIMIT 1000");
+        let mut ids = match (of_rows, of_logs.await) {
+            (Ok(of_rows), Ok(of_logs)) => [of_rows, of_logs].concat(),
+            (Ok(ids), Err(_)) | (Err(_), Ok(ids)) => ids,
+            (Err(error), Err(_)) => {
+                let sql = "SELECT game_id FROM listings WHERE game_id > $1 ORDER BY 1 LIMIT 1000";
+                read(sql).await.map_err(|_| error)?
+            }
+        };
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids.into_iter().take(1000).map(|(id,)| id.into()).collect())
     }
 }

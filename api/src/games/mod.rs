@@ -2,6 +2,7 @@
 //! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse` and `downtime`,
 //! and imports `accounts`, `jobs`, `live` and `db`.
 
+mod abort;
 mod access;
 mod append;
 mod bots;

@@ -103,6 +103,10 @@ impl Filter {
                 sql.push(format_args!(" AND l.{column} = '{name}'"));
             }
         }
+        if self.status == Some(Status::Open) && !self.mine {
+            // Nobody can join a damaged game.
+            sql.push(" AND g.damaged_seq IS NULL");
+        }
         if let Some(before) = self.before {
             sql.push(" AND l.game_id < ").push_bind(before.uuid());
         }

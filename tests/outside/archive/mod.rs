@@ -2,9 +2,12 @@
 
 #![cfg(test)]
 
+mod abort;
 mod commands;
+mod corruption;
 mod damage;
 mod rebuild;
+mod revoke;
 mod routes;
 
 use std::process::Output;

@@ -84,6 +84,10 @@ fn unfinished_games_have_a_quota() {
              INSERT INTO listings (game_id, title, status, public, summary)
              SELECT gen_random_uuid(), title, status, public, summary
              FROM listings, generate_series(1, 997) RETURNING game_id
+         ),
+         heads AS (
+             INSERT INTO games (id, seed, invite, seq, hash, updated_at, waits, asked)
+             SELECT game_id, seed, invite, seq, hash, updated_at, waits, asked FROM copies, games
          )
          INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited)
          SELECT game_id, '{}', 'infinity', 0, true, false FROM copies",

@@ -28,8 +28,10 @@ fn variable(flag: &str) -> String {
 
 #[test]
 fn every_flag_has_a_variable_of_the_same_name() {
-    for command in ["serve", "verify", "replay", "simulate", "export", "audit", "rebuild", "token"]
-    {
+    for command in [
+        "serve", "verify", "replay", "simulate", "export", "audit", "rebuild", "token", "revoke",
+        "abort",
+    ] {
         let flags = flags(command);
         assert!(!flags.is_empty(), "{command}");
         for (flag, text) in flags {

@@ -150,7 +150,8 @@ pub async fn add_token(
     body: Body,
 ) -> Result<HttpResponse> {
     let label = body.read::<TokenRequest>()?.label.map(|label| label.0);
-    let (id, token) = accounts.into_inner().add_token(principal.player, label).await?;
+    let (id, token) =
+        accounts.into_inner().add_token(principal.player, Some(principal.token), label).await?;
     Ok(HttpResponse::Created().json(NewToken { id, token }))
 }
 

@@ -1,0 +1,41 @@
+//! `fogwood revoke`: signs a player out everywhere.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Verdict;
+use super::database::Database;
+use super::player::Player;
+use super::printable::printable;
+
+#[derive(clap::Args)]
+pub(super) struct Revoke {
+    #[command(flatten)]
+    player: Player,
+    /// Report in JSON.
+    #[arg(long, env = "FOGWOOD_JSON", value_parser = clap::builder::BoolishValueParser::new())]
+    json: bool,
+    #[command(flatten)]
+    database: Database,
+}
+
+impl Revoke {
+    pub fn run(self) -> Result<Verdict> {
+        let (id, name, revoked) = self.database.command(async |node| {
+            let (id, name) = self.player.find(&node.accounts).await?;
+            Ok((id, name, node.accounts.revoke_all_tokens(id).await?))
+        })?;
+        if self.json {
+            writeln!(io::stdout(), "{}", json!({"id": id, "name": name, "revoked": revoked}))?;
+        } else {
+            let name = printable(&name);
+            writeln!(
+                io::stdout(),
+                "{name} ({id}) has no tokens left: {revoked} revoked. `fogwood token` gives a new one."
+            )?;
+        }
+        Ok(Verdict::Passed)
+    }
+}
