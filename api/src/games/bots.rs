@@ -45,7 +45,7 @@ impl Games {
     }
 
     async fn play_bot(self: Arc<Self>, id: GameId, threads: Arc<ThreadPool>) -> Result<Next> {
-        let Some(loaded) = self.load_for_job(id).await? else { return Ok(Next::Done) };
+        let Some(loaded) = self.load_if_whole(id, None).await? else { return Ok(Next::Done) };
         let game = &loaded.game;
         let turn = |seat| Some((seat, game.bot_at(seat)?, game.perspective(seat, random())?));
         let Some((seat, bot, perspective)) = game.waiting_on().iter().find_map(turn) else {

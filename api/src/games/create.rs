@@ -104,7 +104,7 @@ impl Games {
 
     async fn answer_with(&self, existing: Arc<LoadedGame>, request: &Request) -> Result<Rematch> {
         if let Some(first) = existing.keys.first_use(request.digests)? {
-            return self.rewind(existing, first).await.map(Rematch::Created);
+            return self.rewind(&existing, first).await.map(Rematch::Created);
         }
         request.proposal.as_ref().map_err(Error::clone)?;
         let (game, player) = (existing.game.id(), Some(request.player));

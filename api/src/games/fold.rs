@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use fogwood_engine::{Entry, Event, Game, GameId, Seq};
+use fogwood_engine::{Entry, Event, Game, GameId, Hash, Seq};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -12,7 +12,7 @@ use super::idempotency::{KeyDigests, UsedKeys};
 use super::log::{Secrets, StoredEvent};
 
 /// How many of its latest events a cached game keeps, for followers that are nearly up to date.
-const RECENT: usize = 8;
+const RECENT: usize = 16;
 
 /// A game as its committed events make it.
 #[derive(Clone)]
@@ -119,7 +119,7 @@ impl LoadedGame {
         self.events.push_back(Arc::new(event));
     }
 
-    pub fn latest(&self) -> &Event {
+    pub fn latest(&self) -> &Arc<Event> {
         self.events.back().expect("a game has at least its `created` event")
     }
 
@@ -127,6 +127,11 @@ impl LoadedGame {
     pub fn events_from(&self, first: Seq) -> Option<impl Iterator<Item = &Arc<Event>>> {
         let skipped = first.0.checked_sub(self.events.front()?.seq.0)?;
         Some(self.events.iter().skip(skipped as usize))
+    }
+
+    /// Whether the log is known not to have an event with this `hash` at `seq`.
+    pub fn has_lost(&self, seq: Seq, hash: Hash) -> bool {
+        self.events_from(seq).is_some_and(|mut from| from.next().is_none_or(|it| it.hash != hash))
     }
 
     /// A copy with only its recent events.

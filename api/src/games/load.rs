@@ -8,7 +8,7 @@ use quick_cache::Weighter;
 use super::damage::log_damaged;
 use super::log::Secrets;
 use super::{Flaw, Games, LoadedGame};
-use crate::error::Result;
+use crate::error::{Code, Result};
 
 /// About how much memory the cache may take, and how many games that is.
 const CACHE_BYTES: u64 = 32 << 20;
@@ -76,6 +76,19 @@ impl Games {
         }
     }
 
+    /// The same, for work that passes over a game which is damaged or gone. A damaged game gets its
+    /// job back when it is found whole again.
+    pub async fn load_if_whole(
+        &self,
+        id: GameId,
+        committed: Option<Seq>,
+    ) -> Result<Option<Arc<LoadedGame>>> {
+        match self.load_since(id, committed).await {
+            Err(error) if error.is(Code::LOG_DAMAGED) || error.is(Code::NOT_FOUND) => Ok(None),
+            loaded => loaded.map(Some),
+        }
+    }
+
     async fn catch_up(
         &self,
         id: GameId,
@@ -101,9 +114,9 @@ impl Games {
         Ok(Arc::new(loaded))
     }
 
-    /// The game just after event `at`, with all its events up to there.
-    pub async fn replay_to(&self, loaded: &Arc<LoadedGame>, at: Seq) -> Result<Arc<LoadedGame>> {
-        if at == loaded.game.seq() && loaded.events_from(Seq(0)).is_some() {
+    /// The game just after event `at`.
+    pub async fn rewind(&self, loaded: &Arc<LoadedGame>, at: Seq) -> Result<Arc<LoadedGame>> {
+        if at == loaded.game.seq() {
             return Ok(Arc::clone(loaded));
         }
         self.replay(loaded, at, |_| {}).await.map(Arc::new)

@@ -7,8 +7,8 @@ use std::time::Duration;
 use fogwood_engine::{Game, GameId, Status, Timestamp};
 use uuid::Uuid;
 
-use super::{Games, LoadedGame, Waiting, bots};
-use crate::error::{Code, Result};
+use super::{Games, Waiting, bots};
+use crate::error::Result;
 use crate::jobs::{NewJob, Next, Worker};
 
 const GAME_SLOT: Uuid = Uuid::nil();
@@ -64,14 +64,6 @@ impl Games {
         self.start_bots()
     }
 
-    /// The game of a job. A damaged game gets its job back when it is found whole again.
-    pub async fn load_for_job(&self, id: GameId) -> Result<Option<Arc<LoadedGame>>> {
-        match self.load(id).await {
-            Err(error) if error.is(Code::LOG_DAMAGED) || error.is(Code::NOT_FOUND) => Ok(None),
-            loaded => loaded.map(Some),
-        }
-    }
-
     /// Commits a job's events, which replaces the job. So does any append that wins the race, if it
     /// changes what is due. Otherwise the job runs again at `retry`.
     pub(super) async fn commit_job(
@@ -85,7 +77,7 @@ impl Games {
     async fn time_out(self: Arc<Self>, id: GameId) -> Result<Next> {
         // Downtime is known only up to the last pulse, so no later time may judge a deadline.
         let now = self.clock.last_pulse();
-        let Some(loaded) = self.load_for_job(id).await? else { return Ok(Next::Done) };
+        let Some(loaded) = self.load_if_whole(id, None).await? else { return Ok(Next::Done) };
         let Some(clock) = loaded.game.settings().clock else { return Ok(Next::Done) };
         let people = Waiting::all(&loaded.game).into_iter().filter(|waiting| !waiting.bot);
         let mut waits: Vec<_> =
@@ -108,7 +100,8 @@ impl Games {
     }
 
     async fn expire(self: Arc<Self>, id: GameId, idle: i64) -> Result<Next> {
-        let loaded = self.load_for_job(id).await?.filter(|it| it.game.status() == Status::Open);
+        let loaded =
+            self.load_if_whole(id, None).await?.filter(|it| it.game.status() == Status::Open);
         let Some(loaded) = loaded else { return Ok(Next::Done) };
         let (last_event, mut pending) = (loaded.game.updated_at(), self.begin(loaded));
         if pending.now < last_event.plus(idle) {

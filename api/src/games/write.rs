@@ -82,7 +82,7 @@ impl Games {
                     tokio::time::sleep(LOCKED_PAUSE * races).await;
                 }
                 match self.decide(Arc::clone(&loaded), &access, digests, &decide)? {
-                    Decision::Repeat(first) => return self.rewind(loaded, first).await,
+                    Decision::Repeat(first) => return self.rewind(&loaded, first).await,
                     Decision::Append(pending) => {
                         if let Some(written) = self.commit(*pending).await? {
                             return Ok(written);
@@ -112,15 +112,6 @@ impl Games {
         let mut pending = PendingAppend { digests, ..self.begin(loaded) };
         decide(&mut pending).map_err(|error| error.at(seq))?;
         Ok(Decision::Append(pending.into()))
-    }
-
-    /// The game as the request that ended with event `seq` left it.
-    pub(super) async fn rewind(
-        &self,
-        loaded: Arc<LoadedGame>,
-        seq: Seq,
-    ) -> Result<Arc<LoadedGame>> {
-        if seq == loaded.game.seq() { Ok(loaded) } else { self.replay_to(&loaded, seq).await }
     }
 
     /// Starts deciding, on a copy of the game.

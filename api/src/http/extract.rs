@@ -144,13 +144,15 @@ pub(super) fn wait(seconds: Option<f64>) -> Result<Duration> {
         .map(|seconds| Duration::from_secs_f64(seconds.abs()))
 }
 
-/// A JSON body, whatever its content type claims. No body at all is `{}`.
-pub struct Body {
+/// A JSON body, whatever its content type claims. No body at all is `{}`. It comes with the query,
+/// so that settings which stray there are refused rather than dropped.
+pub struct Body<Query = Invite> {
     pub json: Value,
+    pub query: Query,
     request: HttpRequest,
 }
 
-impl Body {
+impl<Query> Body<Query> {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(fogwood_engine::read_object("", &self.json)?)
     }
@@ -173,15 +175,14 @@ impl Body {
     }
 }
 
-impl FromRequest for Body {
+impl<Query: DeserializeOwned + 'static> FromRequest for Body<Query> {
     type Error = Error;
     type Future = LocalBoxFuture<'static, Result<Self>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let (payload, request) = (web::Payload::from_request(request, payload), request.clone());
         Box::pin(async move {
-            // Settings that stray into the query would otherwise be dropped without a word.
-            Params::<Invite>::extract(&request).await?;
+            let Params(query) = Params::extract(&request).await?;
             let payload = payload.await.map_err(Error::internal)?;
             let bytes = tokio::time::timeout(
                 limits::SLOW_WRITER,
@@ -199,7 +200,7 @@ impl FromRequest for Body {
             if let Ok(Auth(Some(principal))) = Auth::extract(&request).into_inner() {
                 feature::<Accounts>(&request).authenticate(principal.token).await?;
             }
-            Ok(Self { json: json_body::parse(&bytes)?, request })
+            Ok(Self { json: json_body::parse(&bytes)?, query, request })
         })
     }
 }

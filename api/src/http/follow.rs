@@ -26,13 +26,21 @@ use crate::live::{Changes, Live, Subscription, Topic};
 const HEARTBEAT: Duration = Duration::from_secs(10);
 /// How soon a stream tries again while the database is away.
 const RETRY: Duration = Duration::from_millis(500);
+/// A stream with much to say stops reading at this size, until its client has taken that.
+const CHUNK_BYTES: usize = 64 << 10;
 
 /// The last message of a stream.
 #[derive(Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum StreamClosing {
     /// The stream is over. The message is named `end`, and has no `id`.
-    End { reason: EndReason },
+    End {
+        reason: EndReason,
+        /// For people to read, where the reason does not say it all.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        detail: Option<&'static str>,
+    },
 }
 
 /// Why a stream ended. Only after `restarting` is there any use in connecting again.
@@ -64,16 +72,30 @@ impl Frames {
         Ok(())
     }
 
+    pub fn is_full(&self) -> bool {
+        self.text.len() >= CHUNK_BYTES
+    }
+
     pub fn end(&mut self, reason: EndReason) {
+        self.close(reason, None);
+    }
+
+    /// Ends a stream that has sent events which the log no longer has.
+    pub fn end_rewound(&mut self, reason: EndReason) {
+        let detail = "the database was restored, and has lost events that were sent: read afresh";
+        self.close(reason, Some(detail));
+    }
+
+    fn close(&mut self, reason: EndReason, detail: Option<&'static str>) {
         self.text.extend_from_slice(b"event: end\n");
-        let _ = self.push(None, &StreamClosing::End { reason });
+        let _ = self.push(None, &StreamClosing::End { reason, detail });
         self.ended = true;
     }
 }
 
 /// Where a stream's messages come from.
 pub(super) trait Source: 'static {
-    /// Adds whatever is new, and removes each of the `changes` once it has dealt with it.
+    /// Adds whatever is new until `frames` is full, and removes each of the `changes` once it has dealt with it.
     async fn read(&mut self, changes: &mut Changes, frames: &mut Frames) -> Result<()>;
 }
 
@@ -103,9 +125,9 @@ impl Follower {
         }
     }
 
-    /// Answers with `frames`, and then with whatever `source` has to say.
-    pub fn stream(self, source: impl Source, frames: Frames) -> HttpResponse {
-        let stream = Stream { follower: self, source, frames, changes: Changes::new() };
+    /// Answers with `frames`, and then with what `source` makes of `changes` and of later ones.
+    pub fn stream(self, source: impl Source, frames: Frames, changes: Changes) -> HttpResponse {
+        let stream = Stream { follower: self, source, frames, changes };
         let body = stream::unfold(Some(stream), |stream| async move {
             let mut stream = stream?;
             let Frames { text, ended } = stream.next().await;
@@ -121,11 +143,13 @@ impl Follower {
     }
 }
 
-/// The game as soon as it is `ready` or over, or else as it stands after `wait`.
+/// The game as soon as it is `ready` or over, or else as it stands after `wait`. A caller
+/// that has just `committed` an event saves the first read of the database.
 pub(super) async fn long_poll(
     request: &HttpRequest,
     principal: Option<Principal>,
     (games, access): (&Games, &Access),
+    committed: Option<Seq>,
     wait: Duration,
     ready: impl Fn(&LoadedGame) -> Result<bool>,
 ) -> Result<Arc<LoadedGame>> {
@@ -134,20 +158,22 @@ pub(super) async fn long_poll(
         let ready = ready(loaded).map_err(|error| error.at(loaded.game.seq()))?;
         Ok::<_, Error>(ready || loaded.game.status().is_over() || Instant::now() >= deadline)
     };
-    let loaded = games.get(access).await?;
+    let loaded = games.get_since(access, committed).await?;
     if is_done(&loaded)? {
         return Ok(loaded);
     }
     drop(loaded);
     let follower = Follower::new(request, principal, Topic::Game(access.game))?;
+    let mut changes = Changes::new();
     loop {
-        let loaded = games.get(access).await?;
+        let loaded = games.get_since(access, changes.remove(&access.game).flatten()).await?;
         follower.check_token().await?;
         if is_done(&loaded)? || follower.subscription.is_stopping() {
             return Ok(loaded);
         }
         drop(loaded);
         follower.subscription.wait(deadline).await;
+        follower.subscription.take_changes(&mut changes);
     }
 }
 
@@ -183,6 +209,10 @@ impl<S: Source> Stream<S> {
     }
 
     async fn read(&mut self) -> Result<()> {
+        // What is left over comes first, so that busy games cannot starve the others.
+        if self.frames.text.is_empty() && !self.changes.is_empty() {
+            self.source.read(&mut self.changes, &mut self.frames).await?;
+        }
         if self.frames.text.is_empty() {
             self.follower.subscription.take_changes(&mut self.changes);
             self.source.read(&mut self.changes, &mut self.frames).await?;

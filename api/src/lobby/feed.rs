@@ -2,123 +2,142 @@
 //! that changes with what the player was last told of it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::DateTime;
-use fogwood_engine::{Game, GameId, Holder, PlayerId, Seq, Status, Timestamp};
-use serde::Serialize;
-use utoipa::ToSchema;
+use fogwood_engine::{Game, GameId, Hash, Holder, PlayerId, Seq, Status, Timestamp};
 use uuid::Uuid;
 
-use super::{Filter, GameSummary, Listed, Lobby};
-use crate::error::{Code, Result};
-use crate::live::{Topic, Version};
+use super::inbox::InboxPage;
+use super::{Filter, Listed, Lobby};
+use crate::error::Result;
+use crate::games::LoadedGame;
+use crate::live::{Changes, Topic, Version};
 
 /// An event is stamped before it is committed, by at most this long.
 const COMMIT_LAG_MS: i64 = 15_000;
 /// How long a feed remembers a game that is over.
 const FORGET_AFTER_MS: i64 = 600_000;
 
-/// A message of a player's stream.
-#[derive(Serialize, ToSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum PlayerMessage {
-    /// Always the first message: the games that wait on the player, most urgent first.
-    Inbox { games: Vec<GameSummary> },
-    /// A seat is reserved for the player.
-    Invited { game: GameSummary },
-    /// One of the player's games started.
-    GameStarted { game: GameSummary },
-    /// A turn, or a decision outside their turn, waits on the player. It may take several actions.
-    YourTurn { game: GameSummary },
-    /// One of the player's games finished, or was aborted.
-    GameOver { game: GameSummary },
-}
-
 pub struct Feed {
     player: PlayerId,
+    /// Whether each decision of a turn is news, or only the first.
+    each_decision: bool,
     /// Games that ended by this time are no news.
     horizon: Timestamp,
     told: HashMap<GameId, Standing>,
 }
 
+/// What a change to a game means for a feed.
+pub enum Update {
+    Nothing,
+    News(News),
+    /// The log has lost events that the player was told of, which only a restore can do.
+    Rewound,
+}
+
+/// What has happened to the player in one game since they were last told.
+pub struct News {
+    pub loaded: Arc<LoadedGame>,
+    pub first_event: Seq,
+    pub invited: bool,
+    pub started: bool,
+    pub must_decide: bool,
+    pub over: bool,
+}
+
 /// Where a player stands in one game.
 #[derive(Clone, Copy, Default)]
 struct Standing {
+    head: Option<(Seq, Hash)>,
     invited: bool,
     started: bool,
-    wait: Option<Seq>,
+    /// The event that opened what they must decide.
+    asked: Option<Seq>,
     /// When it ended.
     over: Option<Timestamp>,
 }
 
 impl Standing {
-    fn new(status: Status, updated_at: Timestamp, invited: bool, wait: Option<Seq>) -> Self {
+    fn new(status: Status, head: (Seq, Hash), updated_at: Timestamp) -> Self {
         let started = matches!(status, Status::Playing | Status::Finished);
-        Self { invited, started, wait, over: status.is_over().then_some(updated_at) }
+        let over = status.is_over().then_some(updated_at);
+        Self { head: Some(head), started, over, ..Self::default() }
+    }
+}
+
+impl Feed {
+    fn standing(&self, game: &Game) -> Standing {
+        let own = game.places().find(|(_, place)| place.holder.player() == Some(self.player));
+        let reserved = own.is_some_and(|(_, it)| it.holder == Holder::ReservedFor(self.player));
+        let asked = own.filter(|&(seat, _)| game.bot_at(seat).is_none()).and_then(|(_, place)| {
+            let last_action = place.last_action.filter(|_| self.each_decision);
+            Some(place.wait?.seq).max(last_action)
+        });
+        let standing = Standing::new(game.status(), (game.seq(), game.hash()), game.updated_at());
+        Standing { invited: reserved && game.status() == Status::Open, asked, ..standing }
     }
 
-    fn listed(listed: &Listed, player: PlayerId) -> Self {
-        let wait = listed.wait_on(player).map(|waiting| waiting.wait.seq);
-        Self::new(listed.listing.status, listed.updated_at, listed.invites(player), wait)
-    }
-
-    fn of(game: &Game, player: PlayerId) -> Self {
-        let own = game.places().find(|(_, place)| place.holder.player() == Some(player));
-        let reserved = own.is_some_and(|(_, place)| place.holder == Holder::ReservedFor(player));
-        let wait = own.and_then(|(seat, place)| place.wait.filter(|_| game.bot_at(seat).is_none()));
-        let invited = reserved && game.status() == Status::Open;
-        Self::new(game.status(), game.updated_at(), invited, wait.map(|wait| wait.seq))
+    pub fn note_told(&mut self, news: &News) {
+        let is = self.standing(&news.loaded.game);
+        self.told.insert(news.loaded.game.id(), is);
+        if let Some(ended) = is.over {
+            self.horizon = self.horizon.max(ended.plus(-FORGET_AFTER_MS));
+            self.told.retain(|_, it| it.over.is_none_or(|ended| ended > self.horizon));
+        }
     }
 }
 
 impl Lobby {
-    /// A player's feed, and its first message.
-    pub async fn open_feed(&self, player: PlayerId) -> Result<(Feed, PlayerMessage)> {
+    /// A player's feed and their inbox. With `each_decision`, the decisions that are already open
+    /// are news too, and their games are given as changes.
+    pub async fn open_feed(
+        &self,
+        player: PlayerId,
+        each_decision: bool,
+        limit: Option<u32>,
+    ) -> Result<(Feed, InboxPage, Changes)> {
         let horizon = self.games.clock.now().plus(-COMMIT_LAG_MS);
         let live_after = Some(horizon);
         let filter = Filter { viewer: Some(player), mine: true, live_after, ..Filter::default() };
         let games = self.list(&filter).await?;
-        let told = games.iter().map(|it| (it.id, Standing::listed(it, player))).collect();
-        let inbox = PlayerMessage::Inbox { games: self.inbox_from(player, games).await? };
-        Ok((Feed { player, horizon, told }, inbox))
+        let standing = |it: &Listed| Standing {
+            invited: it.invites(player),
+            asked: it.wait_on(player).filter(|_| !each_decision).map(|waiting| waiting.wait.seq),
+            ..Standing::new(it.listing.status, (it.seq, it.hash), it.updated_at)
+        };
+        let told = games.iter().map(|it| (it.id, standing(it))).collect();
+        let undecided = games.iter().filter(|it| each_decision && it.wait_on(player).is_some());
+        let changes = undecided.map(|it| (it.id, Some(it.seq))).collect();
+        let inbox = self.inbox_from(player, games, limit).await?;
+        Ok((Feed { player, each_decision, horizon, told }, inbox, changes))
     }
 
-    /// What to tell the player of a game that has changed.
-    pub async fn news(
-        &self,
-        feed: &mut Feed,
-        id: GameId,
-        committed: Option<Seq>,
-    ) -> Result<Vec<PlayerMessage>> {
-        let loaded = match self.games.load_since(id, committed).await {
-            Err(error) if error.is(Code::LOG_DAMAGED) || error.is(Code::NOT_FOUND) => None,
-            loaded => Some(loaded?),
+    /// Compares a game that has changed with what the player was last told of it.
+    pub async fn update(&self, feed: &Feed, id: GameId, committed: Option<Seq>) -> Result<Update> {
+        let was = feed.told.get(&id).copied().unwrap_or_default();
+        let told_seq = was.head.map(|(seq, _)| seq);
+        let committed = committed.and(committed.max(told_seq));
+        let Some(loaded) = self.games.load_if_whole(id, committed).await? else {
+            return Ok(Update::Nothing);
         };
-        let Some(loaded) = loaded.filter(|it| it.game.involves(feed.player)) else {
-            return Ok(Vec::new());
-        };
-        let (was, is) = (feed.told.get(&id).copied(), Standing::of(&loaded.game, feed.player));
-        if is.over.is_some_and(|ended| ended <= feed.horizon) && was.is_none() {
-            return Ok(Vec::new());
+        if was.head.is_some_and(|(seq, hash)| loaded.has_lost(seq, hash)) {
+            return Ok(Update::Rewound);
         }
-        let was = was.unwrap_or_default();
-        let kinds: [(bool, fn(_) -> _); 4] = [
-            (is.invited && !was.invited, |game| PlayerMessage::Invited { game }),
-            (is.started && !was.started, |game| PlayerMessage::GameStarted { game }),
-            (is.wait > was.wait, |game| PlayerMessage::YourTurn { game }),
-            (is.over > was.over, |game| PlayerMessage::GameOver { game }),
-        ];
-        let mut messages = Vec::new();
-        for (_, message) in kinds.into_iter().filter(|&(happened, _)| happened) {
-            messages.push(message(self.summary_of(&loaded.game, feed.player).await?));
+        let is = feed.standing(&loaded.game);
+        let long_over = was.head.is_none() && is.over.is_some_and(|ended| ended <= feed.horizon);
+        if long_over || !loaded.game.involves(feed.player) {
+            return Ok(Update::Nothing);
         }
-        feed.told.insert(id, is);
-        if let Some(ended) = is.over {
-            feed.horizon = feed.horizon.max(ended.plus(-FORGET_AFTER_MS));
-            feed.told.retain(|_, it| it.over.is_none_or(|ended| ended > feed.horizon));
-        }
-        Ok(messages)
+        Ok(Update::News(News {
+            loaded,
+            first_event: told_seq.map_or(Seq(0), Seq::next),
+            invited: is.invited && !was.invited,
+            started: is.started && !was.started,
+            must_decide: is.asked > was.asked,
+            over: is.over > was.over,
+        }))
     }
 
     /// For [`Live::poll`](crate::live::Live::poll): the followed players' games that have changed

@@ -8,9 +8,9 @@ mod summary;
 
 use std::sync::Arc;
 
-use fogwood_engine::{Game, GameId, PlayerId, Seq, Status, Timestamp};
+use fogwood_engine::{Game, GameId, Hash, PlayerId, Seq, Status, Timestamp};
 
-pub use feed::{Feed, PlayerMessage};
+pub use feed::{Feed, News, Update};
 pub use search::Filter;
 pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer, seating};
 
@@ -35,6 +35,7 @@ struct Listed {
     id: GameId,
     listing: Listing,
     seq: Seq,
+    hash: Hash,
     updated_at: Timestamp,
     waits: Vec<Waiting>,
 }
@@ -42,7 +43,8 @@ struct Listed {
 impl Listed {
     fn of(game: &Game) -> Self {
         let (listing, waits) = (Listing::of(game), Waiting::all(game));
-        Self { id: game.id(), listing, seq: game.seq(), updated_at: game.updated_at(), waits }
+        let (seq, hash) = (game.seq(), game.hash());
+        Self { id: game.id(), listing, seq, hash, updated_at: game.updated_at(), waits }
     }
 
     /// The wait that is `player`'s own to end.

@@ -1,7 +1,7 @@
 //! Lists of games, from their listings.
 
 use chrono::DateTime;
-use fogwood_engine::{GameId, PlayerId, Seq, Status, Timestamp, TitleId};
+use fogwood_engine::{GameId, Hash, PlayerId, Seq, Status, Timestamp, TitleId};
 use sqlx::{Postgres, QueryBuilder};
 use uuid::Uuid;
 
@@ -28,17 +28,17 @@ pub struct Filter {
     pub before: Option<GameId>,
 }
 
-type Row = (Uuid, String, i32, StoredTime, String);
+type Row = (Uuid, String, i32, Vec<u8>, StoredTime, String);
 
 /// A listing that cannot be read is left out.
-fn read((id, summary, seq, updated_at, waits): Row) -> Option<Listed> {
+fn read((id, summary, seq, hash, updated_at, waits): Row) -> Option<Listed> {
     let (Ok(listing), Ok(waits)) = (serde_json::from_str(&summary), serde_json::from_str(&waits))
     else {
         tracing::warn!(game = %id, "a listing cannot be read; run `fogwood rebuild`");
         return None;
     };
-    let seq = Seq(seq.max(0) as u32);
-    Some(Listed { id: id.into(), listing, seq, updated_at: updated_at.into(), waits })
+    let (seq, hash) = (Seq(seq.max(0) as u32), Hash(hash.try_into().unwrap_or_default()));
+    Some(Listed { id: id.into(), listing, seq, hash, updated_at: updated_at.into(), waits })
 }
 
 impl Lobby {
@@ -67,7 +67,7 @@ impl Filter {
     fn query(&self, limit: Option<u32>) -> QueryBuilder<Postgres> {
         let viewer = self.viewer.map(PlayerId::uuid);
         let mut sql = QueryBuilder::new(
-            "SELECT l.game_id, l.summary, g.seq, g.updated_at, g.waits
+            "SELECT l.game_id, l.summary, g.seq, g.hash, g.updated_at, g.waits
              FROM listings l JOIN games g ON g.id = l.game_id",
         );
         let member =

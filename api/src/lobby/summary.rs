@@ -1,5 +1,7 @@
 //! Games in brief, as lists, the player's stream and webhooks show them.
 
+use std::collections::BTreeSet;
+
 use fogwood_engine::{
     Bot, Clock, Game, GameId, Options, PlayerId, Ruleset, Seat, SeatResult, Seq, Status, Timestamp,
     TitleId, Visibility,
@@ -115,6 +117,10 @@ impl Lobby {
         waits.iter().map(deadline).collect()
     }
 
+    pub async fn names(&self, players: impl Iterator<Item = PlayerId>) -> Result<Names> {
+        self.accounts.names(BTreeSet::from_iter(players)).await
+    }
+
     pub async fn names_in(&self, game: &Game) -> Result<Names> {
         self.accounts.names(games::people(game)).await
     }
@@ -129,13 +135,12 @@ impl Lobby {
         viewer: Option<PlayerId>,
     ) -> Result<Vec<GameSummary>> {
         let occupants = games.iter().flat_map(|listed| &listed.listing.roster.0);
-        let players = std::collections::BTreeSet::from_iter(occupants.filter_map(|it| it.player));
-        let names = self.accounts.names(players).await?;
+        let names = self.names(occupants.filter_map(|it| it.player)).await?;
         Ok(games.into_iter().map(|listed| self.summarise(listed, viewer, &names)).collect())
     }
 
     fn summarise(&self, listed: Listed, viewer: Option<PlayerId>, names: &Names) -> GameSummary {
-        let Listed { id, listing, seq, updated_at, waits } = listed;
+        let Listed { id, listing, seq, updated_at, waits, .. } = listed;
         let (players, invited) = seating(&listing.roster, names);
         let own = viewer.and_then(|viewer| listing.roster.find(viewer));
         GameSummary {

@@ -7,13 +7,16 @@ mod clocks;
 mod deliveries;
 mod game_stream;
 mod inbox;
+mod including;
 mod jobs;
 mod leaving;
 mod long_polls;
 mod notices;
+mod one_request;
 mod player_stream;
 pub mod receiver;
 mod rematch;
+mod restores;
 mod scene;
 mod whole_game;
 

@@ -27,11 +27,16 @@ pub(super) fn apply(document: &mut Value) {
             }
         }
     }
-    for (path, message) in [("/v1/games/{id}/stream", "Event"), ("/v1/me/stream", "PlayerMessage")]
-    {
-        document["paths"][path]["get"]["responses"]["200"]["content"]["text/event-stream"]["x-message-schema"] =
-            json!({"oneOf": [reference(message), reference("StreamClosing")]});
-    }
+    let mut describe = |path: &str, schema: Value| {
+        let content = &mut document["paths"][path]["get"]["responses"]["200"]["content"];
+        content["text/event-stream"]["x-message-schema"] = schema;
+    };
+    let or_end = |message| json!([reference(message), reference("StreamClosing")]);
+    describe("/v1/me/stream", json!({"oneOf": or_end("PlayerMessage")}));
+    describe(
+        "/v1/games/{id}/stream",
+        json!({"oneOf": or_end("Event"), "allOf": [reference("Snapshot")]}),
+    );
     // Only what is never answered can be closed, since answers may gain fields.
     for (name, schema) in entries(&mut document["components"]["schemas"]) {
         if !["Request", "NewGame", "Choices"].iter().any(|suffix| name.ends_with(suffix)) {
@@ -77,7 +82,8 @@ fn add_parameters(path: &str, method: &str, operation: &mut Value) {
 fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
     let of_game = path.starts_with("/v1/games/");
     let reads_body = ["post", "patch"].contains(&method);
-    let seat_bound = method == "post" || path.ends_with("/actions") || path.ends_with("/replay");
+    let seat_bound =
+        method == "post" || ["/actions", "/replay", "/picture"].iter().any(|it| path.ends_with(it));
     let rules = [
         (400, path.starts_with("/v1/")),
         (401, operation.get("security").is_some()),

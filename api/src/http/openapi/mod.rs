@@ -13,9 +13,8 @@ use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
 
 use super::follow::StreamClosing;
-use super::routes;
-use super::views::Problem;
-use crate::lobby::PlayerMessage;
+use super::routes::{self, PlayerMessage};
+use super::views::{Problem, Snapshot};
 use crate::notices::webhook::WebhookPayload;
 
 #[derive(OpenApi)]
@@ -39,7 +38,7 @@ use crate::notices::webhook::WebhookPayload;
         (name = "record", description = "Replaying and checking games"),
         (name = "operations", description = "Health and metrics"),
     ),
-    components(schemas(NewGame, PlayerMessage, Problem, StreamClosing, WebhookPayload)),
+    components(schemas(NewGame, PlayerMessage, Problem, Snapshot, StreamClosing, WebhookPayload)),
 )]
 struct Frame;
 
@@ -125,6 +124,7 @@ mod tests {
             NewGame::schemas,
             PlayerMessage::schemas,
             Problem::schemas,
+            Snapshot::schemas,
             StreamClosing::schemas,
             WebhookPayload::schemas,
         ];

@@ -1,18 +1,20 @@
 //! Listing and taking actions.
 
+use std::sync::Arc;
+
 use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, get, post};
-use fogwood_engine::{Action, By, LegalAction, SeenEvent, Seq, Status};
+use fogwood_engine::{Action, By, Game, PlayerId, SeenEvent, Seq, Status};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::accounts::Principal;
 use crate::error::{Error, Result};
-use crate::games::{Games, PendingAppend, viewer};
+use crate::games::{Games, LoadedGame, PendingAppend, viewer};
 use crate::http::extract::{self, Auth, Body, GamePath, Params};
 use crate::http::follow::long_poll;
-use crate::http::views::GameView;
+use crate::http::views::{GameView, Include, ListedAction, after_write};
 use crate::lobby::Lobby;
 
 #[derive(Deserialize, IntoParams)]
@@ -25,6 +27,8 @@ pub struct ActionsQuery {
     /// Leaves out the actions whose odds are lower. Those without odds stay.
     #[param(minimum = 0, maximum = 1)]
     min_odds: Option<f64>,
+    /// Adds `label` and `steps` to each action.
+    narrate: Option<bool>,
 }
 
 /// All that the caller may do now.
@@ -34,7 +38,7 @@ pub struct ActionList {
     seq: Seq,
     status: Status,
     /// In no promised order. Empty unless the game waits on the caller.
-    actions: Vec<LegalAction>,
+    actions: Vec<ListedAction>,
 }
 
 /// List my legal actions
@@ -53,15 +57,37 @@ pub async fn list_actions(
     let wait = extract::wait(query.wait)?;
     let min_odds = extract::within("min_odds", query.min_odds.unwrap_or(0.0), 0.0..=1.0)?;
     let access = Auth(Some(principal)).access(path, None);
-    let loaded = long_poll(&request, Some(principal), (&games, &access), wait, |loaded| {
-        let (game, seat) = (&loaded.game, loaded.game.require_seat(principal.player)?);
-        Ok(game.waiting_on().contains(seat) && game.bot_at(seat).is_none())
-    })
-    .await?;
+    let ready = |loaded: &LoadedGame| must_decide(&loaded.game, principal.player);
+    let loaded = long_poll(&request, Some(principal), (&games, &access), None, wait, ready).await?;
     let game = &loaded.game;
-    let mut actions = game.legal_actions(game.require_seat(principal.player)?);
+    let mut actions =
+        Include::narration(query.narrate).list_actions(game, viewer(game, access.player));
     actions.retain(|legal| legal.odds.is_none_or(|odds| odds >= min_odds));
     Ok(Json(ActionList { seq: game.seq(), status: game.status(), actions }))
+}
+
+fn must_decide(game: &Game, player: PlayerId) -> Result<bool> {
+    let seat = game.require_seat(player)?;
+    Ok(game.waiting_on().contains(seat) && game.bot_at(seat).is_none())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ActQuery {
+    /// `actions` adds what the caller may do next.
+    #[param(example = "actions")]
+    include: Option<String>,
+    /// Seconds to wait, once the action is stored, until the caller has something to do or the game
+    /// is over. It adds `events`.
+    #[param(minimum = 0, maximum = 120)]
+    wait: Option<f64>,
+    /// Adds `narration` to each event, and `label` and `steps` to each action.
+    narrate: Option<bool>,
+    /// Every route of a game takes it, so that a client can always send it.
+    #[serde(rename = "invite")]
+    #[param(ignore)]
+    _invite: Option<String>,
 }
 
 /// An action to take.
@@ -80,31 +106,82 @@ struct ActRequest {
 /// An action that has been committed.
 #[derive(Serialize, ToSchema)]
 pub struct ActResponse {
+    /// The caller's own.
     event: SeenEvent,
-    /// The game just after the event.
+    /// The game just after the event, or with `wait` as it stands when the wait ends.
     game: GameView,
+    /// With `include=actions`: what the caller may do in `game`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    actions: Option<Vec<ListedAction>>,
+    /// With `wait`: every event after `expected_seq`, or else from the caller's own, up to `game`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    events: Option<Vec<SeenEvent>>,
 }
 
 /// Take an action
-#[utoipa::path(tag = "play", security(("token" = [])), request_body = ActRequest,
+///
+/// With `include=actions&wait=30`, a whole game is one request for each of the caller's moves.
+#[utoipa::path(tag = "play", security(("token" = [])), params(ActQuery), request_body = ActRequest,
     responses((status = 200, description = "The action is on disk", body = ActResponse)))]
 #[post("/v1/games/{id}/actions")]
 pub async fn act(
     games: Data<Games>,
     lobby: Data<Lobby>,
-    Principal { player, .. }: Principal,
-    GamePath(id): GamePath,
-    mut body: Body,
+    request: HttpRequest,
+    principal: Principal,
+    path: GamePath,
+    body: Body<ActQuery>,
 ) -> Result<Json<ActResponse>> {
+    let ActQuery { include, wait, narrate, .. } = &body.query;
+    let include = Include::read(include.as_deref(), &["actions"], *narrate)?;
+    let wait = wait.map(|seconds| extract::wait(Some(seconds))).transpose()?;
+    let player = principal.player;
+    let (written, expected_seq) = write_action(&games, player, path, body).await?;
+    let answer = async {
+        let mut own = include
+            .show_events(&lobby, &written.game, Some(player), &[Arc::clone(written.latest())])
+            .await?;
+        let event = own.remove(0);
+        let Some(wait) = wait else {
+            let game = GameView::written(&lobby, &written, player).await?;
+            let actions = include.actions_if_asked(&written.game, Some(player));
+            return Ok(ActResponse { event, game, actions, events: None });
+        };
+        let access = Auth(Some(principal)).access(path, None);
+        let ready = |loaded: &LoadedGame| must_decide(&loaded.game, player);
+        let waited =
+            long_poll(&request, Some(principal), (&games, &access), Some(event.seq), wait, ready);
+        // The action stands, so a wait that fails only ends early.
+        let now = waited.await.unwrap_or_else(|_| Arc::clone(&written));
+        let first = expected_seq.map_or(event.seq, |seq| seq.next().min(event.seq));
+        let events = games.events(&now, first, u32::MAX).await?;
+        Ok(ActResponse {
+            event,
+            game: GameView::current(&lobby, &now, Some(player)).await?,
+            actions: include.actions_if_asked(&now.game, Some(player)),
+            events: Some(include.show_events(&lobby, &now.game, Some(player), &events).await?),
+        })
+    };
+    answer.await.map(Json).map_err(after_write)
+}
+
+/// Gives the game just after the action, and the request's `expected_seq`.
+async fn write_action(
+    games: &Arc<Games>,
+    player: PlayerId,
+    GamePath(id): GamePath,
+    mut body: Body<ActQuery>,
+) -> Result<(Arc<LoadedGame>, Option<Seq>)> {
     // A fault in the body counts only once the key has been checked.
     let (key, request, json) = (body.key("act")?, body.read::<ActRequest>(), body.json);
+    let expected_seq = request.as_ref().ok().and_then(|request| request.expected_seq);
     let decide = move |pending: &mut PendingAppend| {
         let (game, request) = (pending.game(), request.as_ref().map_err(Error::clone)?);
         let seat = game.require_seat(player)?;
         let action = game.settings().title.read_action(&json["action"])?;
         pending.record(game.act(seat, By::Player, action, request.expected_seq)?)
     };
-    let written = games.into_inner().write(id, (player, None), key, decide).await?;
-    let event = written.latest().seen_by(written.game.sight(viewer(&written.game, Some(player))));
-    Ok(Json(ActResponse { event, game: GameView::written(&lobby, &written, player).await? }))
+    Ok((Arc::clone(games).write(id, (player, None), key, decide).await?, expected_seq))
 }

@@ -11,8 +11,8 @@ use crate::accounts::Principal;
 use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame};
 use crate::http::etag::tagged;
-use crate::http::extract::{self, Auth, Body, GamePath, Invite, Params};
-use crate::http::views::{GameList, GameView};
+use crate::http::extract::{self, Auth, Body, GamePath, Params};
+use crate::http::views::{GameList, GameView, Include};
 use crate::lobby::{Filter, Lobby};
 
 /// Create a game
@@ -73,15 +73,27 @@ pub async fn list_games(
     let ListQuery { status, title, player, host, limit, cursor: before } = query;
     let filter =
         Filter { viewer: auth.player(), status, title, player, host, before, ..Filter::default() };
-    let (games, next_cursor) = lobby.page(filter, extract::page_size(limit)?).await?;
-    Ok(Json(GameList { games, next_cursor }))
+    Ok(Json(lobby.page(filter, extract::page_size(limit)?).await?.into()))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct GameQuery {
+    /// `actions` adds what the caller may do now.
+    #[param(example = "actions")]
+    include: Option<String>,
+    /// Adds `label` and `steps` to each action.
+    narrate: Option<bool>,
+    /// Shows a private game while it is open.
+    invite: Option<String>,
 }
 
 /// Get a game
 ///
 /// Its `ETag` depends on nothing but the answer, so `If-None-Match` gives nothing away.
 #[utoipa::path(tag = "games", security((), ("token" = [])),
-    params(Invite, ("If-None-Match" = Option<String>, Header, nullable = false, description = "An `ETag` from earlier")),
+    params(GameQuery, ("If-None-Match" = Option<String>, Header, nullable = false, description = "An `ETag` from earlier")),
     responses((status = 200, description = "The game", body = GameView, headers(("ETag" = String))),
               (status = 304, description = "The game is as `If-None-Match` has it")))]
 #[get("/v1/games/{id}")]
@@ -89,12 +101,14 @@ pub async fn get_game(
     games: Data<Games>,
     lobby: Data<Lobby>,
     request: HttpRequest,
-    Params(query): Params<Invite>,
+    Params(query): Params<GameQuery>,
     auth: Auth,
     path: GamePath,
 ) -> Result<HttpResponse> {
+    let include = Include::read(query.include.as_deref(), &["actions"], query.narrate)?;
     let loaded = games.get(&auth.access(path, query.invite)).await?;
-    let view = GameView::current(&lobby, &loaded, auth.player()).await?;
+    let mut view = GameView::current(&lobby, &loaded, auth.player()).await?;
+    view.actions = include.actions_if_asked(&loaded.game, auth.player());
     let body = serde_json::to_vec(&view).map_err(Error::internal)?;
     let mut response = tagged(&request, "application/json", body);
     let headers = response.headers_mut();

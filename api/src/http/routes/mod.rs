@@ -2,16 +2,19 @@
 
 mod actions;
 mod events;
+mod game_stream;
 mod games;
 mod inbox;
 mod lifecycle;
 mod operations;
+mod player_stream;
 mod players;
 mod record;
 mod replay;
 mod titles;
 mod webhooks;
 
+pub(super) use player_stream::PlayerMessage;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 macro_rules! operations {
@@ -32,8 +35,9 @@ operations! {
     actions::list_actions,
     games::get_game,
     events::list_events,
-    events::stream_game,
+    game_stream::stream_game,
     replay::replay,
+    replay::get_picture,
     replay::list_scores,
     games::create_game,
     games::list_games,
@@ -45,7 +49,7 @@ operations! {
     lifecycle::resign,
     lifecycle::rematch,
     inbox::list_my_games,
-    inbox::stream_my_games,
+    player_stream::stream_my_games,
     record::audit,
     record::export,
     record::get_receipt,

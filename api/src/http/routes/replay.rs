@@ -1,5 +1,7 @@
 //! A game as it stood at any event.
 
+use std::sync::Arc;
+
 use actix_web::get;
 use actix_web::web::{Data, Json};
 use fogwood_engine::{Game, Hash, Seat, SeenEvent, Seq, State, Status, Viewer};
@@ -7,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::error::{Code, Result};
-use crate::games::{self, Games};
+use crate::games::{self, Games, LoadedGame};
 use crate::http::extract::{self, Auth, GamePath, Invite, Params};
-use crate::http::views::seat_names;
+use crate::http::views::{Include, ListedAction, names};
 use crate::lobby::Lobby;
 
 #[derive(Deserialize, IntoParams)]
@@ -22,7 +24,10 @@ pub struct ReplayQuery {
     #[serde(rename = "as")]
     #[param(pattern = "^([0-3]|spectator|all)$")]
     viewer: Option<String>,
-    /// Adds `narration` to the event.
+    /// `actions` adds what that viewer could do then.
+    #[param(example = "actions")]
+    include: Option<String>,
+    /// Adds `narration` to the event, and `label` and `steps` to each action.
     narrate: Option<bool>,
     /// Shows a private game while it is open.
     invite: Option<String>,
@@ -39,6 +44,10 @@ pub struct Replay {
     #[schema(required)]
     state: Option<State>,
     event: SeenEvent,
+    /// With `include=actions`: what that viewer could do then. Only a seat can do anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    actions: Option<Vec<ListedAction>>,
 }
 
 /// Replay a game
@@ -55,26 +64,80 @@ pub async fn replay(
     auth: Auth,
     path: GamePath,
 ) -> Result<Json<Replay>> {
-    let ReplayQuery { at, viewer, narrate, invite } = query;
+    let ReplayQuery { at, viewer, include, narrate, invite } = query;
+    let include = Include::read(include.as_deref(), &["actions"], narrate)?;
     let current = games.get(&auth.access(path, invite)).await?;
-    let (head, own) = (current.game.seq(), games::viewer(&current.game, auth.player()));
-    let at = extract::within("at", at.unwrap_or(head), Seq(0)..=head).map_err(|it| it.at(head))?;
-    let viewer = choose_viewer(&current.game, own, viewer).map_err(|error| error.at(head))?;
-    let replayed = games.replay_to(&current, at).await?;
-    let game = &replayed.game;
-    let mut event = replayed.latest().seen_by(game.sight(viewer));
-    if narrate == Some(true) {
-        let names = seat_names(&lobby, &current.game).await?;
+    let (then, viewer) = rewind(&games, &current, auth, at, viewer).await?;
+    let (game, latest) = (&then.game, then.latest());
+    let mut event = latest.seen_by(game.sight(viewer));
+    if include.narration {
+        let names = names(&lobby, &current.game, std::slice::from_ref(latest)).await?;
         event.narration = Some(event.narrate(game.settings().title, &names));
     }
     Ok(Json(Replay {
-        seq: at,
+        seq: game.seq(),
         hash: game.hash(),
         status: game.status(),
         waiting_on: game.waiting_on().iter().collect(),
         state: game.state(viewer),
         event,
+        actions: include.actions.then(|| include.list_actions(game, viewer)),
     }))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct PictureQuery {
+    /// The last event to fold. By default the head.
+    at: Option<Seq>,
+    /// A seat's number, `spectator` or `all`. By default the caller.
+    #[serde(rename = "as")]
+    #[param(pattern = "^([0-3]|spectator|all)$")]
+    viewer: Option<String>,
+    /// Shows a private game while it is open.
+    invite: Option<String>,
+}
+
+/// A table, drawn in plain text.
+#[derive(Serialize, ToSchema)]
+pub struct Picture {
+    /// For a fixed-width font. It is for people to read, and its layout may change.
+    text: String,
+}
+
+/// Draw the table
+///
+/// As `fogwood replay` draws it. Until the game is over, the caller can be only themselves or a
+/// spectator.
+#[utoipa::path(tag = "record", security((), ("token" = [])), params(PictureQuery),
+    responses((status = 200, description = "The table at that event", body = Picture)))]
+#[get("/v1/games/{id}/picture")]
+pub async fn get_picture(
+    games: Data<Games>,
+    lobby: Data<Lobby>,
+    Params(PictureQuery { at, viewer, invite }): Params<PictureQuery>,
+    auth: Auth,
+    path: GamePath,
+) -> Result<Json<Picture>> {
+    let current = games.get(&auth.access(path, invite)).await?;
+    let (then, viewer) = rewind(&games, &current, auth, at, viewer).await?;
+    let names = names(&lobby, &current.game, &[]).await?;
+    Ok(Json(Picture { text: then.game.picture(viewer, &names) }))
+}
+
+/// The game and the viewer that a query's `at` and `as` ask for.
+async fn rewind(
+    games: &Games,
+    current: &Arc<LoadedGame>,
+    auth: Auth,
+    at: Option<Seq>,
+    viewer: Option<String>,
+) -> Result<(Arc<LoadedGame>, Viewer)> {
+    let (head, own) = (current.game.seq(), games::viewer(&current.game, auth.player()));
+    let at = extract::within("at", at.unwrap_or(head), Seq(0)..=head).map_err(|it| it.at(head))?;
+    let viewer = choose_viewer(&current.game, own, viewer).map_err(|error| error.at(head))?;
+    Ok((games.rewind(current, at).await?, viewer))
 }
 
 fn choose_viewer(game: &Game, own: Viewer, asked: Option<String>) -> Result<Viewer> {

@@ -1,12 +1,13 @@
 //! Games as they are served.
 
 use fogwood_engine::{
-    Game, GameId, Hash, PlayerId, Seat, SeatResult, Seq, Settings, State, Status, Timestamp,
+    Game, GameId, Hash, PlayerId, Seat, SeatResult, Seq, Settings, State, Status, Timestamp, WonBy,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::error::{Code, Result};
+use super::ListedAction;
+use crate::error::{Code, Error, Result};
 use crate::games::{LoadedGame, Roster, Waiting, viewer};
 use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, seating};
 
@@ -60,10 +61,19 @@ pub struct GameView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     results: Option<Vec<SeatResult>>,
+    /// Why a finished game was won. Only if its scores do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    won_by: Option<WonBy>,
     /// Only once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     seed: Option<Hash>,
+    /// What the caller may do now. Only from `GET /v1/games/{id}?include=actions`: everywhere
+    /// else `actions` is beside the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub actions: Option<Vec<ListedAction>>,
 }
 
 impl GameView {
@@ -73,23 +83,29 @@ impl GameView {
         loaded: &LoadedGame,
         player: Option<PlayerId>,
     ) -> Result<Self> {
-        Self::new(lobby, loaded, player, None).await
+        Self::new(lobby, (&loaded.game, &loaded.invite), player, None).await
     }
 
-    /// The game just after a write, which is the same whenever that write is repeated.
+    /// The game just after its latest event, which is the same whenever it is asked for.
+    pub async fn then(
+        lobby: &Lobby,
+        (game, invite): (&Game, &str),
+        player: Option<PlayerId>,
+    ) -> Result<Self> {
+        Self::new(lobby, (game, invite), player, Some(game.updated_at())).await
+    }
+
+    /// The answer to a write, and to each repeat of it.
     pub async fn written(lobby: &Lobby, loaded: &LoadedGame, player: PlayerId) -> Result<Self> {
-        let view = Self::new(lobby, loaded, Some(player), Some(loaded.game.updated_at())).await;
-        // Any other error would tell the caller that nothing was stored.
-        view.map_err(|_| Code::UNAVAILABLE.because("the database is not answering"))
+        Self::then(lobby, (&loaded.game, &loaded.invite), Some(player)).await.map_err(after_write)
     }
 
     async fn new(
         lobby: &Lobby,
-        loaded: &LoadedGame,
+        (game, invite): (&Game, &str),
         player: Option<PlayerId>,
         as_of: Option<Timestamp>,
     ) -> Result<Self> {
-        let game = &loaded.game;
         let (created, roster) = (game.created(), Roster::of(game));
         let (players, invited) = seating(&roster, &lobby.names_in(game).await?);
         let you = player.and_then(|player| game.seat_of(player));
@@ -119,26 +135,33 @@ impl GameView {
             deadlines: lobby.deadlines(settings.clock, &Waiting::all(game), as_of),
             settings,
             state: game.state(viewer(game, player)),
-            invite: insider.then(|| loaded.invite.to_string()),
+            invite: insider.then(|| invite.to_owned()),
             ending: game.ending(),
             results: game.results().map(<[_]>::to_vec),
+            won_by: game.won_by(),
             seed: game.status().is_over().then(|| game.seed().reveal()),
+            actions: None,
         })
     }
 }
 
-/// What to call each seat in narration.
-pub async fn seat_names(lobby: &Lobby, game: &Game) -> Result<fogwood_engine::Names> {
-    let (players, _) = seating(&Roster::of(game), &lobby.names_in(game).await?);
-    let name = |seat| players.iter().find(|it| it.seat == seat).map(|it| it.name.clone());
-    Ok(fogwood_engine::Names::new(name))
+/// The error for whatever fails once a write is committed. Any other would tell the caller that
+/// nothing was stored.
+pub fn after_write(_: Error) -> Error {
+    Code::UNAVAILABLE.because("the request was stored, but its answer could not be read")
 }
 
 /// Some games.
 #[derive(Serialize, ToSchema)]
 pub struct GameList {
-    pub games: Vec<GameSummary>,
+    games: Vec<GameSummary>,
     /// The `cursor` of the next page. `null` on the last.
-    #[schema(required, value_type = Option<String>)]
-    pub next_cursor: Option<GameId>,
+    #[schema(required)]
+    next_cursor: Option<String>,
+}
+
+impl<Cursor: ToString> From<(Vec<GameSummary>, Option<Cursor>)> for GameList {
+    fn from((games, next): (Vec<GameSummary>, Option<Cursor>)) -> Self {
+        Self { games, next_cursor: next.map(|cursor| cursor.to_string()) }
+    }
 }

@@ -1,7 +1,9 @@
 //! The wire types that several routes share. One that a single route uses is beside that route.
 
 mod game;
+mod include;
 mod problem;
 
-pub use game::{GameList, GameView, seat_names};
+pub use game::{GameList, GameView, after_write};
+pub use include::{Include, ListedAction, Snapshot, names};
 pub use problem::{PROBLEM_TYPE, Problem};

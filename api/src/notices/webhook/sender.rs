@@ -126,7 +126,7 @@ impl Sender {
     /// The notice's game, unless the player can no longer see it or a reminder's wait is over.
     async fn game_of(&self, notice: Notice) -> Result<Option<Arc<LoadedGame>>> {
         let Some((id, _)) = notice.event else { return Ok(None) };
-        Ok(self.games.load_for_job(id).await?.filter(|loaded| {
+        Ok(self.games.load_if_whole(id, None).await?.filter(|loaded| {
             let game = &loaded.game;
             (game.settings().visibility == Visibility::Public || game.involves(notice.player))
                 && (notice.kind != NoticeKind::TimeRunningOut || wait_of(game, notice).is_some())
