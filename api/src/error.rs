@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fogwood_engine::{Fault, Reason, Refusal, Seq};
 
-use crate::db;
+use crate::{budget, db};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -12,7 +12,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub async fn uncancelled<T: Send + 'static>(
     work: impl Future<Output = Result<T>> + Send + 'static,
 ) -> Result<T> {
-    tokio::spawn(work).await.map_err(Error::internal)?
+    tokio::spawn(budget::paid_by(budget::payer(), work)).await.map_err(Error::internal)?
 }
 
 /// A kind of failure.

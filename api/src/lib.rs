@@ -4,6 +4,7 @@
 //! `docs/architecture.md` says what each folder is for.
 
 mod accounts;
+mod budget;
 mod cli;
 mod db;
 mod error;

@@ -1,6 +1,7 @@
 //! Threads for work that needs the CPU, so that it never runs where requests are served.
 
 use std::num::NonZero;
+use std::sync::LazyLock;
 
 use tokio::sync::oneshot;
 
@@ -9,6 +10,13 @@ use crate::error::{Error, Result};
 /// How many threads can run at once, given the process's affinity and any CPU quota.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Runs what a request needs the CPU for, such as the fold of a whole log.
+pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    static POOL: LazyLock<anyhow::Result<ThreadPool>> =
+        LazyLock::new(|| ThreadPool::new("fold", 3));
+    POOL.as_ref().map_err(Error::internal)?.run(work).await
 }
 
 /// A thread for each core.

@@ -8,10 +8,12 @@ use fogwood_engine::{Game, GameId, Hash, Seq};
 
 use super::append::Append;
 use super::{Damage, Flaw, Games, Head, LoadedGame, Waiting, schedule};
+use crate::budget::charged;
 use crate::db;
 use crate::error::{Code, Error, Result};
 use crate::live::Topic;
 use crate::metrics::METRICS;
+use crate::threads::compute;
 
 pub(super) fn log_damaged(seq: Seq) -> Error {
     let detail =
@@ -26,11 +28,14 @@ impl Games {
         id: GameId,
         seq: Seq,
     ) -> Result<(Result<Game, Damage>, Option<Hash>)> {
-        let (secrets, rows) =
-            (self.secrets(id).await?, self.stored_events(id, Seq(0), None).await?);
-        let folded = LoadedGame::from_start(id, &secrets, &rows, |_| {});
-        let hash = rows.iter().find(|row| row.seq == seq).map(|row| row.hash);
-        Ok((folded.map(|loaded| loaded.game), hash))
+        charged(async {
+            let (secrets, rows) =
+                (self.secrets(id).await?, self.stored_events(id, Seq(0), None).await?);
+            let hash = rows.iter().find(|row| row.seq == seq).map(|row| row.hash);
+            let fold = move || LoadedGame::from_start(id, &secrets, &rows, |_| {}).map(|it| it.game);
+            Ok((compute(fold).await?, hash))
+        })
+        .await
     }
 
     /// What is wrong with a game that has no row, if it has left a log.

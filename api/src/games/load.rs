@@ -7,8 +7,10 @@ use quick_cache::Weighter;
 
 use super::damage::log_damaged;
 use super::log::Secrets;
-use super::{Flaw, Games, LoadedGame};
+use super::{Damage, Flaw, Games, LoadedGame};
+use crate::budget::charged;
 use crate::error::{Code, Result};
+use crate::threads::compute;
 
 /// About how much memory the cache may take, and how many games that is.
 const CACHE_BYTES: u64 = 32 << 20;
@@ -108,7 +110,16 @@ impl Games {
         }
         let loaded = match extended {
             Some(loaded) => loaded,
-            None => self.fold_log(id, &self.secrets(id).await?, last, Some(hash), |_| {}).await?,
+            None => {
+                let secrets = self.secrets(id).await?;
+                match self.fold_log(id, secrets, last, Some(hash), |_| {}).await? {
+                    Ok(loaded) => loaded,
+                    Err(damage) => {
+                        self.quarantine(id, damage).await?;
+                        return Err(log_damaged(damage.seq));
+                    }
+                }
+            }
         };
         self.cache.keep(Arc::new(loaded.trimmed()));
         Ok(Arc::new(loaded))
@@ -127,12 +138,18 @@ impl Games {
         &self,
         loaded: &LoadedGame,
         last: Seq,
-        each: impl FnMut(&Game),
+        each: impl FnMut(&Game) + Send + 'static,
     ) -> Result<LoadedGame> {
         let game = &loaded.game;
         let secrets = Secrets { seed: *game.seed(), invite: loaded.invite.to_string() };
         let hash = (last == game.seq()).then(|| game.hash());
-        Box::pin(self.fold_log(game.id(), &secrets, last, hash, each)).await
+        if let Ok(then) = Box::pin(self.fold_log(game.id(), secrets, last, hash, each)).await? {
+            return Ok(then);
+        }
+        // The log is damaged, or a restore has changed it. Loading it afresh tells which.
+        self.cache.forget(game.id());
+        Box::pin(self.load(game.id())).await?;
+        Err(Code::UNAVAILABLE.because("the game's log changed while it was being read"))
     }
 
     /// Up to `limit` of the game's events, from `first`.
@@ -156,21 +173,21 @@ impl Games {
     async fn fold_log(
         &self,
         id: GameId,
-        secrets: &Secrets,
+        secrets: Secrets,
         last: Seq,
         hash: Option<Hash>,
-        each: impl FnMut(&Game),
-    ) -> Result<LoadedGame> {
-        let rows = self.stored_events(id, Seq(0), Some(last)).await?;
-        let damage = match LoadedGame::from_start(id, secrets, &rows, each) {
-            Ok(loaded) if loaded.game.seq() < last => Flaw::Missing.at(loaded.game.seq().next()),
-            Ok(loaded) if hash.is_some_and(|it| it != loaded.game.hash()) => {
-                Flaw::WrongHead.at(last)
+        each: impl FnMut(&Game) + Send + 'static,
+    ) -> Result<Result<LoadedGame, Damage>> {
+        let folded = charged(async {
+            let rows = self.stored_events(id, Seq(0), Some(last)).await?;
+            compute(move || LoadedGame::from_start(id, &secrets, &rows, each)).await
+        });
+        Ok(match folded.await? {
+            Ok(it) if it.game.seq() < last => Err(Flaw::Missing.at(it.game.seq().next())),
+            Ok(it) if hash.is_some_and(|hash| hash != it.game.hash()) => {
+                Err(Flaw::WrongHead.at(last))
             }
-            Ok(loaded) => return Ok(loaded),
-            Err(damage) => damage,
-        };
-        self.quarantine(id, damage).await?;
-        Err(log_damaged(damage.seq))
+            folded => folded,
+        })
     }
 }

@@ -19,6 +19,7 @@ use utoipa::ToSchema;
 use super::extract::feature;
 use super::limits::{FollowerPlace, Limits};
 use crate::accounts::{Accounts, Principal};
+use crate::budget::{self, Budget, charged};
 use crate::error::{Code, Error, Result};
 use crate::games::{Access, Games, LoadedGame};
 use crate::live::{Changes, Live, Subscription, Topic};
@@ -127,7 +128,7 @@ impl Follower {
 
     /// Answers with `frames`, and then with what `source` makes of `changes` and of later ones.
     pub fn stream(self, source: impl Source, frames: Frames, changes: Changes) -> HttpResponse {
-        let stream = Stream { follower: self, source, frames, changes };
+        let stream = Stream { follower: self, payer: budget::payer(), source, frames, changes };
         let body = stream::unfold(Some(stream), |stream| async move {
             let mut stream = stream?;
             let Frames { text, ended } = stream.next().await;
@@ -179,6 +180,7 @@ pub(super) async fn long_poll(
 
 struct Stream<S> {
     follower: Follower,
+    payer: Option<Arc<Budget>>,
     source: S,
     /// Read, but not yet sent.
     frames: Frames,
@@ -190,7 +192,7 @@ impl<S: Source> Stream<S> {
     async fn next(&mut self) -> Frames {
         let heartbeat = Instant::now() + HEARTBEAT;
         loop {
-            let until = match Box::pin(self.read()).await {
+            let until = match Box::pin(budget::paid_by(self.payer.clone(), self.read())).await {
                 Ok(()) if self.frames.text.is_empty() => heartbeat,
                 Ok(()) => return std::mem::take(&mut self.frames),
                 Err(error) if error.is(Code::UNAUTHORIZED) => return end(EndReason::TokenRevoked),
@@ -210,17 +212,22 @@ impl<S: Source> Stream<S> {
 
     async fn read(&mut self) -> Result<()> {
         // What is left over comes first, so that busy games cannot starve the others.
-        if self.frames.text.is_empty() && !self.changes.is_empty() {
-            self.source.read(&mut self.changes, &mut self.frames).await?;
-        }
+        self.read_changes().await?;
         if self.frames.text.is_empty() {
             self.follower.subscription.take_changes(&mut self.changes);
-            self.source.read(&mut self.changes, &mut self.frames).await?;
+            self.read_changes().await?;
         }
         if self.frames.text.is_empty() && !self.follower.subscription.token_revoked() {
             return Ok(());
         }
         self.follower.check_token().await
+    }
+
+    async fn read_changes(&mut self) -> Result<()> {
+        if !self.frames.text.is_empty() || self.changes.is_empty() {
+            return Ok(());
+        }
+        charged(self.source.read(&mut self.changes, &mut self.frames)).await
     }
 }
 

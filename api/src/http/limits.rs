@@ -14,6 +14,7 @@ use governor::{DefaultKeyedRateLimiter, RateLimiter};
 use ipnet::IpNet;
 
 use crate::accounts::TokenDigest;
+use crate::budget::Budget;
 use crate::error::{Code, Result};
 use crate::locks::lock;
 
@@ -26,6 +27,8 @@ pub const SLOW_READER: Duration = Duration::from_secs(30);
 
 /// Streams and long polls on one node.
 const FOLLOWERS: usize = 200;
+/// How many clients' budgets a node remembers.
+const BUDGETS: usize = 16_384;
 
 /// Who is counted: a player, or without a token an address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +43,7 @@ struct Rates {
     tokens: DefaultKeyedRateLimiter<TokenDigest>,
     addresses: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
+    budgets: quick_cache::sync::Cache<Client, Arc<Budget>>,
 }
 
 pub struct Limits {
@@ -74,6 +78,7 @@ impl Limits {
                 tokens: rate(Duration::from_millis(10), 1000),
                 addresses: rate(Duration::from_millis(2), 5000),
                 registrations: rate(Duration::from_secs(30), 60),
+                budgets: quick_cache::sync::Cache::new(BUDGETS),
             })
         });
         if let Some(rates) = rates.clone() {
@@ -102,13 +107,19 @@ impl Limits {
         check(&rates.registrations, &self.address(request), "registrations from this address")
     }
 
+    /// Who pays for the request's costly work, unless limits are off.
+    pub fn budget(&self, request: &HttpRequest, player: Option<PlayerId>) -> Option<Arc<Budget>> {
+        let budgets = &self.rates.as_ref()?.budgets;
+        budgets.get_or_insert_with(&self.client(request, player), || Ok::<_, ()>(Arc::default())).ok()
+    }
+
     /// A place for one more stream or long poll.
     pub fn follower(
         &self,
         request: &HttpRequest,
         player: Option<PlayerId>,
     ) -> Result<FollowerPlace> {
-        let client = player.map_or_else(|| Client::Address(self.address(request)), Client::Player);
+        let client = self.client(request, player);
         let mut followers = lock(&self.followers);
         let count = followers.entry(client).or_default();
         if self.rates.is_some() && *count >= FOLLOWERS {
@@ -117,6 +128,10 @@ impl Limits {
         }
         *count += 1;
         Ok(FollowerPlace { followers: Arc::clone(&self.followers), client })
+    }
+
+    fn client(&self, request: &HttpRequest, player: Option<PlayerId>) -> Client {
+        player.map_or_else(|| Client::Address(self.address(request)), Client::Player)
     }
 
     fn address(&self, request: &HttpRequest) -> IpAddr {

@@ -1,4 +1,4 @@
-//! Applies the rate limits to an API request, and authenticates it.
+//! Applies the rate limits to an API request, authenticates it, and says who pays for it.
 
 use actix_web::HttpMessage;
 use actix_web::body::BoxBody;
@@ -8,6 +8,7 @@ use actix_web::middleware::Next;
 
 use super::is_api;
 use crate::accounts::{Accounts, TOKEN_PREFIX, TokenDigest};
+use crate::budget::paid_by;
 use crate::error::{Error, Result};
 use crate::http::extract::{Authentication, feature};
 use crate::http::limits::Limits;
@@ -16,6 +17,7 @@ pub async fn admit(
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
+    let mut payer = None;
     if is_api(&request) {
         let (token, head) = (token(&request), request.request());
         if let Err(refusal) = feature::<Limits>(head).admit(head, token.clone().ok().flatten()) {
@@ -26,9 +28,11 @@ pub async fn admit(
             Ok(Some(token)) => feature::<Accounts>(head).authenticate(token).await.map(Some),
             other => other.map(|_| None),
         };
+        let player = principal.as_ref().ok().and_then(|it| Some(it.as_ref()?.player));
+        payer = feature::<Limits>(head).budget(head, player);
         request.extensions_mut().insert(Authentication(principal));
     }
-    next.call(request).await
+    paid_by(payer, async { next.call(request).await }).await
 }
 
 /// `X-Fogwood-Token` comes first, since a proxy may have its own use for `Authorization`. For the

@@ -9,6 +9,7 @@ use fogwood_engine::{Event, Game, Hash, SeenEvent, Seq};
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
+use crate::budget::charged;
 use crate::error::{Code, Error, Result};
 use crate::games::{Access, Games, LoadedGame};
 use crate::http::extract::{self, Auth, GamePath, Params};
@@ -68,7 +69,7 @@ pub async fn stream_game(
     let mut source =
         GameSource { games, lobby, access, include, after, hash: None, backlog, then: None };
     let mut frames = Frames::default();
-    let changes = source.send(&loaded, &mut frames).await?;
+    let changes = charged(source.send(&loaded, &mut frames)).await?;
     Ok(follower.stream(source, frames, changes))
 }
 

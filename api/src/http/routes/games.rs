@@ -8,6 +8,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::accounts::Principal;
+use crate::budget::charged;
 use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame};
 use crate::http::etag::tagged;
@@ -73,7 +74,7 @@ pub async fn list_games(
     let ListQuery { status, title, player, host, limit, cursor: before } = query;
     let filter =
         Filter { viewer: auth.player(), status, title, player, host, before, ..Filter::default() };
-    Ok(Json(lobby.page(filter, extract::page_size(limit)?).await?.into()))
+    Ok(Json(charged(lobby.page(filter, extract::page_size(limit)?)).await?.into()))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::accounts::Principal;
+use crate::budget::charged;
 use crate::error::Result;
 use crate::http::extract::{self, Params};
 use crate::http::views::GameList;
@@ -45,11 +46,11 @@ pub async fn list_my_games(
     let filter = Filter { viewer: Some(player), mine: true, status, title, ..Filter::default() };
     let size = extract::page_size(limit)?;
     if waiting == Some(true) {
-        let page = lobby.inbox(player, filter, read_cursor(cursor)?, limit).await?;
+        let page = charged(lobby.inbox(player, filter, read_cursor(cursor)?, limit)).await?;
         return Ok(Json(page.into()));
     }
     let filter = Filter { before: read_cursor(cursor)?, ..filter };
-    Ok(Json(lobby.page(filter, size).await?.into()))
+    Ok(Json(charged(lobby.page(filter, size)).await?.into()))
 }
 
 fn read_cursor<T: FromStr>(cursor: Option<String>) -> Result<Option<T>> {

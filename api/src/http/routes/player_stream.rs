@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::accounts::Principal;
+use crate::budget::charged;
 use crate::error::Result;
 use crate::games::Games;
 use crate::http::extract::{self, Params};
@@ -89,10 +90,15 @@ pub async fn stream_my_games(
     extract::page_size(limit)?;
     let player = principal.player;
     let follower = Follower::new(&request, Some(principal), Topic::Player(player))?;
-    let opened = lobby.open_feed(player, include.game || include.actions, limit).await?;
-    let (feed, (inbox, next), changes) = opened;
-    let (mut frames, next_cursor) = (Frames::default(), next.map(|it| it.to_string()));
-    frames.push(None, &PlayerMessage::Inbox { games: inbox, next_cursor })?;
+    let mut frames = Frames::default();
+    let (feed, changes) = charged(async {
+        let opened = lobby.open_feed(player, include.game || include.actions, limit).await?;
+        let (feed, (games, next), changes) = opened;
+        let next_cursor = next.map(|it| it.to_string());
+        frames.push(None, &PlayerMessage::Inbox { games, next_cursor })?;
+        Ok((feed, changes))
+    })
+    .await?;
     Ok(follower.stream(PlayerSource { games, lobby, player, include, feed }, frames, changes))
 }
 

@@ -9,10 +9,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::accounts::Accounts;
+use crate::budget::charged;
 use crate::error::{Code, Error, Result};
 use crate::games::{Flaw, Games};
 use crate::http::extract::{Auth, GamePath, Invite, NoQuery, Params};
 use crate::record::{self, Keys};
+use crate::threads::compute;
 
 /// What reading a game's stored log again found.
 #[derive(Serialize, ToSchema)]
@@ -83,9 +85,13 @@ pub async fn export(
     path: GamePath,
 ) -> Result<HttpResponse> {
     let loaded = games.get(&auth.access(path, query.invite)).await?;
-    let record = record::export(&games, &accounts, &keys.signer, &loaded).await?;
-    let disposition = format!("attachment; filename=\"{}.json\"", path.0);
-    Ok(HttpResponse::Ok().insert_header(("content-disposition", disposition)).json(record))
+    let body = charged(async {
+        let record = record::export(&games, &accounts, &keys.signer, &loaded).await?;
+        compute(move || serde_json::to_vec(&record)).await?.map_err(Error::internal)
+    });
+    let disposition = ("content-disposition", format!("attachment; filename=\"{}.json\"", path.0));
+    let body = body.await?;
+    Ok(HttpResponse::Ok().insert_header(disposition).content_type("application/json").body(body))
 }
 
 /// Get a receipt
@@ -118,11 +124,12 @@ pub async fn get_luck(
     path: GamePath,
 ) -> Result<Json<Luck>> {
     let loaded = games.get(&auth.access(path, query.invite)).await?;
-    let events = games.events(&loaded, Seq(0), u32::MAX).await?;
-    let events: Vec<_> = events.into_iter().map(Arc::unwrap_or_clone).collect();
-    // Exact odds for a very long game take a while.
-    let luck = actix_web::web::block(move || Luck::of(&loaded.game, &events));
-    luck.await.map(Json).map_err(Error::internal)
+    let luck = charged(async {
+        let events = games.events(&loaded, Seq(0), u32::MAX).await?;
+        let events: Vec<_> = events.into_iter().map(Arc::unwrap_or_clone).collect();
+        compute(move || Luck::of(&loaded.game, &events)).await
+    });
+    luck.await.map(Json)
 }
 
 /// The keys that this server's nodes have signed with.

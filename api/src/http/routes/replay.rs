@@ -1,6 +1,6 @@
 //! A game as it stood at any event.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use actix_web::get;
 use actix_web::web::{Data, Json};
@@ -192,11 +192,13 @@ pub async fn list_scores(
     path: GamePath,
 ) -> Result<Json<ScoreHistory>> {
     let loaded = games.get(&auth.access(path, query.invite)).await?;
-    let (viewer, mut points) =
-        (loaded.game.sight(games::viewer(&loaded.game, auth.player())), Vec::new());
-    let note = |game: &Game| {
-        points.extend(game.scores(viewer).map(|scores| ScorePoint { seq: game.seq(), scores }));
+    let viewer = loaded.game.sight(games::viewer(&loaded.game, auth.player()));
+    let (sender, points) = mpsc::channel();
+    let note = move |game: &Game| {
+        if let Some(scores) = game.scores(viewer) {
+            let _ = sender.send(ScorePoint { seq: game.seq(), scores });
+        }
     };
     games.replay(&loaded, loaded.game.seq(), note).await?;
-    Ok(Json(ScoreHistory { points }))
+    Ok(Json(ScoreHistory { points: points.try_iter().collect() }))
 }
