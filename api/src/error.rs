@@ -156,7 +156,7 @@ impl From<Refusal> for Error {
 impl From<db::Error> for Error {
     fn from(error: db::Error) -> Self {
         match error {
-            db::Error::Unavailable(_) | db::Error::Refused(_) => {
+            db::Error::Unavailable(_) | db::Error::Refused(_) | db::Error::Locked(_) => {
                 let cause = Some(error.to_string().into());
                 Self { cause, ..Code::UNAVAILABLE.because("the database is not answering") }
             }

@@ -32,6 +32,7 @@ pub struct Metrics {
     pub jobs_set_aside: Family<Label, Gauge>,
     pub deliveries: Family<Label, Counter>,
     pub database_up: Gauge,
+    pub appends_up: Gauge,
     registry: Registry,
 }
 
@@ -84,6 +85,7 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
             "Whether the database answered its latest pulse",
             Gauge::default(),
         ),
+        appends_up: add(r, "appends_up", "Whether a move could be stored", Gauge::default()),
         registry,
     }
 });

@@ -57,13 +57,13 @@ impl Node {
 
     /// Starts what a server does unasked. None of it leaves work half done, so it needs no stopping.
     pub async fn start(&self, public_url: &str, open_games_last: Duration) -> anyhow::Result<()> {
-        self.games.clock.pulse().await?;
+        self.games.pulse().await?;
         self.games.start_workers(open_games_last)?;
         Sender::start(self.webhooks.clone(), self.games.clone(), self.lobby.clone(), public_url)?;
         let Self { db, live, accounts, games, lobby, .. } = self.clone();
         tokio::spawn(async move {
             tokio::join!(
-                games.clock.keep_time(|| live.is_stopping()),
+                games.keep_time(|| live.is_stopping()),
                 live.exchange_hints(&db),
                 live.poll(Topic::game, |ids, _| games.versions(ids)),
                 live.poll(Topic::player, |ids, window| lobby.versions(ids, window)),

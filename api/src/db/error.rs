@@ -5,6 +5,7 @@ use sqlx::postgres::{PgDatabaseError, PgSeverity};
 /// The SQLSTATE classes of faults that go away: connection, read-only, sign-in, unknown database,
 /// rollback, resources, locks, shutdown and the operating system.
 const TRANSIENT_CLASSES: [&str; 9] = ["08", "25", "28", "3D", "40", "53", "55", "57", "58"];
+const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 /// The SQLSTATEs of a prepared statement that another session has, or that this one has lost.
 const SHARED_SESSION: [&str; 2] = ["42P05", "26000"];
@@ -22,6 +23,9 @@ pub enum Error {
     /// The statement changed nothing, and may work later.
     #[error("the database refused a statement: {0}")]
     Refused(String),
+    /// The statement changed nothing, because it waited too long for a lock.
+    #[error("a table or row is locked: {0}")]
+    Locked(String),
     /// The statement changed nothing, and would fail again.
     #[error("a statement failed: {0}")]
     Failed(String),
@@ -36,6 +40,7 @@ impl From<sqlx::Error> for Error {
         match error.as_database_error().and_then(|it| it.try_downcast_ref::<PgDatabaseError>()) {
             // Anything worse than an ERROR ends the connection, and can follow the commit.
             Some(fault) if fault.severity() != PgSeverity::Error => Self::Unavailable(message),
+            Some(fault) if fault.code() == LOCK_NOT_AVAILABLE => Self::Locked(message),
             Some(fault) if TRANSIENT_CLASSES.iter().any(|it| fault.code().starts_with(it)) => {
                 Self::Refused(message)
             }

@@ -8,12 +8,13 @@ pub mod lease;
 mod pool;
 pub mod private;
 mod schema;
+mod standby;
 mod time;
 
 pub use batch::{Batcher, Lookup};
 pub use connect::Target;
 pub use error::{Error, Result};
-pub use pool::{Db, TIMEOUT};
+pub use pool::{Db, Query, TIMEOUT};
 pub use schema::open;
 pub use time::StoredTime;
 

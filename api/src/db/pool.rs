@@ -1,7 +1,7 @@
 //! Pools of connections. Each runs one statement at a time, and gives up on a silent database.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use deadpool::managed::{Manager, Metrics, Pool, PoolError, RecycleResult};
 use sqlx::postgres::{PgArguments, PgListener, PgPoolOptions, PgRow};
@@ -10,6 +10,7 @@ use sqlx::{Connection, Executor, FromRow, PgConnection, Postgres};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
+use super::standby::{PROMPT, Standby};
 use super::{Error, Result, Target};
 
 /// How long a statement may take, queueing included.
@@ -18,39 +19,95 @@ pub const TIMEOUT: Duration = Duration::from_secs(3);
 const MOST_WAITING: usize = 1024;
 /// A connection that has been idle for longer is tested before it is used.
 const TRUSTED_IDLE: Duration = Duration::from_millis(100);
+/// How long that test may take, which leaves time to get past a few dead connections.
+const PING: Duration = Duration::from_millis(500);
 
-/// Makes a commit mean "on disk" whatever the database's default, and bounds what a node that has
-/// gone away can leave running.
+/// Makes a commit mean "on disk, and on any synchronous standby" whatever the database's default,
+/// and bounds what a node that has gone away can leave running.
 const SESSION: &str = "SET statement_timeout = '10s'; SET jit = off;
     SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off'";
+    WHERE current_setting('synchronous_commit') IN ('off', 'local')";
 
-type Query<'q, T> = QueryAs<'q, Postgres, T, PgArguments>;
+pub type Query<'q, T> = QueryAs<'q, Postgres, T, PgArguments>;
 
 /// A pool. Its clones share its connections.
 #[derive(Clone)]
 pub struct Db {
     pool: Pool<Connector>,
     waiting: Arc<Semaphore>,
+    /// `None` if its statements are never confirmed.
+    standby: Option<Arc<Standby>>,
+    /// A statement that is quicker than this is not confirmed.
+    confirm_after: Duration,
 }
 
 impl Db {
-    pub(super) fn new(target: Arc<Target>, size: usize, settings: &'static str) -> Self {
+    /// The main pool. Whatever its statements read or write is on any synchronous standby by the
+    /// time that they return.
+    pub(super) fn new(target: Arc<Target>, size: usize) -> Self {
+        let pool = Self::unconfirmed(target, size, "");
+        Self { standby: Some(Arc::new(Standby::new(pool.separate_pool(1, "")))), ..pool }
+    }
+
+    fn unconfirmed(target: Arc<Target>, size: usize, settings: &'static str) -> Self {
         let pool = Pool::builder(Connector { target, settings }).max_size(size).build();
         Self {
             pool: pool.expect("a pool without timeouts needs no runtime"),
             waiting: Arc::new(Semaphore::new(MOST_WAITING)),
+            standby: None,
+            confirm_after: Duration::ZERO,
         }
     }
 
     /// Another pool on the same database, for work that must not queue behind other work. Each of
-    /// its connections first runs `settings`.
+    /// its connections first runs `settings`. What it reads may not be on a standby yet.
     pub fn separate_pool(&self, size: usize, settings: &'static str) -> Self {
-        Self::new(self.pool.manager().target.clone(), size, settings)
+        Self::unconfirmed(self.pool.manager().target.clone(), size, settings)
+    }
+
+    /// A separate connection for writes that will be acknowledged. Their own commit waits for the
+    /// standby, so only a slow one is confirmed.
+    pub fn writer(&self, settings: &'static str) -> Self {
+        let standby = self.standby.clone();
+        Self { standby, confirm_after: PROMPT, ..self.separate_pool(1, settings) }
+    }
+
+    /// Says whether the database has `synchronous_standby_names`.
+    pub fn note_standby(&self, configured: bool) {
+        self.standby.iter().for_each(|standby| standby.set_configured(configured));
+    }
+
+    /// Returns once any synchronous standby has all that was visible before this call.
+    pub async fn confirm(&self) -> Result<()> {
+        match &self.standby {
+            Some(standby) => standby.confirm().await,
+            None => Ok(()),
+        }
     }
 
     /// The rows of a statement, once it has committed.
     pub async fn all<T>(&self, query: Query<'_, T>) -> Result<Vec<T>>
+    where
+        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
+    {
+        self.standby.as_ref().map_or(Ok(()), |standby| standby.admit())?;
+        let began = Instant::now();
+        let rows = self.execute(query, true).await?;
+        if began.elapsed() >= self.confirm_after {
+            self.confirm().await?;
+        }
+        Ok(rows)
+    }
+
+    /// Runs a statement and rolls it back, to learn whether it would work.
+    pub async fn rehearse<T>(&self, query: Query<'_, T>) -> Result<()>
+    where
+        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
+    {
+        self.execute(query, false).await.map(drop)
+    }
+
+    async fn execute<T>(&self, query: Query<'_, T>, commit: bool) -> Result<Vec<T>>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
@@ -62,7 +119,13 @@ impl Db {
             })?;
             // The connection goes back only after a success, so one that was cut short is closed.
             let mut connection = pooled.take().expect("the pool drops empty places");
+            if !commit {
+                connection.execute("BEGIN").await?;
+            }
             let rows = query.fetch_all(&mut connection).await?;
+            if !commit {
+                connection.execute("ROLLBACK").await?;
+            }
             *pooled = Some(connection);
             Ok(rows)
         };
@@ -114,7 +177,7 @@ impl Manager for Connector {
     async fn recycle(&self, place: &mut Self::Type, used: &Metrics) -> RecycleResult<sqlx::Error> {
         let connection = place.as_mut().ok_or(sqlx::Error::PoolClosed)?;
         if used.last_used() > TRUSTED_IDLE {
-            connection.ping().await?;
+            timeout(PING, connection.ping()).await.map_err(|_| sqlx::Error::PoolTimedOut)??;
         }
         Ok(())
     }

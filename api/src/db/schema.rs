@@ -28,12 +28,35 @@ pub async fn open(target: Target, may_create: bool) -> Result<Db> {
         }
         outcome => outcome?,
     }
-    let fsync: String = sqlx::query_scalar("SHOW fsync").fetch_one(&mut connection).await?;
+    let has_standby = check_durability(&mut connection).await?;
+    connection.close().await?;
+    let db = Db::new(Arc::new(target), POOL_SIZE);
+    db.note_standby(has_standby);
+    Ok(db)
+}
+
+/// Warns of settings that weaken a commit, and gives whether there is a synchronous standby.
+async fn check_durability(connection: &mut PgConnection) -> Result<bool> {
+    let settings = sqlx::query_as(
+        "SELECT current_setting('fsync'), current_setting('synchronous_commit'),
+             current_setting('synchronous_standby_names') <> ''",
+    );
+    let (fsync, commit, has_standby): (String, String, bool) =
+        settings.fetch_one(connection).await?;
     if fsync != "on" {
         tracing::warn!("this Postgres has fsync off, so a crash can lose acknowledged moves");
     }
-    connection.close().await?;
-    Ok(Db::new(Arc::new(target), POOL_SIZE, ""))
+    match commit.as_str() {
+        "off" | "local" => {
+            tracing::warn!("this Postgres has synchronous_commit = {commit}; Fogwood uses `on`");
+        }
+        "remote_write" if has_standby => tracing::warn!(
+            "this Postgres has synchronous_commit = remote_write, so an acknowledged move may not \
+             yet be on the standby's disk"
+        ),
+        _ => {}
+    }
+    Ok(has_standby)
 }
 
 /// Whether Fogwood has migrated the database before. It fails if another program has, since every

@@ -1,7 +1,7 @@
 //! The only write to a game: its events, its head and what is derived from them. Appends of
 //! different games share a commit. The statement is `append.sql`.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use chrono::{DateTime, Utc};
@@ -9,8 +9,9 @@ use fogwood_engine::{Entry, Game, Hash, Status, Visibility};
 use uuid::Uuid;
 
 use super::{Listing, PendingAppend, Waiting, people};
-use crate::db::{self, Batcher, Db, json_text};
+use crate::db::{self, Batcher, Db, Query, json_text};
 use crate::jobs::NewJob;
+use crate::locks::lock;
 use crate::metrics::METRICS;
 
 /// Planning the statement takes longer than running it, so it is planned once. A batch does not
@@ -166,27 +167,48 @@ impl Append {
 pub(super) struct Appender {
     shared: Batcher<Arc<Append>, Vec<Arc<Append>>>,
     alone: Db,
+    /// The latest append that the database could not take, until a probe finds that it could.
+    refused: Mutex<Option<Arc<Append>>>,
 }
 
 impl Appender {
     pub fn new(db: &Db) -> Self {
-        let shared = db.separate_pool(1, SHARED);
+        let shared = db.writer(SHARED);
         Self {
             shared: Batcher::spawn(move |batch| commit(shared.clone(), batch)),
-            alone: db.separate_pool(1, ALONE),
+            alone: db.writer(ALONE),
+            refused: Mutex::default(),
         }
     }
 
     /// Whether `append` was committed. If not, it lost a race and none of it was written.
     pub async fn append(&self, append: &Arc<Append>) -> db::Result<bool> {
         let has_it = |committed: &[_]| committed.iter().any(|it| Arc::ptr_eq(it, append));
-        match self.shared.submit(Arc::clone(append)).await {
+        let outcome = match self.shared.submit(Arc::clone(append)).await {
             Ok(committed) => Ok(has_it(&committed)),
             // Nothing was written, and another game in the batch may be to blame.
-            Err(db::Error::Failed(_) | db::Error::Refused(_)) => {
-                Ok(has_it(&commit(self.alone.clone(), vec![Arc::clone(append)]).await?))
+            Err(db::Error::Failed(_) | db::Error::Refused(_) | db::Error::Locked(_)) => {
+                commit(self.alone.clone(), vec![Arc::clone(append)]).await.map(|it| has_it(&it))
             }
             Err(error) => Err(error),
+        };
+        self.note_if_refused(&outcome, Some(append));
+        outcome
+    }
+
+    /// Checks on `db` that an append could be stored now. An empty one finds locked tables, but only
+    /// one with rows finds a full disk, so it rehearses the last that was refused.
+    pub async fn probe(&self, db: &Db) -> db::Result<()> {
+        let refused = lock(&self.refused).take();
+        let outcome = db.rehearse(statement(refused.as_slice())).await;
+        self.note_if_refused(&outcome, refused.as_ref());
+        outcome
+    }
+
+    fn note_if_refused<T>(&self, outcome: &db::Result<T>, append: Option<&Arc<Append>>) {
+        if let (Err(db::Error::Refused(_) | db::Error::Unavailable(_)), Some(_)) = (outcome, append)
+        {
+            *lock(&self.refused) = append.cloned();
         }
     }
 }
@@ -195,16 +217,19 @@ impl Appender {
 async fn commit(db: Db, mut batch: Vec<Arc<Append>>) -> db::Result<Vec<Arc<Append>>> {
     batch.sort_by_key(|append| append.head.id);
     batch.dedup_by_key(|append| append.head.id);
-    let query = sqlx::query_as(include_str!("append.sql"))
+    let started = Instant::now();
+    let (won,) = db.first(statement(&batch)).await?.unwrap_or_default();
+    METRICS.commits.observe(started.elapsed().as_secs_f64());
+    batch.retain(|append| won.contains(&append.head.id));
+    Ok(batch)
+}
+
+fn statement(batch: &[Arc<Append>]) -> Query<'_, (Vec<Uuid>,)> {
+    sqlx::query_as(include_str!("append.sql"))
         .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.game)))
         .bind(Vec::from_iter(batch.iter().map(|append| &append.head)))
         .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.events)))
         .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.listing)))
         .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.members)))
-        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.jobs)));
-    let started = Instant::now();
-    let (won,): (Vec<Uuid>,) = db.first(query).await?.unwrap_or_default();
-    METRICS.commits.observe(started.elapsed().as_secs_f64());
-    batch.retain(|append| won.contains(&append.head.id));
-    Ok(batch)
+        .bind(Vec::from_iter(batch.iter().flat_map(|append| &append.jobs)))
 }

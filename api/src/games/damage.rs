@@ -1,7 +1,7 @@
 //! Logs that will not fold, and derived rows that disagree with their log.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chrono::DateTime;
 use fogwood_engine::{Game, GameId, Hash, Seq};
@@ -32,7 +32,8 @@ impl Games {
             let (secrets, rows) =
                 (self.secrets(id).await?, self.stored_events(id, Seq(0), None).await?);
             let hash = rows.iter().find(|row| row.seq == seq).map(|row| row.hash);
-            let fold = move || LoadedGame::from_start(id, &secrets, &rows, |_| {}).map(|it| it.game);
+            let fold =
+                move || LoadedGame::from_start(id, &secrets, &rows, |_| {}).map(|it| it.game);
             Ok((compute(fold).await?, hash))
         })
         .await
@@ -52,13 +53,14 @@ impl Games {
         let query = sqlx::query_as("UPDATE games SET damaged_seq = $2 WHERE id = $1");
         self.db.run(query.bind(id.uuid()).bind(damage.seq.0 as i32)).await?;
         self.live.publish(Topic::Game(id), Some(id), None);
-        Ok(())
+        self.note_stall(id, Duration::ZERO).await
     }
 
     /// Serves a game that was folded from a whole log, and writes all that is derived from it
     /// again. False if its head has moved on from `stored`.
     pub async fn rewrite(&self, game: &Game, stored: Head) -> Result<bool> {
         if stored.damaged.is_some() || stored.hash != game.hash() {
+            self.note_stall(game.id(), Duration::ZERO).await?;
             let query = sqlx::query_as(
                 "UPDATE games SET hash = $3, damaged_seq = NULL
                  WHERE id = $1 AND (hash = $2 OR length(hash) <> 32)",
@@ -94,23 +96,33 @@ impl Games {
         Ok(differs.is_some_and(|(differs,)| differs || lacks_job))
     }
 
-    /// The most that downtime can have put off a deadline in `game`, in whole seconds.
+    /// The most that downtime and stalls can have put off a deadline in `game`, in whole seconds.
     async fn most_credit(&self, game: &Game) -> Result<Duration> {
         let since = Waiting::all(game).iter().map(|waiting| waiting.wait.since).min();
         let query = sqlx::query_as(
             "SELECT coalesce(ceil(extract(epoch FROM sum(ended_at - began_at))), 0)::bigint
-             FROM downtime WHERE ended_at > $1 AND isfinite(began_at) AND isfinite(ended_at)",
+             FROM (TABLE downtime UNION ALL SELECT began_at, ended_at FROM stalls WHERE game_id = $2) span
+             WHERE ended_at > $1 AND isfinite(began_at) AND isfinite(ended_at)",
         );
-        let (seconds,): (i64,) =
-            self.db.first(query.bind(since.map(DateTime::from))).await?.unwrap_or_default();
+        let query = query.bind(since.map(DateTime::from)).bind(game.id().uuid());
+        let (seconds,): (i64,) = self.db.first(query).await?.unwrap_or_default();
         // Each downtime is credited in whole milliseconds, which can round it up.
         Ok(Duration::from_secs(seconds.max(0) as u64 + 1))
     }
 
     /// If the database refused an append, a row that was added behind the server's back may be in
     /// its way. Loading that row finds the damage.
-    pub(super) async fn explain_failed_append(&self, id: GameId, error: db::Error) -> Error {
+    pub(super) async fn explain_failed_append(
+        &self,
+        id: GameId,
+        error: db::Error,
+        began: Instant,
+    ) -> Error {
         self.cache.forget(id);
+        // The pulse notices the other failures, which are not this game's alone.
+        if matches!(error, db::Error::Failed(_) | db::Error::Locked(_)) {
+            let _ = self.note_stall(id, began.elapsed()).await;
+        }
         if matches!(error, db::Error::Failed(_))
             && let Ok((Err(damage), _)) = self.fold_whole_log(id, Seq(0)).await
             && self.quarantine(id, damage).await.is_ok()

@@ -1,6 +1,6 @@
 //! A game's log and its fold: loading, deciding, appending, and what time and the bots add. It owns
-//! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse` and `downtime`,
-//! and imports `accounts`, `jobs`, `live` and `db`.
+//! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse`, `downtime`
+//! and `stalls`, and imports `accounts`, `jobs`, `live` and `db`.
 
 mod abort;
 mod access;
@@ -14,7 +14,9 @@ mod idempotency;
 mod listing;
 mod load;
 mod log;
+mod pulse;
 mod schedule;
+mod stalls;
 mod write;
 
 use std::sync::Arc;
@@ -33,6 +35,7 @@ pub use write::{MOST_RACES, PendingAppend, too_many_races};
 
 use self::append::Appender;
 use self::load::Cache;
+use self::pulse::Pulse;
 use crate::accounts::Accounts;
 use crate::db::{Db, Lookup};
 use crate::error::Result;
@@ -51,6 +54,7 @@ pub struct Games {
     heads: Lookup<GameId, Head>,
     cache: Cache,
     appender: Appender,
+    pulse: Pulse,
     accounts: Arc<Accounts>,
     jobs: Arc<Jobs>,
     live: Arc<Live>,
@@ -68,10 +72,11 @@ impl Games {
         follow_ups: FollowUps,
     ) -> Self {
         Self {
-            clock: Arc::new(Clock::new(&db)),
+            clock: Arc::new(Clock::new()),
             heads: log::read_heads(lookups.clone()),
             cache: Cache::new(),
             appender: Appender::new(&db),
+            pulse: Pulse::new(&db),
             db,
             accounts,
             jobs,

@@ -79,9 +79,10 @@ impl Games {
         let now = self.clock.last_pulse();
         let Some(loaded) = self.load_if_whole(id, None).await? else { return Ok(Next::Done) };
         let Some(clock) = loaded.game.settings().clock else { return Ok(Next::Done) };
+        let stalls = self.stalls(id).await?;
         let people = Waiting::all(&loaded.game).into_iter().filter(|waiting| !waiting.bot);
         let mut waits: Vec<_> =
-            people.map(|it| (self.clock.deadline(clock, it.wait, now), it)).collect();
+            people.map(|it| (self.clock.deadline_with(&stalls, clock, it.wait, now), it)).collect();
         // The order decides who loses, when several forfeit at once.
         waits.sort_by_key(|&(deadline, _)| deadline);
         match waits.first() {

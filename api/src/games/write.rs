@@ -1,7 +1,7 @@
 //! The one way that a game changes: load it, decide, append, and publish.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fogwood_engine::{Entry, Event, Game, GameId, PlayerId, Seq, Timestamp};
 
@@ -75,11 +75,13 @@ impl Games {
             {
                 return Ok(written);
             }
-            let mut tried = None;
+            let (mut tried, mut stuck_since) = (None, Instant::now());
             for races in 0..MOST_RACES {
                 let loaded = self.load_for(&access, None).await?;
                 if tried.replace(loaded.game.hash()) == Some(loaded.game.hash()) {
                     tokio::time::sleep(LOCKED_PAUSE * races).await;
+                } else {
+                    stuck_since = Instant::now();
                 }
                 match self.decide(Arc::clone(&loaded), &access, digests, &decide)? {
                     Decision::Repeat(first) => return self.rewind(&loaded, first).await,
@@ -90,6 +92,7 @@ impl Games {
                     }
                 }
             }
+            self.note_stall(game, stuck_since.elapsed()).await?;
             Err(too_many_races())
         })
         .await
@@ -128,14 +131,14 @@ impl Games {
         let mut append = Append::of(&pending);
         append.set_job(before.and_then(schedule::job_of), schedule::job_of(game));
         append.jobs.extend((self.follow_ups)(before, game).await?);
-        let append = Arc::new(append);
+        let (append, began) = (Arc::new(append), Instant::now());
         match self.appender.append(&append).await {
             Ok(true) => {}
             Ok(false) => {
                 METRICS.lost_races.inc();
                 return Ok(None);
             }
-            Err(error) => return Err(Box::pin(self.explain_failed_append(id, error)).await),
+            Err(error) => return Err(Box::pin(self.explain_failed_append(id, error, began)).await),
         }
 
         let PendingAppend { mut after, events, digests, .. } = pending;

@@ -110,7 +110,9 @@ impl Limits {
     /// Who pays for the request's costly work, unless limits are off.
     pub fn budget(&self, request: &HttpRequest, player: Option<PlayerId>) -> Option<Arc<Budget>> {
         let budgets = &self.rates.as_ref()?.budgets;
-        budgets.get_or_insert_with(&self.client(request, player), || Ok::<_, ()>(Arc::default())).ok()
+        budgets
+            .get_or_insert_with(&self.client(request, player), || Ok::<_, ()>(Arc::default()))
+            .ok()
     }
 
     /// A place for one more stream or long poll.

@@ -33,6 +33,9 @@ pub struct Crowd {
 }
 
 impl Crowd {
+    /// A player who takes longer forfeits, and their client then fails on its next move.
+    pub const TURN: Duration = Duration::from_secs(12);
+
     pub fn gather(rig: &Rig, seed: u64) -> Self {
         let shared = Arc::<Shared>::default();
         let tokens = ["Ada", "Bo"].map(|name| rig.nodes[0].register(name).token);
@@ -116,19 +119,25 @@ impl Pair {
         let mut ledger = Ledger::new();
         while !self.shared.done.load(SeqCst) {
             let title = TITLES[self.number % TITLES.len()];
-            let game = self.insist(0, "POST", "/v1/games", &json!({"title": title}).to_string());
+            // Some games are left early, so that creating and joining meet faults too.
+            let clock = json!({"turn_seconds": Crowd::TURN.as_secs(), "on_timeout": "forfeit"});
+            let (length, clock) =
+                if self.number == 0 { (4, None) } else { (usize::MAX, Some(clock)) };
+            let settings = json!({"title": title, "clock": clock}).to_string();
+            let game = self.insist(0, "POST", "/v1/games", &settings);
             let id = game["id"].as_str().unwrap();
             let actions = ledger.entry(id.to_owned()).or_default();
             let mut game = self.insist(1, "POST", &format!("/v1/games/{id}/join"), "{}");
             let path = format!("/v1/games/{id}/actions");
-            // Some games are left early, so that creating and joining meet faults too.
-            let length = if self.number == 0 { 4 } else { usize::MAX };
             while actions.len() < length
                 && !self.shared.done.load(SeqCst)
                 && let Some(seat) = game["waiting_on"][0].as_u64()
             {
                 let listed = self.insist(seat as usize, "GET", &path, "");
-                assert_eq!(listed["seq"], game["seq"], "a node served a stale game");
+                assert_eq!(
+                    listed["seq"], game["seq"],
+                    "a node served a stale game, or a seat timed out"
+                );
                 let action = self.chooser.choose(&listed).unwrap();
                 let body = json!({"action": action, "expected_seq": listed["seq"]});
                 let mut answer = self.insist(seat as usize, "POST", &path, &body.to_string());

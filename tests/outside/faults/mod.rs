@@ -1,10 +1,13 @@
-//! Nothing that was acknowledged is lost, and nothing is stored twice, whatever breaks.
+//! Nothing that was acknowledged is lost, nothing is stored twice and nobody is forfeited, whatever
+//! breaks.
 #![cfg(test)]
 
 mod crowd;
 mod outages;
 mod races;
 mod rig;
+mod standby;
+mod stopped_clocks;
 
 use std::env;
 
@@ -15,7 +18,7 @@ use crate::harness::Chooser;
 fn survives(fault: Fault, times: usize) {
     let mut rig = Rig::start();
     let crowd = Crowd::gather(&rig, fault as u64);
-    (0..times).for_each(|time| rig.inflict(fault, time % 2, &crowd));
+    (0..times).for_each(|time| rig.inflict(fault, time % 2, true, &crowd));
     crowd.settle(&rig);
 }
 
@@ -59,18 +62,23 @@ fn play_survives_clients_that_hang_up() {
     survives(Fault::ClientsHangUp, 4);
 }
 
+#[test]
+fn play_survives_a_full_disk() {
+    survives(Fault::DiskFull, 1);
+}
+
 /// `docs/operations.md` gives the command for a long run.
 #[test]
 fn play_survives_a_seeded_mix_of_faults() {
     let setting =
         |name, default: u64| env::var(name).map_or(default, |text| text.parse().expect(name));
     let (seed, count) = (setting("FAULTS_SEED", 2), setting("FAULTS_COUNT", 6));
-    let (mut rig, mut chooser) = (Rig::start(), Chooser::new(seed));
+    let (mut rig, mut chooser) = (Rig::with_synchronous_standby(), Chooser::new(seed));
     let crowd = Crowd::gather(&rig, seed);
     for number in 1..=count {
         let fault = Fault::ALL[chooser.below(Fault::ALL.len() as u32) as usize];
         println!("seed {seed}, fault {number} of {count}: {fault:?}");
-        rig.inflict(fault, chooser.below(2) as usize, &crowd);
+        rig.inflict(fault, chooser.below(2) as usize, chooser.below(8) == 0, &crowd);
     }
     println!("{} actions were acknowledged, and each is stored once", crowd.settle(&rig));
 }

@@ -8,6 +8,17 @@ use crate::harness::{Database, Node, Postgres, Relay, eventually};
 /// Found in the statement that stores an action, and in no other.
 pub const AN_ACTION: &str = r#""acted""#;
 
+/// While `full_disk` has a row, a new event gets the error that a full disk gives. Rows that are
+/// updated in place, as the pulse is, still work.
+const FULL_DISK: &str = "CREATE TABLE full_disk ();
+    CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF EXISTS (TABLE full_disk) THEN
+            RAISE 'could not extend file: No space left on device' USING ERRCODE = 'disk_full';
+        END IF;
+        RETURN NEW;
+    END $$;
+    CREATE TRIGGER full_disk BEFORE INSERT ON events FOR EACH ROW EXECUTE FUNCTION full_disk()";
+
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
     NodeKilled,
@@ -18,10 +29,13 @@ pub enum Fault {
     DatabaseStalled,
     ConnectionsAbandoned,
     ClientsHangUp,
+    EventsLocked,
+    DiskFull,
+    StandbyStalled,
 }
 
 impl Fault {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::NodeKilled,
         Self::NodeStopped,
         Self::PostgresCrashed,
@@ -30,6 +44,9 @@ impl Fault {
         Self::DatabaseStalled,
         Self::ConnectionsAbandoned,
         Self::ClientsHangUp,
+        Self::EventsLocked,
+        Self::DiskFull,
+        Self::StandbyStalled,
     ];
 }
 
@@ -38,21 +55,65 @@ pub struct Rig {
     pub relay: Relay,
     pub database: Database,
     pub postgres: Postgres,
+    pub standby: Option<Postgres>,
 }
 
 impl Rig {
     pub fn start() -> Self {
+        Self::build(&[], |_| None)
+    }
+
+    pub fn with_synchronous_standby() -> Self {
+        let settings = ["synchronous_standby_names=*", "wal_keep_size=256MB"];
+        Self::build(&settings, |postgres| Some(postgres.standby()))
+    }
+
+    fn build(settings: &[&str], standby: fn(&Postgres) -> Option<Postgres>) -> Self {
         // With this default, a crash loses commits unless the nodes insist on waiting for them.
-        let mut postgres = Postgres::prepare(5432, &["synchronous_commit=off"]);
+        let mut postgres =
+            Postgres::prepare(5432, &[&["synchronous_commit=off"], settings].concat());
         postgres.resume();
+        let standby = standby(&postgres);
         let (database, relay) = (Database::on(&postgres), Relay::to(&postgres));
         let nodes = [(); 2].map(|()| Node::builder().database_url(&relay.url(&database)).start());
-        Self { nodes, relay, database, postgres }
+        database.execute(FULL_DISK).unwrap();
+        Self { nodes, relay, database, postgres, standby }
+    }
+
+    /// Runs `meanwhile` under one of the faults that stop appends but not reads.
+    pub fn without_appends(&mut self, fault: Fault, meanwhile: impl FnOnce(&mut Self)) {
+        match fault {
+            Fault::EventsLocked => {
+                let _lock = self.database.hold("LOCK events IN SHARE MODE");
+                meanwhile(self);
+            }
+            Fault::DiskFull => {
+                self.database.execute("INSERT INTO full_disk DEFAULT VALUES").unwrap();
+                meanwhile(self);
+                self.database.execute("DELETE FROM full_disk").unwrap();
+            }
+            Fault::StandbyStalled => {
+                self.standby.as_mut().unwrap().crash();
+                meanwhile(self);
+                self.standby.as_mut().unwrap().resume();
+            }
+            other => panic!("{other:?} stops reads too"),
+        }
     }
 
     /// Returns once the fault is over and play has gone on. `victim` is a node, for faults of one.
-    pub fn inflict(&mut self, fault: Fault, victim: usize, crowd: &Crowd) {
+    /// A `long` fault that stops appends lasts until every clock would have run out.
+    pub fn inflict(&mut self, fault: Fault, victim: usize, long: bool, crowd: &Crowd) {
         match fault {
+            Fault::EventsLocked | Fault::DiskFull | Fault::StandbyStalled => {
+                self.without_appends(fault, |rig| {
+                    let is_unready = |node: &Node| node.anonymous().get("/readyz").status == 503;
+                    eventually("a node notices", || rig.nodes.iter().find(|node| is_unready(node)));
+                    if long {
+                        std::thread::sleep(Crowd::TURN);
+                    }
+                });
+            }
             Fault::NodeKilled => {
                 self.nodes[victim].kill();
                 crowd.plays_on();

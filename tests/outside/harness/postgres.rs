@@ -85,7 +85,7 @@ impl Postgres {
 
     /// Starts a standby that streams from this server.
     pub fn standby(&self) -> Self {
-        let mut standby = Self::prepare(self.port, &[]);
+        let mut standby = Self::prepare(self.port, &["wal_retrieve_retry_interval=100ms"]);
         fs::remove_dir_all(standby.dir()).unwrap();
         let mut backup = Command::new(postgres_program("pg_basebackup"));
         backup.env_clear().args(["--write-recovery-conf", "--no-sync", "--checkpoint=fast"]);

@@ -1,6 +1,7 @@
 //! Past each limit comes a clear refusal, and `--no-rate-limits` lifts the rates and quotas.
 #![cfg(test)]
 
+mod costs;
 mod quotas;
 mod rates;
 

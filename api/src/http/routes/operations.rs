@@ -33,14 +33,14 @@ pub async fn get_health() -> Json<Health> {
 
 /// Check that the node can serve
 ///
-/// 503 while the database is away, or the node is stopping.
+/// 503 while the database is away or cannot store a move, or the node is stopping.
 #[utoipa::path(tag = "operations", responses((status = 200, description = "The node can serve", body = Health)))]
 #[get("/readyz")]
 pub async fn get_readiness(games: Data<Games>, live: Data<Live>) -> Result<Json<Health>> {
     if live.is_stopping() {
         return Err(Code::UNAVAILABLE.because("this node is stopping"));
     }
-    games.ping().await?;
+    games.check_ready().await?;
     Ok(Json(WELL))
 }
 
