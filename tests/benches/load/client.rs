@@ -31,12 +31,18 @@ impl Connection {
 
     /// The body of the answer. Anything but success ends the benchmark.
     pub async fn send(&mut self, request: Request<'_>) -> Result<&[u8]> {
-        let (status, start, length) = self.begin(request).await?;
+        self.write(request).await?;
+        self.answer().await.with_context(|| request.path.to_owned())
+    }
+
+    /// The body of the answer to what was written last.
+    pub async fn answer(&mut self) -> Result<&[u8]> {
+        let (status, start, length) = self.head().await?;
         while self.buffer.len() < start + length {
             self.fill().await?;
         }
         let body = &self.buffer[start..];
-        ensure!(status < 300, "{}: {status} {}", request.path, String::from_utf8_lossy(body));
+        ensure!(status < 300, "{status} {}", String::from_utf8_lossy(body));
         Ok(body)
     }
 
@@ -46,16 +52,14 @@ impl Connection {
 
     /// Gives the connection over to server-sent events.
     pub async fn follow(mut self, request: Request<'_>) -> Result<Stream> {
-        let (status, ..) = self.begin(request).await?;
+        self.write(request).await?;
+        let (status, ..) = self.head().await?;
         ensure!(status == 200, "{}: {status}", request.path);
         Ok(Stream(self))
     }
 
-    /// The answer's status, and where its body starts and how long it is.
-    async fn begin(
-        &mut self,
-        Request { path, token, key, body }: Request<'_>,
-    ) -> Result<(u16, usize, usize)> {
+    /// Sends a request, without waiting for its answer.
+    pub async fn write(&mut self, Request { path, token, key, body }: Request<'_>) -> Result<()> {
         let out = &mut self.buffer;
         out.clear();
         write!(
@@ -74,6 +78,11 @@ impl Connection {
         write!(out, "\r\n{body}")?;
         self.socket.write_all(out).await?;
         self.buffer.clear();
+        Ok(())
+    }
+
+    /// The answer's status, and where its body starts and how long it is.
+    async fn head(&mut self) -> Result<(u16, usize, usize)> {
         loop {
             self.fill().await?;
             let mut headers = [httparse::EMPTY_HEADER; 24];
@@ -97,6 +106,14 @@ impl Connection {
 pub struct Stream(Connection);
 
 impl Stream {
+    /// Reads and drops whatever comes.
+    pub async fn drain(mut self) -> Result<()> {
+        loop {
+            self.0.buffer.clear();
+            self.0.fill().await?;
+        }
+    }
+
     /// Waits until all of event `seq` has arrived. No chunk's framing falls within a message.
     pub async fn until(&mut self, seq: u32) -> Result<()> {
         let id = format!("\nid: {seq}\n");

@@ -11,21 +11,22 @@ use tokio::task::spawn_local;
 
 use crate::client::{Connection, Request};
 use crate::scripts::Script;
+use crate::seat::Seat;
 
 pub const CONNECTIONS: usize = 64;
 const WARM_UP: Duration = Duration::from_secs(1);
 
-/// The tokens of two players, who play one game at a time on one connection.
+/// The tokens of two players, who play one game at a time.
 pub type Pair = [String; 2];
 
-/// What a connection does besides posting actions.
+/// How a pair plays.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
-    /// Nothing.
+    /// Posts each action on one connection, without asking what is legal.
     Act,
-    /// Fetches the legal actions before each.
-    ListThenAct,
-    /// Both seats follow the game's stream, and play goes on once both have the event.
+    /// Each [`Seat`] has a connection, and finds its next action in its last answer.
+    Choose,
+    /// As `Act`, but both seats follow the game's stream, and play goes on once both have the event.
     Follow,
 }
 
@@ -81,7 +82,7 @@ pub fn percentile_ms(latencies: &mut [Duration], share: f64) -> f64 {
 pub struct Made {
     pub id: String,
     #[serde(default)]
-    token: String,
+    pub token: String,
 }
 
 pub async fn register(address: &str) -> Result<Vec<Pair>> {
@@ -112,7 +113,7 @@ pub async fn start_game(
     Ok(game)
 }
 
-/// Plays game after game on every connection. Creating and joining take time, but are not counted.
+/// Has every pair play game after game. Creating and joining take time, but are not counted.
 pub async fn play(
     address: &str,
     pairs: &[Pair],
@@ -123,43 +124,76 @@ pub async fn play(
     let sample = Sample::new(length);
     let tables = pairs.iter().cloned().enumerate().map(|(table, pair)| {
         let (address, sample) = (address.to_owned(), Rc::clone(&sample));
+        let scripts = scripts.iter().cycle().skip(table * 3);
         async move {
-            let (mut connection, mut count) = (Connection::open(&address).await?, 0);
-            for script in scripts.iter().cycle().skip(table * 3) {
-                let game = start_game(&mut connection, &pair, &script.create).await?;
-                let (actions, stream) = (format!("{game}/actions"), format!("{game}/stream"));
-                let mut streams = Vec::new();
-                for token in pair.iter().filter(|_| style == Style::Follow) {
-                    let request = Request { path: &stream, token, ..Request::default() };
-                    streams.push(Connection::open(&address).await?.follow(request).await?);
-                }
-                for step in &script.moves {
-                    let list =
-                        Request { path: &actions, token: &pair[step.seat], ..Request::default() };
-                    if style == Style::ListThenAct {
-                        connection.send(list).await?;
-                    }
-                    let sent = Instant::now();
-                    connection
-                        .send(Request {
-                            key: &format!("move-{}", step.seq),
-                            body: &step.body,
-                            ..list
-                        })
-                        .await?;
-                    for stream in &mut streams {
-                        stream.until(step.seq).await?;
-                    }
-                    count += 1;
-                    if !sample.note(sent, Instant::now()) {
-                        return Ok(count);
-                    }
-                }
+            match style {
+                Style::Choose => choose(&address, &pair, scripts, &sample).await,
+                _ => act(&address, &pair, scripts, &sample, style == Style::Follow).await,
             }
-            Ok(count)
         }
     });
     sample.figures(tables).await
+}
+
+/// A move's latency runs until the next mover has its actions.
+async fn choose(
+    address: &str,
+    pair: &Pair,
+    scripts: impl Iterator<Item = &Script>,
+    sample: &Sample,
+) -> Result<usize> {
+    let mut seats = [Seat::open(address, &pair[0]).await?, Seat::open(address, &pair[1]).await?];
+    let mut count = 0;
+    for script in scripts {
+        let game = start_game(&mut seats[0].connection, pair, &script.create).await?;
+        seats[script.moves[0].seat].choose(&game, &script.moves[0]).await?;
+        for (number, step) in script.moves.iter().enumerate() {
+            let sent = Instant::now();
+            seats[step.seat].play(&game, step).await?;
+            if let Some(next) = script.moves.get(number + 1) {
+                seats[next.seat].choose(&game, next).await?;
+            } else {
+                try_join_all(seats.iter_mut().map(Seat::read_answer)).await?;
+            }
+            count += 1;
+            if !sample.note(sent, Instant::now()) {
+                return Ok(count);
+            }
+        }
+    }
+    Ok(count)
+}
+
+async fn act(
+    address: &str,
+    pair: &Pair,
+    scripts: impl Iterator<Item = &Script>,
+    sample: &Sample,
+    follow: bool,
+) -> Result<usize> {
+    let (mut connection, mut count) = (Connection::open(address).await?, 0);
+    for script in scripts {
+        let game = start_game(&mut connection, pair, &script.create).await?;
+        let (actions, stream) = (format!("{game}/actions"), format!("{game}/stream"));
+        let mut streams = Vec::new();
+        for token in pair.iter().filter(|_| follow) {
+            let request = Request { path: &stream, token, ..Request::default() };
+            streams.push(Connection::open(address).await?.follow(request).await?);
+        }
+        for step in &script.moves {
+            let (sent, key) = (Instant::now(), format!("move-{}", step.seq));
+            let token = &pair[step.seat];
+            connection.send(Request { path: &actions, token, key: &key, body: &step.body }).await?;
+            for stream in &mut streams {
+                stream.until(step.seq).await?;
+            }
+            count += 1;
+            if !sample.note(sent, Instant::now()) {
+                return Ok(count);
+            }
+        }
+    }
+    Ok(count)
 }
 
 /// Asks for `path` over and over on every connection.

@@ -3,9 +3,11 @@
 
 mod client;
 mod drive;
+mod fairness;
 mod peers;
 mod scale;
 mod scripts;
+mod seat;
 mod server;
 
 use std::fs::Permissions;
@@ -25,7 +27,7 @@ use self::server::{Server, Usage};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 6] = ["acting", "following", "replay", "storage", "idle", "scale"];
+const PARTS: [&str; 7] = ["acting", "following", "replay", "storage", "idle", "scale", "fairness"];
 const PASS: Duration = Duration::from_secs(5);
 /// A figure and its baseline take turns this many times, and each is the median of its passes.
 const PASSES: usize = 3;
@@ -65,7 +67,8 @@ fn main() -> Result<()> {
                 "replay" => bench.replay().await?,
                 "storage" => bench.storage().await?,
                 "idle" => bench.idle().await?,
-                _ => bench.scale().await?,
+                "scale" => bench.scale().await?,
+                _ => bench.fairness().await?,
             }
         }
         Ok(())
@@ -112,17 +115,17 @@ impl Bench<'_> {
     }
 
     async fn acting(&self) -> Result<()> {
-        let (mut baselines, mut acts, mut listings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut baselines, mut acts, mut moves) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..PASSES {
             baselines.push(peers::pgbench(&self.server.url, PASS)?);
             acts.push(self.play(&self.server, Style::Act).await?);
-            listings.push(self.play(&self.server, Style::ListThenAct).await?);
+            moves.push(self.play(&self.server, Style::Choose).await?);
         }
         let baseline = median(baselines);
         println!("  pgbench: {baseline:.0} commits/s");
-        println!("    {:.2} × pgbench", report("acting", &acts) / baseline);
-        let rate = report("listing, then acting", &listings);
-        println!("    {:.2} × pgbench, with two requests for each action", rate / baseline);
+        for (name, passes) in [("choosing from the last answer", moves), ("acting alone", acts)] {
+            println!("    {:.2} × pgbench", report(name, &passes) / baseline);
+        }
         Ok(())
     }
 

@@ -14,7 +14,11 @@ pub struct Script {
 
 pub struct Move {
     pub seat: usize,
+    /// As the server lists it.
+    pub action: String,
     pub body: String,
+    /// Whether the other seat has a decision open too.
+    pub simultaneous: bool,
     /// Of the event that it makes.
     pub seq: u32,
 }
@@ -40,8 +44,16 @@ fn script(number: u8, title: TitleId) -> Result<Script> {
         let action =
             Bot::Greedy.choose(game.perspective(seat, [number; 32]).context("not waited on")?);
         let body = json!({"action": action, "expected_seq": game.seq()}).to_string();
+        let (text, simultaneous) =
+            (serde_json::to_string(&action)?, game.waiting_on().iter().count() > 1);
         game.record(now, game.act(seat, By::Player, action, None)?)?;
-        moves.push(Move { seat: seat.number().into(), body, seq: game.seq().0 });
+        moves.push(Move {
+            seat: seat.number().into(),
+            action: text,
+            body,
+            simultaneous,
+            seq: game.seq().0,
+        });
     }
     Ok(Script { create: create.to_string(), moves })
 }

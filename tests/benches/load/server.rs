@@ -21,16 +21,21 @@ pub struct Server {
 impl Server {
     /// The first node on `dir`, which runs the private Postgres with its usual settings.
     pub fn start(dir: &Path) -> Result<Self> {
-        Self::launch(dir, "fogwood", false)
+        Self::launch(dir, "fogwood", false, false)
     }
 
     /// Another node on that Postgres, with an empty cache.
     pub fn join(dir: &Path, database: &str) -> Result<Self> {
-        Self::launch(dir, database, true)
+        Self::launch(dir, database, true, false)
     }
 
-    /// Everything is as by default, each request logged too, but for the rate limits.
-    fn launch(dir: &Path, database: &str, by_url: bool) -> Result<Self> {
+    /// The same, with the default limits.
+    pub fn join_with_limits(dir: &Path) -> Result<Self> {
+        Self::launch(dir, "fogwood", true, true)
+    }
+
+    /// But for its `limits`, everything is as by default, each request logged too.
+    fn launch(dir: &Path, database: &str, by_url: bool, limits: bool) -> Result<Self> {
         let url = format!(
             "postgres://fogwood@localhost/{database}?host={}",
             dir.join("data/postgres").display()
@@ -39,8 +44,9 @@ impl Server {
             std::env::var_os("FOGWOOD_BENCH_BIN").unwrap_or(env!("CARGO_BIN_EXE_fogwood").into());
         let mut command = Command::new(binary);
         command
-            .args(["--listen", "127.0.0.1:0", "--no-rate-limits", "--data-dir"])
-            .arg(dir.join("data"));
+            .args(["--listen", "127.0.0.1:0", "--data-dir"])
+            .arg(dir.join("data"))
+            .args((!limits).then_some("--no-rate-limits"));
         command
             .env_remove("DATABASE_URL")
             .env("FOGWOOD_DATABASE_URL", if by_url { &url } else { "" });
