@@ -31,6 +31,7 @@ pub struct Metrics {
     pub jobs_ready: Family<Label, Gauge>,
     pub jobs_set_aside: Family<Label, Gauge>,
     pub deliveries: Family<Label, Counter>,
+    pub dropped_notices: Counter,
     pub database_up: Gauge,
     pub appends_up: Gauge,
     registry: Registry,
@@ -79,6 +80,12 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
         jobs_ready: add(r, "jobs_ready", "Jobs that wait for their turn", Family::default()),
         jobs_set_aside: add(r, "jobs_set_aside", "Jobs that kept failing", Family::default()),
         deliveries: add(r, "webhook_attempts", "Webhook attempts, by result", Family::default()),
+        dropped_notices: add(
+            r,
+            "webhook_notices_dropped",
+            "Notices dropped from a full backlog",
+            Counter::default(),
+        ),
         database_up: add(
             r,
             "database_up",

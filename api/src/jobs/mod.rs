@@ -59,9 +59,13 @@ impl Jobs {
 
     /// Tells this node's worker of a job that has just been committed.
     pub fn announce(&self, job: &NewJob) {
-        if job.ready
-            && let Some(waker) = lock(&self.wakers).get(job.kind.as_str())
-        {
+        if job.ready {
+            self.wake(&job.kind);
+        }
+    }
+
+    fn wake(&self, kind: &str) {
+        if let Some(waker) = lock(&self.wakers).get(kind) {
             waker.notify_one();
         }
     }

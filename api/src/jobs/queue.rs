@@ -1,4 +1,4 @@
-//! The queue's statements. None costs more as the backlog grows.
+//! The queue's statements. None costs more as other owners' backlogs grow.
 
 use std::time::Duration;
 
@@ -24,14 +24,34 @@ impl Jobs {
         Ok(())
     }
 
-    /// The payloads of an owner's latest `most` jobs of one kind.
-    pub async fn pending(&self, kind: &str, owner: Uuid, most: i64) -> Result<Vec<String>> {
+    /// The payloads of an owner's latest `most` jobs of these kinds.
+    pub async fn pending(&self, kinds: &[&str], owner: Uuid, most: i64) -> Result<Vec<String>> {
         let query = sqlx::query_as(
             "SELECT payload FROM jobs
-             WHERE kind = $1 AND ready IN (true, false) AND owner = $2 AND due_at IS NOT NULL
-             ORDER BY due_at DESC LIMIT $3",
+             WHERE kind = ANY ($1) AND ready IN (true, false) AND owner = $2 AND due_at IS NOT NULL
+             ORDER BY queued_at DESC LIMIT $3",
         );
-        let rows = self.db.all(query.bind(kind).bind(owner).bind(most)).await?;
+        let rows = self.db.all(query.bind(kinds).bind(owner).bind(most)).await?;
+        Ok(rows.into_iter().map(|(payload,)| payload).collect())
+    }
+
+    /// Deletes all but an owner's latest `most` jobs of these kinds, and gives their payloads. One
+    /// that is running is left to finish.
+    pub async fn trim(&self, kinds: &[&str], owner: Uuid, most: i64) -> Result<Vec<String>> {
+        let query = sqlx::query_as(
+            "WITH surplus AS (
+                 SELECT subject, slot FROM jobs
+                 WHERE kind = ANY ($1) AND ready IN (true, false) AND owner = $2
+                 ORDER BY queued_at DESC OFFSET $3
+             ),
+             idle AS (
+                 SELECT subject, slot FROM jobs JOIN surplus USING (subject, slot)
+                 WHERE claim IS NULL FOR UPDATE OF jobs SKIP LOCKED
+             )
+             DELETE FROM jobs USING idle WHERE (jobs.subject, jobs.slot) = (idle.subject, idle.slot)
+             RETURNING payload",
+        );
+        let rows = self.db.all(query.bind(kinds).bind(owner).bind(most)).await?;
         Ok(rows.into_iter().map(|(payload,)| payload).collect())
     }
 
@@ -105,6 +125,17 @@ impl Jobs {
         let query =
             sqlx::query_as("DELETE FROM jobs WHERE subject = $1 AND slot = $2 AND claim = $3");
         self.db.run(query.bind(job.subject).bind(job.slot).bind(job.claim)).await
+    }
+
+    /// Gives a job back as a ready job of another kind, among which it keeps its age.
+    pub(super) async fn change_kind(&self, job: &Job, kind: &str) -> Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE jobs SET kind = $4, claim = NULL, ready = true, due_at = queued_at
+             WHERE subject = $1 AND slot = $2 AND claim = $3",
+        );
+        self.db.run(query.bind(job.subject).bind(job.slot).bind(job.claim).bind(kind)).await?;
+        self.wake(kind);
+        Ok(())
     }
 
     /// Gives a job back, to run at `due_at` or else never. A `cause` counts as a failure.

@@ -38,6 +38,8 @@ pub struct Worker {
 pub enum Next {
     Done,
     RunAt(Timestamp),
+    /// Leaves it to the worker of this other kind.
+    MoveTo(&'static str),
 }
 
 impl Jobs {
@@ -121,6 +123,7 @@ impl Jobs {
         match outcome {
             Ok(Next::Done) => self.finish(job).await,
             Ok(Next::RunAt(due_at)) => self.release(job, Some(due_at), None).await,
+            Ok(Next::MoveTo(kind)) => self.change_kind(job, kind).await,
             // An outage is no fault of the job's, however long it lasts.
             Err(error) if error.is(Code::UNAVAILABLE) || error.is(Code::OVERLOADED) => {
                 self.release(job, Some(now.plus(1000)), None).await

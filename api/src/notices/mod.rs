@@ -1,5 +1,6 @@
 //! Telling players what has happened: who is told what, and a folder for each channel. It owns
-//! `webhooks` and `deliveries`, and imports `lobby`, `games`, `accounts` and `jobs`.
+//! `webhooks`, `deliveries` and `receiver_pauses`, and imports `lobby`, `games`, `accounts` and
+//! `jobs`.
 
 mod triggers;
 pub mod webhook;

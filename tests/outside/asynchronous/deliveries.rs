@@ -3,16 +3,11 @@
 use std::io::ErrorKind;
 use std::net::TcpListener;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::receiver::{ALLOW_PRIVATE, Hook, Receiver, SILENCE, node_with_webhooks};
 use super::{TITLES, column, list, millis, settings};
 use crate::harness::{Database, Node, Table, eventually};
-
-#[track_caller]
-fn latest_when(hook: &Hook, holds: impl Fn(&Value) -> bool) -> Value {
-    eventually("the attempt is noted", || Some(hook.deliveries()[0].take()).filter(&holds))
-}
 
 #[test]
 fn a_notice_is_committed_with_its_event_or_neither_is() {
@@ -42,7 +37,7 @@ fn a_delivery_outlives_kill_9_whether_it_had_failed_or_was_under_way() {
     });
     Table::of(players.to_vec(), settings(TITLES[1], json!({})));
     let first = hooks.each_ref().map(Hook::next);
-    let failed = latest_when(&hooks[0], |delivery| delivery["last_status"] == 500);
+    let failed = hooks[0].latest_when(|delivery| delivery["last_status"] == 500);
     assert_eq!(failed["status"], "pending");
     node.kill();
     hooks.iter().for_each(|hook| hook.receiver.answer_with(200));
@@ -51,13 +46,13 @@ fn a_delivery_outlives_kill_9_whether_it_had_failed_or_was_under_way() {
         let again = hook.next();
         assert_eq!(again.headers["webhook-id"], first.headers["webhook-id"]);
         assert_eq!(again.body, first.body);
-        let delivered = latest_when(hook, |delivery| delivery["status"] == "delivered");
+        let delivered = hook.latest_when(|delivery| delivery["status"] == "delivered");
         assert_eq!(delivered["id"], first.headers["webhook-id"]);
     }
 }
 
 #[test]
-fn a_failing_delivery_is_retried_ever_more_slowly_for_over_a_day() {
+fn a_failing_delivery_is_retried_ever_more_slowly_for_three_days() {
     let node = node_with_webhooks();
     let player = node.register("Ada");
     let (hook, bell) = (Hook::add(&player), Hook::add(&player));
@@ -66,7 +61,7 @@ fn a_failing_delivery_is_retried_ever_more_slowly_for_over_a_day() {
     let mut pauses = Vec::new();
     loop {
         let sent: i64 = hook.next().headers["webhook-timestamp"].parse().unwrap();
-        let noted = latest_when(&hook, |delivery| delivery["last_status"] == 503);
+        let noted = hook.latest_when(|delivery| delivery["last_status"] == 503);
         if noted["status"] == "failed" {
             break;
         }
@@ -83,7 +78,7 @@ fn a_failing_delivery_is_retried_ever_more_slowly_for_over_a_day() {
         bell.test();
     }
     assert!(pauses[2..].is_sorted() && pauses[0] < pauses[4], "{pauses:?}");
-    assert!(pauses.iter().sum::<i64>() > 86_400, "{pauses:?}");
+    assert!(pauses.iter().sum::<i64>() > 3 * 86_400, "{pauses:?}");
 }
 
 #[test]
@@ -125,7 +120,7 @@ fn no_redirect_is_followed_and_no_proxy_is_used() {
         let hook = Hook::add(&player);
         hook.receiver.answer_with(status);
         hook.test();
-        let noted = latest_when(&hook, |delivery| !delivery["last_error"].is_null());
+        let noted = hook.latest_when(|delivery| !delivery["last_error"].is_null());
         assert_eq!((&noted["last_status"], &noted["status"]), (&json!(status), &json!("pending")));
         hook.receiver.answer_with(204);
         hook.test();

@@ -18,6 +18,7 @@ pub mod receiver;
 mod rematch;
 mod restores;
 mod scene;
+mod webhook_health;
 mod whole_game;
 
 use std::time::{SystemTime, UNIX_EPOCH};

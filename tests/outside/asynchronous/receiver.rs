@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::atomic::{AtomicU16, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
+use std::time::Instant;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -13,7 +13,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use crate::harness::{Client, Node, PATIENCE, validate};
+use crate::harness::{Client, Node, PATIENCE, eventually, validate};
 
 /// In place of a status: keep the connection open and say nothing.
 pub const SILENCE: u16 = 0;
@@ -28,12 +28,16 @@ pub struct Post {
     pub path: String,
     pub headers: HashMap<String, String>,
     pub body: Value,
+    pub at: Instant,
     bytes: Vec<u8>,
 }
 
+/// A status, and any further lines of the head.
+type Answer = (u16, String);
+
 pub struct Receiver {
     pub url: String,
-    status: Arc<AtomicU16>,
+    answer: Arc<Mutex<Answer>>,
     posts: mpsc::Receiver<Post>,
 }
 
@@ -41,19 +45,24 @@ impl Receiver {
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/hook", listener.local_addr().unwrap());
-        let (status, (sender, posts)) = (Arc::new(AtomicU16::new(204)), mpsc::channel());
-        let shared = Arc::clone(&status);
+        let (answer, (sender, posts)) =
+            (Arc::new(Mutex::new((204, String::new()))), mpsc::channel());
+        let shared = Arc::clone(&answer);
         thread::spawn(move || {
             for connection in listener.incoming().flatten() {
-                let (status, sender) = (shared.load(Ordering::SeqCst), sender.clone());
-                thread::spawn(move || serve(&connection, status, &sender));
+                let (answer, sender) = (shared.lock().unwrap().clone(), sender.clone());
+                thread::spawn(move || serve(&connection, answer, &sender));
             }
         });
-        Self { url, status, posts }
+        Self { url, answer, posts }
     }
 
     pub fn answer_with(&self, status: u16) {
-        self.status.store(status, Ordering::SeqCst);
+        *self.answer.lock().unwrap() = (status, String::new());
+    }
+
+    pub fn ask_to_wait(&self, status: u16, retry_after: &str) {
+        *self.answer.lock().unwrap() = (status, format!("retry-after: {retry_after}\r\n"));
     }
 
     #[track_caller]
@@ -62,7 +71,11 @@ impl Receiver {
     }
 }
 
-fn serve(mut connection: &TcpStream, status: u16, posts: &mpsc::Sender<Post>) -> io::Result<()> {
+fn serve(
+    mut connection: &TcpStream,
+    (status, more): Answer,
+    posts: &mpsc::Sender<Post>,
+) -> io::Result<()> {
     let mut reader = BufReader::new(connection);
     let mut head = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let path = head.next().unwrap_or_default().split(' ').nth(1).unwrap_or_default().to_owned();
@@ -70,11 +83,15 @@ fn serve(mut connection: &TcpStream, status: u16, posts: &mpsc::Sender<Post>) ->
     let headers: HashMap<String, String> = head.filter_map(header).collect();
     let mut bytes = vec![0; headers.get("content-length").map_or(0, |n| n.parse().unwrap())];
     reader.read_exact(&mut bytes)?;
-    posts.send(Post { path, headers, body: serde_json::from_slice(&bytes)?, bytes }).ok();
+    let body = serde_json::from_slice(&bytes)?;
+    posts.send(Post { path, headers, body, at: Instant::now(), bytes }).ok();
     if status == SILENCE {
         return io::copy(&mut reader, &mut io::sink()).map(drop);
     }
-    write!(connection, "HTTP/1.1 {status} X\r\nlocation: /elsewhere\r\ncontent-length: 0\r\n\r\n")
+    write!(
+        connection,
+        "HTTP/1.1 {status} X\r\n{more}location: /elsewhere\r\ncontent-length: 0\r\n\r\n"
+    )
 }
 
 /// A player's webhook, with a receiver of its own.
@@ -136,6 +153,12 @@ impl Hook {
     /// Queues a test, and gives the delivery's id.
     pub fn test(&self) -> Value {
         self.owner.post(&format!("{}/test", self.path), json!({})).expect(202)["id"].take()
+    }
+
+    /// The latest delivery, once `holds` is true of it.
+    #[track_caller]
+    pub fn latest_when(&self, holds: impl Fn(&Value) -> bool) -> Value {
+        eventually("the attempt is noted", || Some(self.deliveries()[0].take()).filter(&holds))
     }
 
     /// Newest first.

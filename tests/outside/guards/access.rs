@@ -73,6 +73,7 @@ const OTHERS: &[(&str, &str, Statuses)] = &[
     ("GET", "/v1/me/webhooks", SIGNED_IN),
     ("POST", "/v1/me/webhooks", [401, 201, 201, 201]),
     ("POST", "/v1/me/webhooks/{webhook_id}/test", [401, 404, 404, 202]),
+    ("POST", "/v1/me/webhooks/{webhook_id}/enable", [401, 404, 404, 200]),
     ("GET", "/v1/me/webhooks/{webhook_id}/deliveries", [401, 404, 404, 200]),
     ("DELETE", "/v1/me/webhooks/{webhook_id}", [401, 404, 404, 204]),
 ];

@@ -136,11 +136,20 @@ fn webhook() -> Value {
         ("webhook-signature", "`v1,` and the HMAC, as the Standard Webhooks specification has it."),
     ];
     let header = |(name, description)| json!({"name": name, "in": "header", "required": true, "description": description, "schema": {"type": "string"}});
+    let pause = json!({
+        "description": "With `Retry-After`, pauses all of the webhook's deliveries.",
+        "headers": {"Retry-After": {"description": "Seconds, or an HTTP date. Over a day counts as a day.", "schema": {"type": "string"}}},
+    });
     // No route may share this tag: openapi-generator would write the webhook over the routes' class.
     json!({
         "operationId": "receive_notice", "tags": ["receiver"], "summary": "Receive a notice",
         "parameters": headers.map(header),
         "requestBody": {"required": true, "content": {"application/json": {"schema": reference("WebhookPayload")}}},
-        "responses": {"200": {"description": "Any 2xx within five seconds. Anything else is retried for over a day."}},
+        "responses": {
+            "200": {"description": "Any 2xx within 15 seconds. A failure is retried for three days."},
+            "410": {"description": "Disables the webhook."},
+            "429": pause,
+            "503": pause,
+        },
     })
 }

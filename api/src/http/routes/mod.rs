@@ -64,6 +64,7 @@ operations! {
     webhooks::add_webhook,
     webhooks::list_webhooks,
     webhooks::remove_webhook,
+    webhooks::enable_webhook,
     webhooks::test_webhook,
     webhooks::list_deliveries,
     titles::list_titles,

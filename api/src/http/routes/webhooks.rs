@@ -11,7 +11,7 @@ use crate::accounts::Principal;
 use crate::error::{Code, Result};
 use crate::http::extract::{Body, NoQuery, Nothing};
 use crate::notices::NoticeKind;
-use crate::notices::webhook::{Format, Webhooks};
+use crate::notices::webhook::{self, Format, Webhooks};
 
 /// Where to send notices.
 #[derive(Deserialize, ToSchema)]
@@ -65,6 +65,24 @@ struct Webhook {
     url: String,
     format: Format,
     created_at: Timestamp,
+    /// Its receiver is gone or kept failing, and is sent nothing until it is enabled again.
+    disabled: bool,
+    /// Why it is disabled, in words.
+    #[schema(required)]
+    disabled_reason: Option<String>,
+}
+
+impl From<webhook::Webhook> for Webhook {
+    fn from(row: webhook::Webhook) -> Self {
+        Self {
+            id: row.id,
+            url: row.url,
+            format: row.format,
+            created_at: row.created_at.into(),
+            disabled: row.disabled_reason.is_some(),
+            disabled_reason: row.disabled_reason,
+        }
+    }
 }
 
 /// List my webhooks
@@ -77,20 +95,18 @@ pub async fn list_webhooks(
     _: NoQuery,
 ) -> Result<Json<WebhookList>> {
     let rows = webhooks.list(principal.player).await?.into_iter();
-    let webhooks = rows.map(|row| Webhook {
-        id: row.id,
-        url: row.url,
-        format: row.format,
-        created_at: row.created_at.into(),
-    });
-    Ok(Json(WebhookList { webhooks: webhooks.collect() }))
+    Ok(Json(WebhookList { webhooks: rows.map(Webhook::from).collect() }))
 }
 
 /// The webhook in the path, if it is the caller's.
-async fn own(webhooks: &Webhooks, request: &HttpRequest, principal: Principal) -> Result<Uuid> {
+async fn own(
+    webhooks: &Webhooks,
+    request: &HttpRequest,
+    principal: Principal,
+) -> Result<webhook::Webhook> {
     let asked = request.match_info().query("webhook_id").parse().ok();
-    let mut ids = webhooks.list(principal.player).await?.into_iter().map(|row| row.id);
-    ids.find(|&id| Some(id) == asked)
+    let mut rows = webhooks.list(principal.player).await?.into_iter();
+    rows.find(|row| Some(row.id) == asked)
         .ok_or_else(|| Code::NOT_FOUND.because("you have no such webhook"))
 }
 
@@ -106,8 +122,25 @@ pub async fn remove_webhook(
     principal: Principal,
     _: NoQuery,
 ) -> Result<HttpResponse> {
-    webhooks.remove(own(&webhooks, &request, principal).await?).await?;
+    webhooks.remove(&own(&webhooks, &request, principal).await?).await?;
     Ok(HttpResponse::NoContent().finish())
+}
+
+/// Enable a webhook
+///
+/// A disabled webhook is sent notices again. Those that it missed are not made up for.
+#[utoipa::path(tag = "webhooks", security(("token" = [])),
+    responses((status = 200, description = "The webhook", body = Webhook)))]
+#[post("/v1/me/webhooks/{webhook_id}/enable")]
+pub async fn enable_webhook(
+    webhooks: Data<Webhooks>,
+    request: HttpRequest,
+    principal: Principal,
+    body: Body,
+) -> Result<HttpResponse> {
+    body.read::<Nothing>()?;
+    webhooks.enable(own(&webhooks, &request, principal).await?.id).await?;
+    Ok(HttpResponse::Ok().json(Webhook::from(own(&webhooks, &request, principal).await?)))
 }
 
 /// A delivery that is on its way.
@@ -118,7 +151,8 @@ struct QueuedDelivery {
 
 /// Test a webhook
 ///
-/// Queues a `test` delivery, whose fate the webhook's deliveries then show.
+/// Queues a `test` delivery, whose fate the webhook's deliveries then show. It fails unsent if the
+/// webhook is disabled.
 #[utoipa::path(tag = "webhooks", security(("token" = [])),
     responses((status = 202, description = "The test is queued", body = QueuedDelivery)))]
 #[post("/v1/me/webhooks/{webhook_id}/test")]
@@ -129,7 +163,8 @@ pub async fn test_webhook(
     body: Body,
 ) -> Result<HttpResponse> {
     body.read::<Nothing>()?;
-    let id = webhooks.test(principal.player, own(&webhooks, &request, principal).await?).await?;
+    let webhook = own(&webhooks, &request, principal).await?;
+    let id = webhooks.test(principal.player, webhook.id).await?;
     Ok(HttpResponse::Accepted().json(QueuedDelivery { id }))
 }
 
@@ -181,7 +216,7 @@ pub async fn list_deliveries(
     principal: Principal,
     _: NoQuery,
 ) -> Result<Json<DeliveryList>> {
-    let rows = webhooks.deliveries(own(&webhooks, &request, principal).await?).await?;
+    let rows = webhooks.deliveries(own(&webhooks, &request, principal).await?.id).await?;
     let deliveries = rows.into_iter().map(|row| Delivery {
         id: row.id,
         kind: row.kind,

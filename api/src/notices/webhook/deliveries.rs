@@ -11,11 +11,17 @@ use super::Webhooks;
 use crate::db::{self, Db, StoredTime};
 use crate::error::Result;
 use crate::jobs::NewJob;
+use crate::metrics::METRICS;
 use crate::notices::{Notice, NoticeKind};
 
 pub(super) const DELIVERY: &str = "delivery";
+/// A delivery to a slow webhook. These queue apart, so that they cannot take the others' workers.
+pub(super) const SLOW_DELIVERY: &str = "slow_delivery";
 pub(super) const REMINDER: &str = "reminder";
+const DELIVERY_KINDS: &[&str] = &[DELIVERY, SLOW_DELIVERY];
 const MOST_LISTED: usize = 100;
+/// For one webhook: twice the games that a player can host.
+const MOST_PENDING: i64 = 2000;
 
 /// One notice to one webhook: the payload of a job.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -97,6 +103,15 @@ impl Delivery {
         db.run(query.bind(retry_at.map(DateTime::from))).await
     }
 
+    /// Notes that it will not be tried before `until`, since its receiver is paused.
+    pub async fn put_off(&self, db: &Db, until: Timestamp) -> db::Result<()> {
+        self.count(db, 0).await?;
+        let query = sqlx::query_as(
+            "UPDATE deliveries SET next_attempt_at = $2 WHERE id = $1 AND next_attempt_at IS NOT NULL",
+        );
+        db.run(query.bind(self.id).bind(DateTime::from(until))).await
+    }
+
     /// Drops the record of a delivery that has nothing left to say.
     pub async fn withdraw(&self, db: &Db) -> db::Result<()> {
         db.run(sqlx::query_as("DELETE FROM deliveries WHERE id = $1").bind(self.id)).await
@@ -121,6 +136,22 @@ impl Webhooks {
         Ok(jobs)
     }
 
+    /// Gives up the oldest deliveries of a webhook that has too many pending.
+    pub(super) async fn trim_backlog(&self, db: &Db, webhook: Uuid) -> db::Result<()> {
+        let dropped = self.jobs.trim(DELIVERY_KINDS, webhook, MOST_PENDING).await?;
+        if dropped.is_empty() {
+            return Ok(());
+        }
+        METRICS.dropped_notices.inc_by(dropped.len() as u64);
+        // One without a row needs none: it is too old to be listed.
+        let query = sqlx::query_as(
+            "UPDATE deliveries SET next_attempt_at = NULL, last_error = 'too many notices were pending'
+             WHERE id = ANY ($1) AND NOT delivered",
+        );
+        let dropped = dropped.iter().flat_map(|it| serde_json::from_str::<Delivery>(it));
+        db.run(query.bind(Vec::from_iter(dropped.map(|delivery| delivery.id)))).await
+    }
+
     /// Queues a test, in place of any that is still pending, and gives its id.
     pub async fn test(&self, player: PlayerId, webhook: Uuid) -> Result<Uuid> {
         let query = sqlx::query_as(
@@ -141,7 +172,7 @@ impl Webhooks {
     /// The webhook's latest deliveries, newest first.
     pub async fn deliveries(&self, webhook: Uuid) -> Result<Vec<DeliveryRow>> {
         // Jobs are read first, since a delivery gets its row before it loses its job.
-        let queued = self.jobs.pending(DELIVERY, webhook, MOST_LISTED as i64).await?;
+        let queued = self.jobs.pending(DELIVERY_KINDS, webhook, MOST_LISTED as i64).await?;
         let query = sqlx::query_as(
             "SELECT * FROM deliveries WHERE webhook_id = $1 ORDER BY created_at DESC LIMIT $2",
         );

@@ -34,7 +34,9 @@ const SPECIAL_V4: [Ipv4Net; 14] = [
     v4(224, 0, 0, 3),
 ];
 
-/// Every form that wraps an IPv4 address is outside this, or among the special ones within it.
+/// NAT64's well-known prefix (RFC 6052). The rest of such an address is the IPv4 one that it reaches.
+const NAT64: Ipv6Net = v6(0x64, 0xff9b, 96);
+/// Every other form that wraps an IPv4 address is outside this, or among the special ones within it.
 const GLOBAL_V6: Ipv6Net = v6(0x2000, 0, 3);
 const SPECIAL_V6: [Ipv6Net; 4] =
     [v6(0x2001, 0, 23), v6(0x2001, 0xdb8, 32), v6(0x2002, 0, 16), v6(0x3fff, 0, 20)];
@@ -42,6 +44,10 @@ const SPECIAL_V6: [Ipv6Net; 4] =
 fn is_public(address: IpAddr) -> bool {
     match address {
         IpAddr::V4(address) => !SPECIAL_V4.iter().any(|net| net.contains(&address)),
+        IpAddr::V6(address) if NAT64.contains(&address) => {
+            let [.., a, b, c, d] = address.octets();
+            is_public([a, b, c, d].into())
+        }
         IpAddr::V6(address) => {
             GLOBAL_V6.contains(&address) && !SPECIAL_V6.iter().any(|net| net.contains(&address))
         }
@@ -146,6 +152,21 @@ mod tests {
         let addresses = |texts: &[&str]| texts.iter().map(|text| text.parse().unwrap()).collect();
         assert!(all_public(addresses(&["172.32.0.1:0", "[2a00::1]:0"])).is_ok());
         assert!(all_public(addresses(&["172.32.0.1:0", "10.0.0.1:0"])).is_err());
+    }
+
+    #[test]
+    fn an_address_behind_nat64_is_as_public_as_the_ipv4_address_in_it() {
+        let public = |text: String| is_public(text.parse().unwrap());
+        for special in SPECIAL_V4.iter().flat_map(|net| [net.network(), net.broadcast()]) {
+            assert!(!public(format!("64:ff9b::{special}")), "{special}");
+        }
+        assert!(check_url("https://[64:ff9b::172.32.0.1]/hook", false).is_ok());
+        let from_dns64 = ["172.32.0.1:0", "[64:ff9b::172.32.0.1]:0"].map(|it| it.parse().unwrap());
+        assert!(all_public(from_dns64.to_vec()).is_ok());
+        // Under other prefixes, such as the one for local use, the IPv4 address can be elsewhere.
+        for prefix in ["64:ff9b:1::", "64:ff9b:1:a00:0:100:", "64:ff9b::1:"] {
+            assert!(!public(format!("{prefix}172.32.0.1")), "{prefix}");
+        }
     }
 
     #[tokio::test]

@@ -2,7 +2,10 @@
 
 mod deliveries;
 mod guard;
+mod health;
 mod message;
+mod outcome;
+mod pauses;
 mod sender;
 
 use std::collections::HashMap;
@@ -51,14 +54,18 @@ pub struct Webhook {
     #[sqlx(try_from = "String")]
     pub format: Format,
     pub created_at: StoredTime,
+    /// Why nothing is sent to it, if it is disabled.
+    pub disabled_reason: Option<String>,
     secret: Vec<u8>,
+    slow: bool,
+    failures: i32,
 }
 
 pub struct Webhooks {
     db: Db,
     accounts: Arc<Accounts>,
     jobs: Arc<Jobs>,
-    /// Each player's webhooks, so that a move reads none.
+    /// Each player's enabled webhooks, so that a move reads none.
     ids: LeaseCache<PlayerId, Vec<Uuid>>,
     allow_private: bool,
 }
@@ -109,18 +116,20 @@ impl Webhooks {
     }
 
     /// Its jobs are dropped as they come due.
-    pub async fn remove(&self, id: Uuid) -> Result<()> {
+    pub async fn remove(&self, webhook: &Webhook) -> Result<()> {
         let query = sqlx::query_as(
             "WITH gone AS (DELETE FROM webhooks WHERE id = $1)
              DELETE FROM deliveries WHERE webhook_id = $1",
         );
-        Ok(self.db.run(query.bind(id)).await?)
+        self.db.run(query.bind(webhook.id)).await?;
+        Ok(pauses::forget(&self.db, webhook).await?)
     }
 }
 
 async fn read_ids(db: Db, players: Vec<PlayerId>) -> db::Result<HashMap<PlayerId, Vec<Uuid>>> {
     let query = sqlx::query_as(
-        "SELECT player, ARRAY(SELECT id FROM webhooks WHERE player_id = player)
+        "SELECT player,
+             ARRAY(SELECT id FROM webhooks WHERE player_id = player AND disabled_reason IS NULL)
          FROM unnest($1::uuid[]) player",
     );
     let players = Vec::from_iter(players.into_iter().map(PlayerId::uuid));

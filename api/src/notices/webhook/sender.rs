@@ -1,13 +1,18 @@
 //! Runs the jobs that deliver notices to webhooks.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use fogwood_engine::{Game, Visibility, Wait};
+use fogwood_engine::{Game, Timestamp, Visibility, Wait};
+use quick_cache::sync::Cache;
+use url::Url;
+use uuid::Uuid;
 
-use super::deliveries::{DELIVERY, Delivery, REMINDER};
+use super::deliveries::{DELIVERY, Delivery, REMINDER, SLOW_DELIVERY};
 use super::message::{self, GameNotice};
-use super::{Webhook, Webhooks, guard};
+use super::outcome::Outcome;
+use super::pauses::{LONGEST_WAIT, Pauses};
+use super::{Format, Webhook, Webhooks, guard};
 use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame};
@@ -16,18 +21,23 @@ use crate::lobby::Lobby;
 use crate::metrics::METRICS;
 use crate::notices::{Notice, NoticeKind, reminder_time};
 
-const RECEIVER_TIMEOUT: Duration = Duration::from_secs(5);
-/// The pauses between attempts, in seconds: over 27 hours in all.
-const BACKOFF: [i64; 11] = [2, 5, 15, 60, 300, 1800, 3600, 7200, 14_400, 28_800, 43_200];
+const RECEIVER_TIMEOUT: Duration = Duration::from_secs(15);
+/// How often a busy webhook's backlog is held to its cap.
+const TRIM_EVERY: Duration = Duration::from_secs(1);
+/// After a longer wait for its turn, a job checks that its webhook is still wanted.
+const TRUSTED_READ: Duration = Duration::from_millis(100);
 
 const DELIVERIES: Worker = Worker {
     kind: DELIVERY,
     at_once: 4096,
     for_one_owner: 2,
-    lease: RECEIVER_TIMEOUT.saturating_add(Duration::from_secs(5)),
+    lease: Duration::from_secs(LONGEST_WAIT.as_secs() + RECEIVER_TIMEOUT.as_secs() + 5),
     poll: Duration::from_millis(500),
 };
-const REMINDERS: Worker = Worker { kind: REMINDER, at_once: 64, ..DELIVERIES };
+const SLOW_DELIVERIES: Worker =
+    Worker { kind: SLOW_DELIVERY, at_once: 1024, for_one_owner: 1, ..DELIVERIES };
+const REMINDERS: Worker =
+    Worker { kind: REMINDER, at_once: 64, lease: Duration::from_secs(10), ..DELIVERIES };
 
 pub struct Sender {
     /// Its own, so that a burst of deliveries holds up no request.
@@ -37,6 +47,9 @@ pub struct Sender {
     lobby: Arc<Lobby>,
     client: reqwest::Client,
     public_url: String,
+    pauses: Pauses,
+    /// When this node last trimmed each webhook's backlog.
+    trimmed: Cache<Uuid, Instant>,
 }
 
 impl Sender {
@@ -57,8 +70,11 @@ impl Sender {
             client = client.dns_resolver(Arc::new(guard::PublicOnly));
         }
         let (jobs, clock) = (Arc::clone(&webhooks.jobs), Arc::clone(&games.clock));
+        let db = webhooks.db.separate_pool(2, "SET synchronous_commit = off");
         let sender = Arc::new(Self {
-            db: webhooks.db.separate_pool(2, "SET synchronous_commit = off"),
+            pauses: Pauses::new(db.clone()),
+            trimmed: Cache::new(DELIVERIES.at_once),
+            db,
             client: client.build()?,
             public_url: public_url.trim_end_matches('/').to_owned(),
             webhooks,
@@ -71,7 +87,11 @@ impl Sender {
             move || time.last_pulse(),
             move |job| Arc::clone(&reminder).remind(job),
         );
-        jobs.spawn(DELIVERIES, move || clock.now(), move |job| Arc::clone(&sender).deliver(job));
+        for worker in [DELIVERIES, SLOW_DELIVERIES] {
+            let (sender, clock) = (Arc::clone(&sender), Arc::clone(&clock));
+            let deliver = move |job| Arc::clone(&sender).deliver(worker.kind, job);
+            jobs.spawn(worker, move || clock.now(), deliver);
+        }
         Ok(())
     }
 
@@ -91,11 +111,43 @@ impl Sender {
         Ok(Next::Done)
     }
 
-    async fn deliver(self: Arc<Self>, job: Job) -> Result<Next> {
+    /// Makes an attempt, if the webhook can take one now from a job of this `kind`.
+    async fn deliver(self: Arc<Self>, kind: &str, job: Job) -> Result<Next> {
         let delivery: Delivery = serde_json::from_str(&job.payload).map_err(Error::internal)?;
-        let Notice { player, kind, event, created_at } = delivery.notice;
+        let Some(mut webhook) = self.webhook_of(&delivery).await? else { return Ok(Next::Done) };
+        if self.trimmed.get(&webhook.id).is_none_or(|at| at.elapsed() > TRIM_EVERY) {
+            self.trimmed.insert(webhook.id, Instant::now());
+            self.webhooks.trim_backlog(&self.db, webhook.id).await?;
+        }
+        if webhook.slow && kind != SLOW_DELIVERY {
+            return Ok(Next::MoveTo(SLOW_DELIVERY));
+        }
+        let read = Instant::now();
+        let pause = self.pauses.take_turn(&webhook).await?;
+        if read.elapsed() > TRUSTED_READ {
+            let Some(fresh) = self.webhook_of(&delivery).await? else { return Ok(Next::Done) };
+            webhook = fresh;
+        }
+        let Some(pause) = pause else { return self.attempt(&webhook, &delivery).await };
+        let until = self.after(pause);
+        delivery.put_off(&self.db, until).await?;
+        Ok(Next::RunAt(until))
+    }
+
+    /// The delivery's webhook, unless it is removed, or is disabled, which fails the delivery.
+    async fn webhook_of(&self, delivery: &Delivery) -> Result<Option<Webhook>> {
         let query = sqlx::query_as("SELECT * FROM webhooks WHERE id = $1").bind(delivery.webhook);
-        let Some(webhook) = self.db.first::<Webhook>(query).await? else { return Ok(Next::Done) };
+        let webhook = self.db.first::<Webhook>(query).await?;
+        if webhook.as_ref().is_some_and(|it| it.disabled_reason.is_some()) {
+            delivery.count(&self.db, 0).await?;
+            delivery.note(&self.db, None, Some("the webhook is disabled"), None).await?;
+            return Ok(None);
+        }
+        Ok(webhook)
+    }
+
+    async fn attempt(&self, webhook: &Webhook, delivery: &Delivery) -> Result<Next> {
+        let Notice { player, kind, event, created_at } = delivery.notice;
         let about = match (event, self.game_of(delivery.notice).await?) {
             (None, _) => None,
             (Some((id, seq)), Some(loaded)) => Some(GameNotice {
@@ -110,17 +162,27 @@ impl Sender {
         };
         let attempts = delivery.count(&self.db, 1).await?;
         let body = message::body(webhook.format, kind, created_at, about);
-        let (status, error) = match self.post(&webhook, &delivery, body).await {
-            Ok(status) if status.is_success() => (Some(status.as_u16()), None),
-            Ok(status) => (Some(status.as_u16()), Some(format!("the receiver answered {status}"))),
-            Err(error) => (None, Some(error)),
+        let began = Instant::now();
+        let outcome = match self.post(webhook, delivery, body).await {
+            Ok(answer) => Outcome::answered(
+                webhook.format,
+                answer.status(),
+                answer.headers(),
+                began.elapsed(),
+            ),
+            Err(error) => Outcome::unanswered(error, began.elapsed()),
         };
-        let result = if error.is_none() { "delivered" } else { "failed" };
+        let result = if outcome.error.is_none() { "delivered" } else { "failed" };
         METRICS.deliveries.get_or_create(&[("result", result)]).inc();
-        let pause = error.as_ref().and(BACKOFF.get(attempts as usize - 1));
-        let retry_at = pause.map(|seconds| self.games.clock.now().plus(seconds * 1000));
-        delivery.note(&self.db, status, error.as_deref(), retry_at).await?;
+        self.pauses.after_attempt(webhook, outcome.pause).await?;
+        webhook.note(&self.db, &outcome).await?;
+        let retry_at = outcome.retry_in(attempts as usize).map(|pause| self.after(pause));
+        delivery.note(&self.db, outcome.status, outcome.error.as_deref(), retry_at).await?;
         Ok(retry_at.map_or(Next::Done, Next::RunAt))
+    }
+
+    fn after(&self, pause: Duration) -> Timestamp {
+        self.games.clock.now().plus(pause.as_millis() as i64)
     }
 
     /// The notice's game, unless the player can no longer see it or a reminder's wait is over.
@@ -138,22 +200,38 @@ impl Sender {
         webhook: &Webhook,
         delivery: &Delivery,
         body: Vec<u8>,
-    ) -> Result<reqwest::StatusCode, String> {
+    ) -> Result<reqwest::Response, String> {
         // Check the URL again, since the webhook may have been added under another setting.
         let url = guard::check_url(&webhook.url, self.webhooks.allow_private)
             .map_err(|fault| format!("the URL {fault}"))?;
         let (id, seconds) = (delivery.id.to_string(), self.games.clock.now().millis() / 1000);
         let request = self
-            .client
-            .post(url)
+            .request_to(webhook.format, url)
             .header("content-type", "application/json")
             .header("webhook-signature", message::signature(&webhook.secret, &id, seconds, &body))
             .header("webhook-timestamp", seconds)
             .header("webhook-id", id);
-        request.body(body).send().await.map(|response| response.status()).map_err(|error| {
+        request.body(body).send().await.map_err(|error| {
+            if error.is_timeout() {
+                return format!("timed out after {} seconds", RECEIVER_TIMEOUT.as_secs());
+            }
             let cause = anyhow::Error::from(error.without_url()).root_cause().to_string();
             cause.chars().filter(|character| !character.is_control()).take(200).collect()
         })
+    }
+
+    /// Discord reports a message that it could not store only with `wait=true`, and may block a
+    /// `User-Agent` that is not in its own form.
+    fn request_to(&self, format: Format, mut url: Url) -> reqwest::RequestBuilder {
+        if format != Format::Discord {
+            return self.client.post(url);
+        }
+        let kept =
+            Vec::from_iter(url.query_pairs().into_owned().filter(|(name, _)| name != "wait"));
+        url.query_pairs_mut().clear().extend_pairs(kept).append_pair("wait", "true");
+        let agent =
+            format!("DiscordBot ({}, {}) Fogwood", self.public_url, env!("CARGO_PKG_VERSION"));
+        self.client.post(url).header("user-agent", agent)
     }
 }
 
