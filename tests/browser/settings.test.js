@@ -22,8 +22,8 @@ test('a sign-in link brings a player to another device, until it is revoked', as
   await phone.getByLabel('Your name').waitFor();
 });
 
-test('a webhook is added, tested and removed', async (t) => {
-  const receiver = createServer((_, response) => response.end()).listen(0, '127.0.0.1');
+test('a webhook is added, tested, disabled by its receiver, enabled and removed', async (t) => {
+  const receiver = createServer((_, response) => response.writeHead(410).end()).listen(0, '127.0.0.1');
   t.after(() => receiver.close());
   await once(receiver, 'listening');
   const { port } = /** @type {import('node:net').AddressInfo} */ (receiver.address());
@@ -38,6 +38,14 @@ test('a webhook is added, tested and removed', async (t) => {
   await press(page, 'Deliveries');
   await page.getByRole('dialog').getByRole('cell', { name: 'Test' }).waitFor();
   await press(page, 'Close');
+  const notice = page.getByText('Disabled: the receiver answered 410 Gone');
+  for (let reloads = 0; !(await notice.isVisible()); reloads++) {
+    assert.ok(reloads < 30, 'the webhook is shown as disabled');
+    await page.reload();
+    await page.getByText('/hook').waitFor();
+  }
+  await press(page, 'Enable');
+  await notice.waitFor({ state: 'detached' });
   await press(page, 'Remove');
   await press(page.getByRole('dialog'), 'Remove');
   await page.getByText('/hook').waitFor({ state: 'detached' });

@@ -29,11 +29,19 @@ export async function webhooksPanel() {
 
   async function draw() {
     const { webhooks } = await get('/v1/me/webhooks');
-    fill(list, webhooks.map(({ id, url, format }) => h('li', { class: 'row' },
-      h('span', { class: 'about' }, h('span', {}, url), h('small', {}, format)),
-      button('Test', () => test(id)),
+    fill(list, webhooks.map(({ id, url, format, disabled, disabled_reason }) => h('li', { class: 'row' },
+      h('span', { class: 'about' }, h('span', {}, url), h('small', {}, format),
+        disabled && h('strong', {}, `Disabled: ${disabled_reason}`)),
+      disabled ? button('Enable', () => enable(id)) : button('Test', () => test(id)),
       button('Deliveries', () => showDeliveries(id)),
       button('Remove', () => remove(id)))));
+  }
+
+  /** @param {string} id */
+  async function enable(id) {
+    await send('post', '/v1/me/webhooks/{webhook_id}/enable', { webhook_id: id });
+    await draw();
+    toast('The webhook is enabled.');
   }
 
   /** @param {string} id */
