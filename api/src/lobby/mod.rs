@@ -3,6 +3,7 @@
 
 mod feed;
 mod inbox;
+mod query;
 mod search;
 mod summary;
 

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod archive;
 mod creating;
 mod listing;
 mod players;

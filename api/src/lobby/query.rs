@@ -1,0 +1,125 @@
+//! The statements that list games. A page reads about as many rows as it shows, unless it is
+//! narrowed to one player's games: then it can read as many as that player has.
+
+use chrono::DateTime;
+use fogwood_engine::{PlayerId, Status};
+use sqlx::{Postgres, QueryBuilder};
+use uuid::Uuid;
+
+use super::Filter;
+use crate::db::name_of;
+
+type Sql = QueryBuilder<Postgres>;
+
+/// The columns of `Row`, in `search.rs`.
+const SELECT: &str = "SELECT l.game_id, l.summary, g.seq, g.hash, g.updated_at, g.waits
+    FROM listings l JOIN games g ON g.id = l.game_id";
+
+impl Filter {
+    /// All of the viewer's own games that pass, in no order.
+    pub(super) fn own_games(&self) -> Sql {
+        let mut sql = Sql::new("");
+        self.select(&mut sql, true);
+        require(&mut sql, &self.columns(None));
+        sql
+    }
+
+    /// The newest `limit` games that pass. Public games and the viewer's private ones are found
+    /// apart, so that neither search reads through other people's private games.
+    pub(super) fn newest(&self, limit: u32) -> Sql {
+        let mut sql = Sql::new("WITH shown AS (");
+        let mut columns = self.columns(Some(true));
+        let by_member = self.mine || self.player.is_some() || self.host.is_some();
+        let ranged = if by_member { None } else { columns.pop() };
+        self.select(&mut sql, self.mine);
+        require(&mut sql, &columns);
+        // With `=`, the planner may walk the primary key, as if matches were spread evenly over
+        // time. With a range, only the index on these columns gives this order.
+        match ranged {
+            Some((column, value)) => sql.push(format_args!(
+                " AND l.{column} BETWEEN '{value}' AND '{value}' ORDER BY l.{column} DESC,"
+            )),
+            None => sql.push(" ORDER BY"),
+        };
+        sql.push(format_args!(" l.game_id DESC LIMIT {limit}) TABLE shown"));
+        if self.viewer.is_some() {
+            sql.push(" UNION ALL (");
+            self.select(&mut sql, true);
+            require(&mut sql, &self.columns(Some(false)));
+            // If public games fill the page, no older private one can be on it.
+            sql.push(format_args!(
+                " AND l.game_id > coalesce((SELECT game_id FROM shown ORDER BY 1 DESC OFFSET {}), '{}')
+                  ORDER BY l.game_id DESC LIMIT {limit})",
+                limit - 1,
+                Uuid::nil(),
+            ));
+        }
+        sql.push(format_args!(" ORDER BY 1 DESC LIMIT {limit}"));
+        sql
+    }
+
+    /// Whether one plan suits every player. Otherwise the best way in depends on how many games
+    /// they have, and the statement must be planned each time.
+    pub(super) fn has_one_plan(&self) -> bool {
+        self.player.or(self.host).is_none() && (self.viewer.is_none() || self.title.is_none())
+    }
+
+    /// What columns of `listings` must hold, in the order of its indexes. The values are written
+    /// into the statement, so that each gets a plan that suits how common it is.
+    fn columns(&self, public: Option<bool>) -> Vec<(&'static str, String)> {
+        let columns = [
+            ("public", public.map(|public| public.to_string())),
+            ("title", self.title.map(name_of)),
+            ("status", self.status.map(name_of)),
+        ];
+        columns.into_iter().filter_map(|(column, value)| Some((column, value?))).collect()
+    }
+
+    /// A statement up to its conditions on [`Self::columns`]. `own` keeps to the viewer's games.
+    fn select(&self, sql: &mut Sql, own: bool) {
+        sql.push(SELECT);
+        if own {
+            self.join_member(sql, "m", self.viewer);
+        }
+        if self.player.is_some() {
+            self.join_member(sql, "player", self.player);
+            sql.push(" AND player.seat IS NOT NULL AND NOT player.invited");
+        }
+        if self.host.is_some() {
+            self.join_member(sql, "host", self.host);
+            sql.push(" AND host.hosts");
+        }
+        sql.push(" WHERE true");
+        if self.waiting {
+            sql.push(" AND m.ended_at = 'infinity' AND (m.invited OR (g.asked >> m.seat) & 1 = 1)");
+        }
+        if let Some(after) = self.live_after {
+            sql.push(" AND m.ended_at > ").push_bind(DateTime::from(after));
+        }
+        // Nobody can join a damaged game, or move in one.
+        let to_join = self.status == Some(Status::Open) && !self.mine;
+        if to_join || self.waiting || self.live_after.is_some() {
+            sql.push(" AND g.damaged_seq IS NULL");
+        }
+        if let Some(before) = self.before {
+            sql.push(" AND l.game_id < ").push_bind(before.uuid());
+        }
+    }
+
+    fn join_member(&self, sql: &mut Sql, alias: &str, player: Option<PlayerId>) {
+        sql.push(format_args!(
+            " JOIN members {alias} ON {alias}.game_id = l.game_id AND {alias}.player_id = "
+        ));
+        sql.push_bind(player.map(PlayerId::uuid));
+        // The status implies this, and with it an index skips the player's games that are over.
+        if self.status.is_some_and(|status| !status.is_over()) {
+            sql.push(format_args!(" AND {alias}.ended_at = 'infinity'"));
+        }
+    }
+}
+
+fn require(sql: &mut Sql, columns: &[(&str, String)]) {
+    for (column, value) in columns {
+        sql.push(format_args!(" AND l.{column} = '{value}'"));
+    }
+}
