@@ -16,8 +16,8 @@ impl Jobs {
             "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
              SELECT ($1::new_job).*
              ON CONFLICT (subject, slot) DO UPDATE
-             SET (kind, owner, payload, due_at, ready, claim, failures)
-                 = (excluded.kind, excluded.owner, excluded.payload, excluded.due_at, excluded.ready, NULL, 0)",
+             SET (kind, owner, payload, due_at, ready, claim, failures, queued_at)
+                 = (excluded.kind, excluded.owner, excluded.payload, excluded.due_at, excluded.ready, NULL, 0, now())",
         );
         self.db.run(query.bind(&job)).await?;
         self.announce(&job);

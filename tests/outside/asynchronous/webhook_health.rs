@@ -1,5 +1,6 @@
 //! Receivers that are gone, overloaded or silent, and what chat services ask of a sender.
 
+use std::net::TcpListener;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
@@ -187,6 +188,30 @@ fn a_silent_receiver_has_fifteen_seconds_and_then_queues_apart_until_it_answers(
     assert_eq!(eventually("the retry is done", || ended(0))["kind"], "slow_delivery");
     hook.test();
     assert_eq!(eventually("the next is done", || ended(1))["kind"], "delivery");
+}
+
+#[test]
+fn a_notice_arrives_while_the_silent_receivers_of_26_accounts_are_all_being_waited_for() {
+    let node = node_with_webhooks();
+    let (ada, silent) = (node.register("Ada"), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (hook, others) = (Hook::add(&ada), [(); 26].map(|()| node.register("Other")));
+    // In SQL, since each request to add one takes half a second.
+    let add = format!(
+        "INSERT INTO webhooks (id, player_id, url, format, secret)
+         SELECT gen_random_uuid(), id, 'http://{}/', 'json', 'secret'
+         FROM players, generate_series(1, 10) WHERE name = 'Other'",
+        silent.local_addr().unwrap()
+    );
+    node.database().execute(&add).unwrap();
+    others.iter().for_each(|other| drop(notify(other)));
+    let count = |condition: &str| {
+        node.database().query(&format!("SELECT id FROM deliveries WHERE {condition}")).len()
+    };
+    eventually("each has an attempt", || (count("attempts > 0") == 260).then_some(()));
+
+    notify(&ada);
+    hook.expect("your_turn");
+    assert_eq!(count("last_error IS NOT NULL"), 0, "some attempts had to time out first");
 }
 
 #[test]
