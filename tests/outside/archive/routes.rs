@@ -123,3 +123,18 @@ fn luck_adds_up_the_odds_that_each_seat_was_quoted_and_the_dice_that_it_rolled()
         }
     }
 }
+
+#[test]
+fn a_node_that_has_not_cached_a_game_reads_its_log_once_to_serve_its_events() {
+    let node = Node::start();
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let mut chooser = Chooser::new(1);
+    // More events than the cache keeps of a game.
+    (0..20).for_each(|_| drop(table.step(&mut chooser).unwrap()));
+    table.players[0].post(&table.path("/resign"), json!({})).ok();
+    for route in ["/events", "/export", "/luck"] {
+        let cold = node.sibling();
+        cold.anonymous().get(&table.path(route)).ok();
+        assert_eq!(cold.metric("log_reads_total"), 1, "{route}");
+    }
+}

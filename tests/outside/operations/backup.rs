@@ -1,8 +1,8 @@
 //! Backup and restore, by the manual's own commands.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use serde_json::json;
 
@@ -13,11 +13,16 @@ use crate::harness::{
 
 /// Runs the manual's block of shell that begins with `start`, on the Postgres at `host`.
 fn follow_manual(start: &str, host: &Path, folder: &Path) {
+    succeed(&mut manual_shell(start, host, folder));
+}
+
+fn manual_shell(start: &str, host: &Path, folder: &Path) -> Command {
     let blocks = MANUAL.split("```sh\n").filter_map(|rest| Some(rest.split_once("```")?.0));
     let block = blocks.into_iter().find(|block| block.starts_with(start)).unwrap();
     let mut shell = Command::new("/bin/sh");
     shell.args(["-ec", block]).current_dir(folder).env_clear().env("PATH", postgres_program(""));
-    succeed(shell.env("PGHOST", host).env("PGUSER", "fogwood"));
+    shell.env("PGHOST", host).env("PGUSER", "fogwood");
+    shell
 }
 
 /// Backs up `old` while it serves, and restores that into `new`. Each has its Postgres's socket.
@@ -95,6 +100,28 @@ fn a_node_that_runs_through_a_restore_serves_only_what_the_backup_holds() {
     assert_eq!(table.game(), game);
     table.step(&mut chooser).unwrap();
     assert!(node.run(&["audit"]).status.success());
+}
+
+#[test]
+fn the_manuals_commands_end_the_tokens_and_games_that_a_restore_brings_back() {
+    let (scratch, folder) = (Scratch::new(), Scratch::new());
+    let (node, cluster) = (private_node(scratch.path()).start(), scratch.path().join("postgres"));
+    let table = Table::seat(&node, json!({"title": "dragonwood"}));
+    let ada = &table.players[0];
+    follow_manual("pg_dump", &cluster, folder.path());
+    ada.post(&table.path("/resign"), json!({})).ok();
+    ada.revoke();
+    follow_manual("createdb", &cluster, folder.path());
+    let status = || ada.get(&table.path("")).body["status"].take();
+    eventually("the token and the game are back", || (status() == "playing").then_some(()));
+
+    let ours = Path::new(env!("CARGO_BIN_EXE_fogwood")).with_file_name("");
+    let path = env::join_paths([ours, postgres_program(""), "/usr/bin".into(), "/bin".into()]);
+    let mut abort_all = manual_shell("psql --no-align", &cluster, folder.path());
+    succeed(abort_all.env("PATH", path.unwrap()).env("FOGWOOD_DATA_DIR", scratch.path()));
+    assert_eq!(status(), "aborted");
+    assert!(node.run(&["revoke", &ada.id]).status.success());
+    ada.get("/v1/me").problem(401, "unauthorized");
 }
 
 #[test]
