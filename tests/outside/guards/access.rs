@@ -35,6 +35,7 @@ const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
     ("GET", "/replay?as=all", Playing, [403; 4], [404, 404, 403, 403]),
     ("GET", "/replay?as=all", Over, ANYONE, INSIDERS),
     ("GET", "/scores", Playing, ANYONE, INSIDERS),
+    ("GET", "/picture", Playing, ANYONE, INSIDERS),
     ("GET", "/audit", Playing, ANYONE, INSIDERS),
     ("GET", "/receipt", Playing, ANYONE, INSIDERS),
     ("GET", "/luck", Playing, ANYONE, INSIDERS),
