@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::Games;
 use super::idempotency::KeyDigests;
-use crate::db::{Db, Lookup, StoredTime};
+use crate::db::{self, Db, Lookup, StoredTime};
 use crate::error::{Error, Result};
 use crate::live::{Topic, Version};
 use crate::metrics::METRICS;
@@ -134,6 +134,11 @@ impl Games {
             read("SELECT game_id FROM events WHERE game_id > $1 AND seq = 0 ORDER BY 1 LIMIT 1000");
         let mut ids = match (of_rows, of_logs.await) {
             (Ok(of_rows), Ok(of_logs)) => [of_rows, of_logs].concat(),
+            // A lost connection says nothing of the table, so it must not hide any game.
+            (Err(error @ db::Error::Unavailable(_)), _)
+            | (_, Err(error @ db::Error::Unavailable(_))) => {
+                return Err(error.into());
+            }
             (Ok(ids), Err(_)) | (Err(_), Ok(ids)) => ids,
             (Err(error), Err(_)) => {
                 let sql = "SELECT game_id FROM listings WHERE game_id > $1 ORDER BY 1 LIMIT 1000";

@@ -93,7 +93,8 @@ fn a_command_that_goes_through_every_game_outlasts_a_cut_connection() {
     let rig = Rig::start();
     table(&rig.nodes[0]);
     // The page of ids, the count, and one game's log.
-    for (lost, marker) in ["UNION (SELECT", "FROM pg_class", "seq BETWEEN"].into_iter().enumerate()
+    for (lost, marker) in
+        ["FROM games WHERE id >", "FROM pg_class", "seq BETWEEN"].into_iter().enumerate()
     {
         rig.relay.lose_answer_to(marker);
         rig.audit();
