@@ -36,6 +36,8 @@ const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
     ("GET", "/replay?as=all", Over, ANYONE, INSIDERS),
     ("GET", "/scores", Playing, ANYONE, INSIDERS),
     ("GET", "/picture", Playing, ANYONE, INSIDERS),
+    ("GET", "/picture?as=0", Playing, [403, 403, 403, 200], [404, 404, 403, 200]),
+    ("GET", "/picture?as=all", Playing, [403; 4], [404, 404, 403, 403]),
     ("GET", "/audit", Playing, ANYONE, INSIDERS),
     ("GET", "/receipt", Playing, ANYONE, INSIDERS),
     ("GET", "/luck", Playing, ANYONE, INSIDERS),

@@ -39,15 +39,19 @@ fn everything(table: &Table, viewer: &Client) -> Value {
     paths.retain(|path| path != "/v1/titles");
     let head = table.game()["seq"].as_u64().unwrap();
     paths.push(table.path("/events?narrate=true"));
+    paths.push(table.path("?include=actions&narrate=true"));
     for at in [0, 4, head / 2, head] {
         for view in ["0", "1", "2", "spectator", "all"] {
-            paths.push(table.path(&format!("/replay?at={at}&as={view}&narrate=true")));
+            paths.push(
+                table.path(&format!("/replay?at={at}&as={view}&include=actions&narrate=true")),
+            );
+            paths.push(table.path(&format!("/picture?at={at}&as={view}")));
         }
     }
     let replies = paths.iter().map(|path| viewer.get(path));
     let mut all: Vec<_> =
         replies.map(|it| if it.body.is_null() { json!(it.text) } else { it.body }).collect();
-    let stream = viewer.stream(&table.path("/stream?narrate=true"));
+    let stream = viewer.stream(&table.path("/stream?include=game,actions&narrate=true"));
     all.extend(stream.take(head as usize + 1).map(|message| message.data));
     if !viewer.token.is_empty() {
         all.push(viewer.stream("/v1/me/stream").next().unwrap().data);

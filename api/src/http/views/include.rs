@@ -57,8 +57,7 @@ pub struct Snapshot {
 impl Include {
     /// Reads the parameters of a route that can add the parts named in `offered`.
     pub fn read(list: Option<&str>, offered: &[&str], narrate: Option<bool>) -> Result<Self> {
-        let parts = list.unwrap_or_default().split(',').map(str::trim).filter(|it| !it.is_empty());
-        let parts = Vec::from_iter(parts);
+        let parts = Vec::from_iter(list.iter().flat_map(|list| list.split(',')).map(str::trim));
         if let Some(unknown) = parts.iter().find(|part| !offered.contains(part)) {
             let fault = format!("this route can add `{}`, not `{unknown}`", offered.join("`, `"));
             return Err(invalid_query("include", fault));
