@@ -61,6 +61,23 @@ impl Game {
             .collect()
     }
 
+    /// Seats the one bot of `bots` for the host, at `seat`. By default it is `greedy`.
+    ///
+    /// # Errors
+    ///
+    /// `bots` is not one bot, `host` is not the host, the game is not open, or the seat is not free.
+    pub fn seat_bot_at(
+        &self,
+        host: PlayerId,
+        bots: Option<&[Bot]>,
+        seat: Seat,
+    ) -> Result<Entry, Refusal> {
+        let &[bot] = bots.unwrap_or(&[Bot::Greedy]) else {
+            refuse!(INVALID_FIELD, about "bots", "with `seat`, `bots` must list exactly one bot");
+        };
+        self.seat_bot(host, bot, seat)
+    }
+
     pub(super) fn seat_bot(&self, host: PlayerId, bot: Bot, seat: Seat) -> Result<Entry, Refusal> {
         self.require_host(host, "add bots")?;
         let seat = self.free_seat(Some(seat), None)?;

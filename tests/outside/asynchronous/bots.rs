@@ -16,6 +16,20 @@ fn among_bots(organiser: &Client, title: &str, bots: &[&str]) -> Table {
 }
 
 #[test]
+fn a_bot_takes_the_seat_that_the_host_names() {
+    let node = Node::start();
+    let host = node.register("Host");
+    let game = host.post("/v1/games", json!({"title": "dragonwood", "seats": 4})).expect(201);
+    let path = format!("/v1/games/{}/bots", game["id"].as_str().unwrap());
+    host.post(&path, json!({"seat": 0})).problem(409, "seat_taken");
+    host.post(&path, json!({"seat": 1, "bots": ["random", "random"]}))
+        .problem(400, "invalid_field");
+    host.post(&path, json!({"seat": 1, "bots": ["random"]})).ok();
+    let game = host.post(&path, json!({"seat": 2})).ok();
+    assert_eq!(column(&game["players"], "bot"), json!([null, "random", "greedy"]));
+}
+
+#[test]
 fn bots_take_the_last_seats_at_creation_or_when_the_host_says() {
     let node = Node::start();
     let (host, guest) = (node.register("Host"), node.register("Guest"));

@@ -120,6 +120,8 @@ struct BotsRequest {
     /// They take the last free seats, in order. By default, `greedy` takes every free seat.
     #[schema(min_items = 1)]
     bots: Option<Vec<Bot>>,
+    /// The seat for a single bot, which is `greedy` unless `bots` names another.
+    seat: Option<Seat>,
 }
 
 /// Fill seats with bots
@@ -131,7 +133,11 @@ struct BotsRequest {
 pub async fn add_bots(change: Change, body: Body) -> Answer {
     change
         .write(body, "bots", |pending, host, request: &BotsRequest| {
-            let entries = pending.game().seat_bots(host, request.bots.as_deref())?;
+            let (game, bots) = (pending.game(), request.bots.as_deref());
+            let entries = match request.seat {
+                Some(seat) => vec![game.seat_bot_at(host, bots, seat)?],
+                None => game.seat_bots(host, bots)?,
+            };
             entries.into_iter().try_for_each(|entry| pending.record(entry))
         })
         .await
