@@ -84,6 +84,10 @@ async fn rules(request: HttpRequest) -> Result<HttpResponse> {
         event
     });
     pulldown_cmark::html::push_html(&mut page, events);
+    // These scroll sideways on a phone, so the keyboard must reach them.
+    for tag in ["table", "pre"] {
+        page = page.replace(&format!("<{tag}>"), &format!("<{tag} tabindex=\"0\">"));
+    }
     page.push_str("</main>\n</html>\n");
     Ok(with_policy(tagged(&request, HTML, page)))
 }
