@@ -85,6 +85,25 @@ impl Accounts {
         Ok(rows.into_iter().map(|(id, at)| (id.into(), at.into())).collect())
     }
 
+    /// Up to `limit` players whose name starts with `start` in any case, in order of name.
+    pub async fn names_starting(&self, start: &str, limit: i64) -> Result<Vec<(PlayerId, String)>> {
+        // Under the C locale, `lower` knows only ASCII. These cover how other names are written.
+        let lower = start.to_lowercase();
+        let (first, rest) = lower.split_at(lower.chars().next().map_or(0, char::len_utf8));
+        let spellings = [start, &lower, &(first.to_uppercase() + rest), &start.to_uppercase()];
+        let query = sqlx::query_as(
+            r#"SELECT DISTINCT p.* FROM unnest($1::text[]) spelling, LATERAL (
+                   SELECT lower(name) COLLATE "C" AS key, id, name FROM players
+                   WHERE lower(name) COLLATE "C" >= lower(spelling)
+                     AND lower(name) COLLATE "C" < lower(spelling) || chr(1114111)
+                   ORDER BY key LIMIT $2
+               ) p ORDER BY key, id LIMIT $2"#,
+        );
+        let query = query.bind(spellings.map(str::to_owned)).bind(limit);
+        let rows: Vec<(String, Uuid, String)> = self.db.all(query).await?;
+        Ok(rows.into_iter().map(|(_, id, name)| (id.into(), name)).collect())
+    }
+
     /// Returns once every node uses the new name.
     pub async fn rename(&self, player: PlayerId, name: &str) -> Result<()> {
         let query = sqlx::query_as("UPDATE players SET name = $2 WHERE id = $1");

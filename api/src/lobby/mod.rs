@@ -3,6 +3,7 @@
 
 mod feed;
 mod inbox;
+mod people;
 mod query;
 mod search;
 mod summary;

@@ -65,6 +65,7 @@ const OTHERS: &[(&str, &str, Statuses)] = &[
     ("GET", "/v1/titles/{title}", ANYONE),
     ("GET", "/v1/games", ANYONE),
     ("POST", "/v1/games", [401, 201, 201, 201]),
+    ("GET", "/v1/players", ANYONE),
     ("POST", "/v1/players", [201; 4]),
     ("GET", "/v1/me", SIGNED_IN),
     ("PATCH", "/v1/me", SIGNED_IN),
@@ -152,6 +153,8 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
     for &(method, template, statuses) in OTHERS {
         let path = template.replace("{title}", "dragonwood");
         let path = path.replace("{token_id}", &token).replace("{webhook_id}", &webhook);
+        let path =
+            if (method, template) == ("GET", "/v1/players") { path + "?name=A" } else { path };
         let body = match (method, template) {
             ("POST", "/v1/games") => Some(json!({"title": "dragonwood"})),
             ("POST", "/v1/players") | ("PATCH", "/v1/me") => Some(json!({"name": "Ada"})),

@@ -161,7 +161,8 @@ fn a_query_parameter_that_is_unknown_malformed_or_out_of_range_is_never_ignored_
         };
         refuses("colour", "red");
         let parameters = operation["parameters"].as_array().into_iter().flatten();
-        for parameter in parameters.filter(|it| it["in"] == "query" && it["name"] != "invite") {
+        let free_text = |it: &Value| it["name"] == "invite" || it["name"] == "name";
+        for parameter in parameters.filter(|it| it["in"] == "query" && !free_text(it)) {
             let (name, schema) = (parameter["name"].as_str().unwrap(), &parameter["schema"]);
             names_tried += 1;
             for value in ["", "-1", "x", "NaN", "inf", "%00", "%ff", "99999999999999999999999"] {

@@ -4,7 +4,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{each, events, open, people};
-use crate::harness::Node;
+use crate::harness::{Client, Node};
 
 #[test]
 fn a_name_has_1_to_64_characters_something_visible_and_no_control_and_need_not_be_unique() {
@@ -57,6 +57,32 @@ fn a_new_name_shows_in_old_games_and_leaves_their_logs_alone() {
     assert_eq!(ada.get("/v1/games").ok()["games"][0]["players"][0]["name"], "Adele");
     assert_eq!(events(&table), log);
     assert!(!log.to_string().contains("Ada"));
+}
+
+#[test]
+fn a_player_is_found_by_name_only_through_a_game_that_the_caller_may_see() {
+    let node = Node::start();
+    let [ben, benno, hidden, _idle, guest, emile] =
+        ["Ben", "benno", "Ben Hidden", "Ben Idle", "Ben Guest", "Émile"]
+            .map(|it| node.register(it));
+    open(&ben, json!({"reserved": [{"seat": 1, "player": guest.id}]}));
+    open(&benno, json!({}));
+    open(&emile, json!({}));
+    open(&hidden, json!({"visibility": "private", "reserved": [{"seat": 1, "player": emile.id}]}));
+    let found = |viewer: &Client, name: &str| {
+        each(&viewer.get(&format!("/v1/players?name={name}")).ok()["players"], "name")
+    };
+    let nobody = node.anonymous();
+    assert_eq!(found(&nobody, "be"), json!(["benno", "Ben"]));
+    assert_eq!(found(&benno, "BEN"), json!(["Ben", "benno"]));
+    assert_eq!(found(&emile, "ben"), json!(["Ben", "Ben Hidden", "benno"]));
+    assert_eq!(found(&nobody, "%C3%A9m"), json!(["Émile"]));
+    for name in ["%25", "_en", "en"] {
+        assert_eq!(found(&nobody, name), json!([]));
+    }
+    for query in ["", "?name=", "?name=%00", &format!("?name={}", "x".repeat(65))] {
+        nobody.get(&format!("/v1/players{query}")).problem(400, "invalid_query");
+    }
 }
 
 #[test]

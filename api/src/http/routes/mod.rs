@@ -56,6 +56,7 @@ operations! {
     record::get_luck,
     record::list_keys,
     players::register,
+    players::find_players,
     players::get_me,
     players::rename_me,
     players::list_tokens,

@@ -4,13 +4,15 @@ use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
 use fogwood_engine::{PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use crate::accounts::{Accounts, Label, Name, Principal};
+use crate::budget::charged;
 use crate::error::{Code, Error, Result};
-use crate::http::extract::{Body, NoQuery};
+use crate::http::extract::{Auth, Body, NoQuery, Params};
 use crate::http::limits::Limits;
+use crate::lobby::Lobby;
 
 /// What to call a player.
 #[derive(Deserialize, ToSchema)]
@@ -54,6 +56,38 @@ pub async fn register(
 pub struct Player {
     id: PlayerId,
     name: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct FindQuery {
+    /// A name or the start of one, in any case.
+    #[param(value_type = String, min_length = 1, max_length = 64)]
+    name: Label,
+}
+
+/// Up to ten players: whole names first, and then whoever has the newest game.
+#[derive(Serialize, ToSchema)]
+pub struct PlayerList {
+    players: Vec<Player>,
+}
+
+/// Find players by name
+///
+/// Only those with a seat in a game that `GET /v1/games` lists for the caller, among the first
+/// 1,000 names that match.
+#[utoipa::path(tag = "players", security((), ("token" = [])), params(FindQuery),
+    responses((status = 200, description = "The players", body = PlayerList)))]
+#[get("/v1/players")]
+pub async fn find_players(
+    lobby: Data<Lobby>,
+    Params(query): Params<FindQuery>,
+    auth: Auth,
+) -> Result<Json<PlayerList>> {
+    let found = charged(lobby.find_players(&query.name.0, auth.player())).await?;
+    let players = found.into_iter().map(|(id, name)| Player { id, name }).collect();
+    Ok(Json(PlayerList { players }))
 }
 
 /// Say who I am
