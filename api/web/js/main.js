@@ -1,5 +1,7 @@
 // Starts the client, and shows the page that the address's fragment names.
 
+import { isSigningOut, refreshName } from './api/account.js';
+import { Problem, isPassing, sleep } from './api/http.js';
 import { inbox, inboxEvents, watchInbox } from './api/inbox.js';
 import { me, sessionEvents } from './api/session.js';
 import { archivePage } from './pages/archive.js';
@@ -8,11 +10,11 @@ import { homePage } from './pages/home.js';
 import { newGamePage } from './pages/new-game.js';
 import { replayPage } from './pages/replay.js';
 import { settingsPage } from './pages/settings.js';
-import { signInPage } from './pages/sign-in.js';
+import { returnTo, signInPage } from './pages/sign-in.js';
 import { loadArt } from './ui/art.js';
-import { panel } from './ui/controls.js';
+import { button } from './ui/controls.js';
 import { fill, fixture, h } from './ui/dom.js';
-import { complain, explain } from './ui/feedback.js';
+import { explain, toast } from './ui/feedback.js';
 
 /** @import { Visit } from './types.js' */
 
@@ -27,12 +29,17 @@ const PAGES = [
   [/^\/sign-in$/, signInPage],
 ];
 
+const RETRY_MS = 5000;
+const NAME_POLL_MS = 60_000;
+
 let leaving = new AbortController();
+
+const currentPath = () => location.hash.slice(1).split('?')[0] || '/';
 
 async function route() {
   leaving.abort();
   leaving = new AbortController();
-  const [path = '', query] = location.hash.slice(1).split('?');
+  const [{ signal }, path, query] = [leaving, currentPath(), location.hash.split('?')[1]];
   const [pattern, page] = PAGES.find(([pattern]) => pattern.test(path)) ?? [];
   const params = { ...Object.fromEntries(new URLSearchParams(query)), ...pattern?.exec(path)?.groups };
   const root = h('div', { class: 'page' }, h('p', { class: 'loading' }, 'Loading…'));
@@ -42,29 +49,57 @@ async function route() {
   drawMasthead();
   try {
     if (!page) throw new Error('There is no such page.');
-    await page({ root, params, signal: leaving.signal });
+    await loadArt();
+    if (!signal.aborted) await page({ root, params, signal });
   } catch (error) {
-    fill(root, h('div', { class: 'narrow' }, panel('Lost in the fog',
-      h('p', { role: 'alert' }, explain(error)), h('a', { class: 'button', href: '#/' }, 'Back to the lobby'))));
+    showFailure(root, error);
+    if (!isPassing(error)) return;
+    await sleep(RETRY_MS, signal);
+    if (!signal.aborted) route();
   }
 }
 
-function drawMasthead() {
-  const [player, waiting] = [me(), inbox().length];
-  /** @param {string} href @param {import('./ui/dom.js').Child[]} label */
-  const link = (href, ...label) =>
-    h('a', { href, 'aria-current': (location.hash || '#/') === href ? 'page' : null }, ...label);
-  document.title = waiting > 0 ? `(${waiting}) Fogwood` : 'Fogwood';
-  fill(fixture('.masthead nav'),
-    link('#/', 'Lobby', waiting > 0 && h('b', { class: 'badge', title: 'Games waiting for you' }, waiting)),
-    link('#/new', 'New game'),
-    link('#/games', 'Archive'),
-    player ? link('#/settings', 'Settings') : link('#/sign-in', 'Sign in'));
+/** @param {HTMLElement} root @param {unknown} error */
+function showFailure(root, error) {
+  const maybePrivate = !me() && error instanceof Problem && error.code === 'not_found';
+  fill(root, h('div', { class: 'narrow' }, h('h1', {}, 'Lost in the fog'), h('div', { class: 'panel' },
+    h('p', { role: 'alert' }, explain(error)),
+    isPassing(error) && h('p', { class: 'muted' }, 'This page will keep trying by itself.'),
+    h('div', { class: 'row' },
+      isPassing(error) && button('Try again', route, { class: 'primary' }),
+      maybePrivate && h('a', { class: 'button primary', href: '#/sign-in' }, 'Sign in to see it'),
+      h('a', { class: 'button', href: '#/' }, 'Back to the lobby')))));
 }
 
-await loadArt().catch(complain);
-addEventListener('hashchange', route);
+function drawMasthead() {
+  const waiting = inbox().length;
+  /** @param {string} path @param {import('./ui/dom.js').Child[]} label */
+  const link = (path, ...label) =>
+    h('a', { href: `#${path}`, 'data-key': path, 'aria-current': currentPath() === path ? 'page' : null }, ...label);
+  document.title = waiting > 0 ? `(${waiting}) Fogwood` : 'Fogwood';
+  fill(fixture('.masthead nav'),
+    link('/', 'Lobby', waiting > 0 && h('b', { class: 'badge', title: 'Games waiting for you' }, waiting)),
+    link('/new', 'New game'),
+    link('/games', 'Archive'),
+    me() ? link('/settings', 'Settings') : link('/sign-in', 'Sign in'));
+}
+
+addEventListener('hashchange', ({ oldURL }) => {
+  const left = new URL(oldURL).hash;
+  if (currentPath() === '/sign-in' && !left.startsWith('#/sign-in')) returnTo(left);
+  route();
+});
 inboxEvents.addEventListener('change', drawMasthead);
-sessionEvents.addEventListener('change', () => me() ?? route());
+sessionEvents.addEventListener('change', drawMasthead);
+sessionEvents.addEventListener('elsewhere', route);
+sessionEvents.addEventListener('revoked', () => {
+  if (isSigningOut()) return;
+  toast('This device has been signed out.', 'refusal');
+  route();
+});
+const checkName = () => document.hidden || refreshName();
+document.addEventListener('visibilitychange', checkName);
+setInterval(checkName, NAME_POLL_MS);
 watchInbox();
-await route();
+refreshName();
+route();

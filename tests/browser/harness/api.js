@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { server } from './site.js';
 
 /** @import { Action, Game, Offer } from '../../../api/web/js/types.js' */
-/** @typedef {{id: string, token: string}} Player */
+/** @typedef {{id: string, name: string, token: string}} Player */
 
-/** @param {string} path @param {Player | null} [player] @param {object} [body] Makes it a POST. @returns {Promise<any>} */
-export async function call(path, player, body) {
+/** @param {string} path @param {Player | null} [player] @param {object} [body] Makes it a POST, by default. @returns {Promise<any>} */
+export async function call(path, player, body, method = body ? 'POST' : 'GET') {
   const response = await fetch(`${server.url}/v1${path}`, {
-    method: body ? 'POST' : 'GET',
+    method,
     headers: { 'Content-Type': 'application/json', ...(player && { Authorization: `Bearer ${player.token}` }) },
     body: JSON.stringify(body),
   });

@@ -8,6 +8,10 @@ import { server } from './site.js';
 /** @import { TestContext } from 'node:test' */
 /** @typedef {(request: IncomingMessage, response: ServerResponse) => unknown} Gate */
 
+/** Answers as the server does when it meets a fault. @param {ServerResponse} response */
+export const fail = (response) => response.writeHead(500, { 'Content-Type': 'application/problem+json' })
+  .end(JSON.stringify({ type: 'urn:fogwood:error:internal', status: 500, code: 'internal', detail: 'the server met a fault of its own' }));
+
 /**
  * @param {TestContext} t The proxy lasts as long as this test.
  * @param {string} [prefix] The path that it serves Fogwood under, and strips.
@@ -31,7 +35,9 @@ export async function startProxy(t, prefix = '') {
   const proxy = {
     baseURL: `http://127.0.0.1:${port}${prefix}/`,
     /** Sees each request first. It can delay the request, or answer it in the server's place. @type {Gate} */
-    gate: () => {},
+    gate: () => undefined,
+    /** Breaks every connection, streams included. */
+    cut: () => listener.closeAllConnections(),
   };
   return proxy;
 }

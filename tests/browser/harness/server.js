@@ -9,11 +9,11 @@ import { createInterface } from 'node:readline';
 
 export const BINARY = process.env.FOGWOOD_BIN ?? 'target/debug/fogwood';
 
-/** @param {string} directory @param {string} listen */
-async function launch(directory, listen) {
+/** @param {string} directory @param {string} listen @param {string[]} [more] Flags besides the usual ones. */
+async function launch(directory, listen, more = []) {
   const flags = ['--listen', listen, '--data-dir', join(directory, 'data'), '--no-rate-limits', '--allow-private-webhooks'];
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(FOGWOOD_|DATABASE_URL$)/.test(name)));
-  const child = spawn(BINARY, ['serve', ...flags], { env });
+  const child = spawn(BINARY, ['serve', ...flags, ...more], { env });
   await once(child, 'spawn');
   const closed = once(child, 'exit');
   let log = '';
@@ -35,11 +35,11 @@ export async function startServer() {
   const { url } = node;
   return {
     url,
-    /** @param {() => Promise<unknown>} meanwhile */
-    async restart(meanwhile) {
+    /** @param {() => Promise<unknown>} meanwhile @param {string[]} [flags] */
+    async restart(meanwhile, flags) {
       await node.stop();
       await meanwhile();
-      node = await launch(directory, new URL(url).host);
+      node = await launch(directory, new URL(url).host, flags);
     },
     async remove() {
       await node.stop();

@@ -33,29 +33,48 @@ after(() => Promise.all([browser.close(), server.remove()]));
 
 /** Opens an address on a device of its own. @param {string} address @param {BrowserContextOptions} [device] */
 export async function visit(address, device = {}) {
-  const page = await browser.newPage({ baseURL: server.url, reducedMotion: 'reduce', ...device });
+  const context = await browser.newContext({ baseURL: server.url, reducedMotion: 'reduce', ...device });
+  context.on('page', (page) => watch(page, new URL(device.baseURL ?? server.url)));
+  const page = await context.newPage();
+  await page.goto(address);
+  return page;
+}
+
+/** Opens an address in another visible window of the same browser. @param {Page} page @param {string} address */
+export async function beside(page, address) {
+  const other = await page.context().newPage();
+  await other.goto(address, { waitUntil: 'commit' });
+  return other;
+}
+
+/** @param {Page} page @param {URL} site */
+function watch(page, site) {
   page.setDefaultTimeout(90_000);
   page.on('pageerror', (error) => faults.push(error.stack ?? error.message));
   page.on('console', (message) => {
     // Refusals and lost connections are logged too, and tests cause those on purpose.
     if (message.type() === 'error' && !message.text().startsWith('Failed to load resource')) faults.push(message.text());
   });
-  page.on('request', (request) => request.url().startsWith(device.baseURL ?? server.url) || faults.push(`asked for ${request.url()}`));
+  page.on('request', (request) => {
+    const { origin, pathname } = new URL(request.url());
+    if (origin !== site.origin || !pathname.startsWith(site.pathname)) faults.push(`asked for ${request.url()}`);
+  });
   page.on('response', (response) => {
+    // The server's own answers have this header. Tests make other failures on purpose.
+    if (!response.headers()['x-request-id']) return;
     const broken = response.status() === 500 || (response.url().includes('/assets/') && response.status() >= 400);
     if (broken) faults.push(`${response.status()} from ${response.url()}`);
   });
-  await page.goto(address);
-  return page;
 }
 
-/** Signs in by link first. @param {{token: string}} player @param {string} address @param {BrowserContextOptions} [device] */
-export async function visitAs({ token }, address, device) {
-  const page = await visit(`./#/sign-in?token=${token}`, device);
-  await press(page, 'Sign in');
-  await page.getByRole('heading', { name: 'Welcome' }).waitFor();
-  await page.goto(address);
-  return page;
+/**
+ * Visits as someone who is signed in. The session is stored just as release 0.1 stored it.
+ * @param {{token: string}} player @param {string} address @param {BrowserContextOptions} [device]
+ */
+export function visitAs({ token, ...player }, address, device = {}) {
+  const localStorage = [{ name: 'fogwood.session', value: JSON.stringify({ player, token }) }];
+  const origins = [{ origin: new URL(device.baseURL ?? server.url).origin, localStorage }];
+  return visit(address, { ...device, storageState: { cookies: [], origins } });
 }
 
 /** @param {Page | Locator} scope @param {string | RegExp} name */
@@ -73,12 +92,17 @@ export async function gameOn(page) {
   return new URL(page.url()).hash.split(/[/?]/)[2] ?? '';
 }
 
-/** Moves the focus with Tab alone, and presses Enter there. @param {Page} page @param {Locator} target */
-export async function keyTo(page, target) {
+/** Moves the focus with Tab alone. @param {Page} page @param {Locator} target */
+export async function tabTo(page, target) {
   for (let tabs = 0; !(await target.evaluate((element) => element === document.activeElement)); tabs++) {
     assert.ok(tabs < 150, `Tab never reaches ${target}`);
     await page.keyboard.press('Tab');
   }
+}
+
+/** Moves the focus with Tab alone, and presses Enter there. @param {Page} page @param {Locator} target */
+export async function keyTo(page, target) {
+  await tabTo(page, target);
   await page.keyboard.press('Enter');
 }
 

@@ -2,7 +2,9 @@
 
 import { get, send } from './http.js';
 
-/** @import { Game, GameEvent, Schemas, Title } from '../types.js' */
+/** @import { Game, GameEvent, Schemas, Summary, Title } from '../types.js' */
+
+const LONGEST_PAGE = 200;
 
 /** @type {Title[] | undefined} */
 let catalogue;
@@ -30,6 +32,20 @@ export async function extendLog(log, pass, seq) {
     if (events.length === 0) throw new Error('The server has less of this game than it had.');
     log.push(...events);
   }
+}
+
+/** Every page of the signed-in player's games. @param {{status: Game['status']} | {waiting: true}} filter */
+export async function allMyGames(filter) {
+  /** @type {Map<string, Summary>} */
+  const games = new Map();
+  /** @type {string | null | undefined} */
+  let cursor;
+  do {
+    const page = await get('/v1/me/games', { ...filter, limit: LONGEST_PAGE, cursor });
+    for (const game of page.games) games.set(game.id, game);
+    cursor = page.next_cursor;
+  } while (cursor);
+  return [...games.values()];
 }
 
 /** @param {Game} game @param {number} seat */

@@ -4,24 +4,40 @@ import { setSession, token } from './session.js';
 
 /** @import { Answer, Paths } from '../types.js' */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Params */
+/** @typedef {RequestInit & {headers?: Record<string, string>}} Init */
 
-const RETRY_DELAYS_MS = [300, 1000, 2000, 4000, 8000];
+/**
+ * @typedef {object} Persistence
+ * @property {string} [key] The `Idempotency-Key`, for a caller that may send the same change again.
+ * @property {AbortSignal} [signal] With one, retries go on until it aborts.
+ * @property {(problem: Problem) => void} [onRetry] Called before each pause.
+ */
+
+/** `Authorization` is left to the browser, since a proxy may ask for it. */
+export const TOKEN_HEADER = 'X-Fogwood-Token';
+
+const RETRY_DELAYS_MS = [300, 1000, 2000, 4000];
+const LONGEST_DELAY_MS = 5000;
 const PATIENCE_MS = 15_000;
 
 /** A refusal from the server or, with status 0, a failure to reach it. */
 export class Problem extends Error {
-  /** @param {number} status @param {string} code @param {string} detail */
-  constructor(status, code, detail) {
+  /** @param {number} status @param {string} code @param {string} detail @param {string} [subject] The field at fault. */
+  constructor(status, code, detail, subject) {
     super(detail);
     this.status = status;
     this.code = code;
+    this.subject = subject;
   }
 
-  /** Whether the same request could succeed later. */
+  /** Whether the same request could succeed later. A quota stays full until its owner acts. */
   get passing() {
-    return [0, 429, 502, 503, 504].includes(this.status);
+    return ([0, 408, 429].includes(this.status) || this.status >= 500) && this.code !== 'quota_exceeded';
   }
 }
+
+/** @param {unknown} error @returns {error is Problem} */
+export const isPassing = (error) => error instanceof Problem && error.passing;
 
 let clockSkew = 0;
 
@@ -34,8 +50,17 @@ export function randomHex() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** @param {number} ms @returns {Promise<void>} */
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+/** Waits, but no longer than until `signal` aborts. @param {number} ms @param {AbortSignal} [signal] @returns {Promise<void>} */
+export const sleep = (ms, signal) => new Promise((resolve) => {
+  const timer = ms < Infinity ? setTimeout(wake, ms) : undefined;
+  function wake() {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', wake);
+    resolve();
+  }
+  if (signal?.aborted) wake();
+  else signal?.addEventListener('abort', wake);
+});
 
 /**
  * Fills a route's placeholders from `params`, and makes a query of the rest. The address is relative
@@ -56,45 +81,66 @@ export function address(route, params) {
 
 /**
  * Makes one request, with the session's token unless `headers` has another.
- * @param {string} url
- * @param {RequestInit & {headers?: Record<string, string>}} init
+ * @param {string} url Relative to the page.
+ * @param {Init} init
  */
 export async function open(url, init) {
-  const own = init.headers?.Authorization ? null : token();
-  const headers = { ...init.headers, ...(own && { Authorization: `Bearer ${own}` }) };
-  const response = await fetch(url, { ...init, headers, cache: 'no-store' }).catch(unreachable);
+  const own = init.headers?.[TOKEN_HEADER] ? null : token();
+  const headers = { ...init.headers, ...(own && { [TOKEN_HEADER]: own }) };
+  // The page's own address may hold a proxy's user name and password, which `fetch` refuses.
+  const target = new URL(url, location.origin + location.pathname);
+  const response = await fetch(target, { cache: 'no-store', ...init, headers }).catch(unreachable);
   // The header is in whole seconds, so a small difference means nothing.
   const skew = Date.parse(response.headers.get('Date') ?? '') - Date.now();
   clockSkew = Math.abs(skew) > 2000 ? skew : 0;
   if (response.ok) return response;
-  const { code = 'unknown', detail = `The server answered ${response.status}.` } = await response
-    .json()
-    .catch(() => ({}));
-  if (response.status === 401 && own && own === token()) setSession(null);
-  throw new Problem(response.status, code, detail);
+  const problem = await problemOf(response);
+  if (problem.code === 'unauthorized' && own && own === token()) setSession(null, 'revoked');
+  throw problem;
+}
+
+/** A proxy's own answer gets the code `proxy`, whatever it says. @param {Response} response */
+async function problemOf(response) {
+  const [{ status }, body] = [response, await response.json().catch(() => null)];
+  if (String(body?.type).startsWith('urn:fogwood:error:')) return new Problem(status, body.code, body.detail, body.subject);
+  return new Problem(status, 'proxy', [401, 403, 407].includes(status)
+    ? 'The site that hosts Fogwood wants you to log in again. Reload the page.'
+    : `The server is not answering properly (error ${status}).`);
 }
 
 /** @returns {never} */
-function unreachable() {
+export function unreachable() {
   throw new Problem(0, 'unreachable', 'The server cannot be reached.');
 }
 
 /**
+ * @template Body
  * @param {string} url
- * @param {Parameters<typeof open>[1]} init
- * @param {number[]} delays The pause before each retry.
- * @returns {Promise<any>}
+ * @param {Init} init
+ * @param {(response: Response) => Promise<Body>} read
+ * @param {Persistence | null} persistence `null` if a repeat is not safe.
  */
-async function exchange(url, init, [delay, ...later]) {
-  try {
-    const response = await open(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) });
-    return JSON.parse((await response.text().catch(unreachable)) || 'null');
-  } catch (error) {
-    if (delay === undefined || !(error instanceof Problem && error.passing)) throw error;
-    await sleep(delay);
-    return exchange(url, init, later);
+async function exchange(url, init, read, persistence) {
+  const { signal, onRetry } = persistence ?? {};
+  for (let failures = 0; ; failures++) {
+    const patience = AbortSignal.timeout(PATIENCE_MS);
+    try {
+      const response = await open(url, { ...init, signal: signal ? AbortSignal.any([signal, patience]) : patience });
+      return await read(response).catch(unreachable);
+    } catch (error) {
+      const delay = RETRY_DELAYS_MS[failures] ?? (signal && LONGEST_DELAY_MS);
+      if (!persistence || !delay || !isPassing(error) || signal?.aborted) throw error;
+      onRetry?.(error);
+      await sleep(delay, signal);
+    }
   }
 }
+
+/** @param {Response} response @returns {Promise<any>} */
+const readJson = async (response) => JSON.parse((await response.text()) || 'null');
+
+/** One of the client's own files. @param {string} path */
+export const getAsset = (path) => exchange(`assets/${path}`, { cache: 'default' }, (response) => response.text(), {});
 
 /**
  * @template {keyof Paths} Route
@@ -104,7 +150,16 @@ async function exchange(url, init, [delay, ...later]) {
  * @returns {Promise<Answer<Route, 'get'>>}
  */
 export const get = (route, params = {}, headers = {}) =>
-  exchange(address(route, params), { headers }, RETRY_DELAYS_MS);
+  exchange(address(route, params), { headers }, readJson, {});
+
+/**
+ * A `get` for a caller that does its own retrying.
+ * @template {keyof Paths} Route
+ * @param {Route} route
+ * @param {Params} params
+ * @returns {Promise<Answer<Route, 'get'>>}
+ */
+export const getOnce = (route, params) => exchange(address(route, params), {}, readJson, null);
 
 /**
  * Makes a change. Those to games take an `Idempotency-Key`, so only they are retried.
@@ -114,14 +169,15 @@ export const get = (route, params = {}, headers = {}) =>
  * @param {Route} route
  * @param {Params} [params]
  * @param {object} [body]
+ * @param {Persistence} [persistence]
  * @returns {Promise<Answer<Route, Method>>}
  */
-export function send(method, route, params = {}, body = undefined) {
+export function send(method, route, params = {}, body = undefined, persistence = {}) {
   const keyed = route.startsWith('/v1/games');
   const headers = {
     ...(body && { 'Content-Type': 'application/json' }),
-    ...(keyed && { 'Idempotency-Key': randomHex() }),
+    ...(keyed && { 'Idempotency-Key': persistence.key ?? randomHex() }),
   };
   const init = { method: method.toUpperCase(), headers, body: body && JSON.stringify(body) };
-  return exchange(address(route, params), init, keyed ? RETRY_DELAYS_MS : []);
+  return exchange(address(route, params), init, readJson, keyed ? persistence : null);
 }

@@ -1,51 +1,96 @@
-// The games that wait on whoever is signed in, kept up to date on every page.
+// The games that wait on whoever is signed in, kept up to date on every page. One window reads the
+// player's stream, and tells the others.
 
-import { address, get } from './http.js';
+import { allMyGames } from './games.js';
+import { address, sleep } from './http.js';
+import { coalesced } from './refresh.js';
 import { me, sessionEvents } from './session.js';
-import { follow } from './stream.js';
+import { keepTrying, messages } from './stream.js';
+import { claimSlot } from './windows.js';
 
 /** @import { Summary } from '../types.js' */
 
-/** A hidden tab has no stream, and still shows the count in its title. */
+/** With every tab hidden there is no stream, and their titles still show the count. */
 const POLL_MS = 30_000;
+
+const channel = new BroadcastChannel('fogwood.inbox');
 
 /** @type {Summary[]} */
 let games = [];
+/** When the request for `games` began, in whichever window. */
+let readAt = 0;
 let watching = new AbortController();
-let latest = 0;
 
-/** Fires `change` when the inbox may have changed. */
+/**
+ * Fires `change` when the inbox has changed, and `news` when anything happens in one of the
+ * player's games. Its `detail` is the game's id, or `null` if news may have been missed.
+ */
 export const inboxEvents = new EventTarget();
 
 export const inbox = () => games;
 
-/** @param {Summary[]} waiting */
-function fill(waiting) {
-  games = waiting;
-  inboxEvents.dispatchEvent(new Event('change'));
+/** @param {{id: string}} game */
+export const isWaiting = (game) => games.some(({ id }) => id === game.id);
+
+/** @typedef {{player?: string, waiting: Summary[], at: number} | {player?: string, game: string | null}} Report */
+
+/** @param {Report} report */
+function hear(report) {
+  if (report.player !== me()?.id) return;
+  if ('game' in report) {
+    inboxEvents.dispatchEvent(new CustomEvent('news', { detail: report.game }));
+  } else if (report.at >= readAt || readAt > Date.now()) {
+    const before = JSON.stringify(games);
+    [games, readAt] = [report.waiting, report.at];
+    if (JSON.stringify(games) !== before) inboxEvents.dispatchEvent(new Event('change'));
+  }
 }
 
-/** The stream says when a game comes in, and not when one is dealt with. */
-export async function refreshInbox() {
-  const asked = ++latest;
-  const answer = me() && (await get('/v1/me/games', { waiting: true }).catch(() => ({ games })));
-  if (asked === latest) fill(answer?.games ?? []);
+/** @param {Report} report */
+function tell(report) {
+  hear(report);
+  channel.postMessage(report);
+}
+
+/** Reads the inbox again, for every window. A failure leaves it as it was, until the next poll. */
+export const refreshInbox = coalesced(async () => {
+  const [player, at] = [me()?.id, Date.now()];
+  const waiting = player && (await allMyGames({ waiting: true }).catch(() => null));
+  if (waiting) tell({ player, waiting, at });
+});
+
+/** @param {AbortSignal} signal @param {() => void} onOpen */
+async function readStream(signal, onOpen) {
+  const player = me()?.id;
+  // The inbox is read by its own route, so the stream's copy is kept short.
+  for await (const message of messages(address('/v1/me/stream', { include: 'events', limit: 1 }), signal, onOpen)) {
+    const game = message.game_id ?? message.game?.id ?? null;
+    tell({ player, game });
+    // A game that comes to wait is announced. One that stops waiting has only an event to show it.
+    if (message.type !== 'game_event' || isWaiting({ id: game }) || refreshInbox.busy()) refreshInbox();
+  }
 }
 
 function restart() {
   watching.abort();
   watching = new AbortController();
-  fill([]);
+  hear({ player: me()?.id, waiting: [], at: Date.now() });
   if (!me()) return;
-  follow({
-    url: () => address('/v1/me/stream', {}),
-    onMessage: (message) => (message.type === 'inbox' ? fill(message.games) : refreshInbox()),
-    signal: watching.signal,
-  }).catch(refreshInbox);
+  const [own, { signal }] = [watching, watching];
+  const slot = claimSlot('inbox', 1, signal, () => reconnect());
+  const reconnect = keepTrying((round, onOpen) => (slot.held ? readStream(round, onOpen) : sleep(Infinity, round)), signal, {
+    onLost: () => own.abort(),
+  });
+  refreshInbox();
 }
 
 export function watchInbox() {
+  channel.onmessage = ({ data }) => hear(data);
   sessionEvents.addEventListener('change', restart);
-  setInterval(refreshInbox, POLL_MS);
+  sessionEvents.addEventListener('rename', refreshInbox);
+  setInterval(() => {
+    if (me() && watching.signal.aborted) restart();
+    else if (Math.abs(Date.now() - readAt) > POLL_MS / 2) refreshInbox();
+  }, POLL_MS);
   restart();
 }

@@ -1,4 +1,4 @@
-// Who is signed in. The token is kept in local storage, and so is shared by this browser's tabs.
+// Who is signed in. The token is kept in local storage, and so is shared by this browser's windows.
 
 /** @import { Player } from '../types.js' */
 
@@ -18,23 +18,42 @@ function restore() {
 
 let session = restore();
 
-/** Fires `change` when someone signs in or out, or is renamed. */
+/**
+ * Fires `change` when the token changes, and `rename` when only the name does. After `change` comes
+ * `elsewhere` if another window made it, or `revoked` if the server refused the token.
+ */
 export const sessionEvents = new EventTarget();
 
 export const me = () => session?.player ?? null;
 export const token = () => session?.token ?? null;
 
-/** @param {Session} next */
-export function setSession(next) {
+/** @param {Session} next @param {'elsewhere' | 'revoked'} [cause] */
+function adopt(next, cause) {
+  const before = session;
   session = next;
+  if (before?.token !== next?.token) {
+    sessionEvents.dispatchEvent(new Event('change'));
+    if (cause) sessionEvents.dispatchEvent(new Event(cause));
+  } else if (before?.player.name !== next?.player.name) {
+    sessionEvents.dispatchEvent(new Event('rename'));
+  }
+}
+
+/** @param {Session} next @param {'revoked'} [cause] */
+export function setSession(next, cause) {
   try {
     localStorage.setItem(KEY, JSON.stringify(next));
   } catch {
     // With storage forbidden, the session lasts as long as the tab.
   }
-  sessionEvents.dispatchEvent(new Event('change'));
+  adopt(next, cause);
+}
+
+/** Keeps a player's name as the server gave it, if they are still the one signed in. @param {Player} player */
+export function updatePlayer(player) {
+  if (session?.player.id === player.id && session.player.name !== player.name) setSession({ ...session, player });
 }
 
 addEventListener('storage', ({ key }) => {
-  if (key === KEY) location.reload();
+  if (key === KEY || key === null) adopt(restore(), 'elsewhere');
 });

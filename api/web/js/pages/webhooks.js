@@ -3,7 +3,8 @@
 import { get, send } from '../api/http.js';
 import { button, copyable, dataTable, field, panel, select } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
-import { attempt, confirmed, dialog, toast } from '../ui/feedback.js';
+import { complain, confirmed, dialog, toast } from '../ui/feedback.js';
+import { form } from '../ui/forms.js';
 import { dated, spoken } from '../ui/words.js';
 
 /** @param {string} id */
@@ -24,7 +25,7 @@ async function showDeliveries(id) {
 
 export async function webhooksPanel() {
   const list = h('ul', { class: 'lines' });
-  const url = h('input', { type: 'url', required: true, placeholder: 'https://' });
+  const url = h('input', { type: 'url', required: true, placeholder: 'https://', 'data-about': 'url' });
   const format = select([['json', 'JSON'], ['slack', 'Slack'], ['discord', 'Discord']]);
 
   async function draw() {
@@ -54,9 +55,9 @@ export async function webhooksPanel() {
   async function add() {
     const { secret } = await send('post', '/v1/me/webhooks', {}, { url: url.value, format: format.value });
     url.value = '';
-    await draw();
+    draw().catch(complain);
     if (format.value !== 'json') return;
-    await dialog('Webhook added', [
+    dialog('Webhook added', [
       h('p', {}, 'Each delivery is signed with this secret, which is shown only now.'),
       copyable('Secret', secret),
     ]);
@@ -66,6 +67,6 @@ export async function webhooksPanel() {
   return panel('Webhooks',
     h('p', { class: 'muted' }, 'Be told in a chat channel, or at an address of your own, when it is your turn.'),
     list,
-    h('form', { class: 'row inline', onsubmit: attempt(add) },
+    form({ class: 'row inline' }, add,
       field('Address', url), field('Format', format), h('button', {}, 'Add a webhook')));
 }

@@ -1,13 +1,23 @@
 // The drawings. Their sheets are copied into the page, because some browsers refuse a `use` of
 // another file under `default-src 'none'`.
 
+import { getAsset } from '../api/http.js';
 import { h, svg } from './dom.js';
 
 const SHEETS = ['creatures', 'treasures', 'land', 'marks'];
 
-export async function loadArt() {
+/** @type {Promise<void> | undefined} */
+let loading;
+
+/** Loads them once. After a failure, the next call tries again. */
+export const loadArt = () => (loading ??= copySheets().catch((error) => {
+  loading = undefined;
+  throw error;
+}));
+
+async function copySheets() {
   const sheets = SHEETS.map(async (name) => {
-    const source = await (await fetch(`assets/art/${name}.svg`)).text();
+    const source = await getAsset(`art/${name}.svg`);
     return new DOMParser().parseFromString(source, 'image/svg+xml').documentElement;
   });
   document.body.append(h('div', { class: 'sheets', 'aria-hidden': true }, await Promise.all(sheets)));

@@ -64,7 +64,7 @@ export function fill(element, ...children) {
   element.replaceChildren(...nodes(children));
   if (!inside) return;
   const key = CSS.escape(focused.getAttribute('data-key') ?? '');
-  const twin = focused.isConnected ? focused : element.querySelector(`[data-key="${key}"]:enabled`);
+  const twin = focused.isConnected ? focused : element.querySelector(`[data-key="${key}"]:not(:disabled)`);
   if (!twin) element.tabIndex = -1;
   (twin instanceof HTMLElement ? twin : element).focus({ preventScroll: true });
 }

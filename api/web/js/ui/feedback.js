@@ -1,15 +1,38 @@
 // Telling the player what went wrong, and asking before what cannot be undone.
 
+import { Problem } from '../api/http.js';
 import { fixture, h } from './dom.js';
-import { capitalised } from './words.js';
+import { capitalised, spoken } from './words.js';
 
 /** @import { Child } from './dom.js' */
 
 const TOAST_MS = 8000;
 
-/** @param {unknown} error */
-export const explain = (error) =>
-  capitalised(error instanceof Error ? error.message : String(error)).replace(/[^.?!]$/, '$&.');
+/** For the errors whose `detail` is written for a programmer. @type {Record<string, string | undefined>} */
+const PLAIN_WORDS = {
+  internal: 'The server had a problem. Try again in a moment.',
+  unavailable: 'The server is not ready just now. Try again in a moment.',
+  overloaded: 'The server is too busy just now. Try again in a moment.',
+  rate_limited: 'That is too many requests in a short time. Wait a little, and try again.',
+  too_large: 'That is too much to send.',
+  unauthorized: 'You are not signed in.',
+  unknown_player: 'No player has that id.',
+};
+
+/**
+ * An error as a sentence for a player, without the API's names for things.
+ * @param {unknown} error @param {string} [label] What the page calls the field at fault.
+ */
+export function explain(error, label) {
+  const plain = error instanceof Problem && PLAIN_WORDS[error.code];
+  if (plain) return plain;
+  /** @param {string} path */
+  const named = (path) => spoken(path.split('.').at(-1) ?? path);
+  const sentence = (error instanceof Error ? error.message : String(error))
+    .replace(/^`([^`]+)`:?(?= (?:must|is|has|shows|names|belongs) )|^`([^`]+)`/, (_, subject, topic) => label ?? named(subject ?? topic))
+    .replace(/`([^`]+)`/g, (_, path) => named(path).toLowerCase());
+  return capitalised(sentence).replace(/[^.?!]$/, '$&.');
+}
 
 /** @param {string} text @param {'news' | 'refusal'} [kind] */
 export function toast(text, kind = 'news') {
