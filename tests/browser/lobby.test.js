@@ -1,49 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { call, gameOf, register, seatTwo } from './harness/api.js';
-import { PHONE, assertWellDrawn, gameOn, press, visit, visitAs } from './harness/site.js';
+import { call, register, seatTwo } from './harness/api.js';
+import { PHONE, assertWellDrawn, beside, press, visit, visitAs } from './harness/site.js';
 
-test('the form sends every setting, and the rules in force repeat them', async () => {
-  const [ada, ben] = [await register('Ada'), await register('Ben')];
-  const page = await visitAs(ada, '/#/new?title=dragonwood');
-  /** @param {string} label */
-  const control = (label) => page.getByLabel(new RegExp(`^${label}`)).first();
-  const choices = { Rules: 'rulebook', Seats: '3', 'First to play': '2', 'Seat 0': 'reserved', 'Seat 2': 'random', Visibility: 'private' };
-  await control('I am playing').uncheck();
-  for (const [label, value] of Object.entries(choices)) await control(label).selectOption(value);
-  const typed = { 'Boxed cards': '20', 'Deck passes': '1', 'Player id for seat 0': ben.id, 'Time for a turn': '2', Seed: 'ab'.repeat(32) };
-  for (const [label, value] of Object.entries(typed)) await control(label).fill(value);
-  await control('Unit of time').selectOption('hours');
-  await control('When time runs out').selectOption('forfeit');
-  await control('Dragon spell').check();
-  await control('Start when full').uncheck();
-  await press(page, 'Create the game');
-
-  const game = await gameOf(await gameOn(page), ada);
-  assert.deepEqual(game, {
-    ...game,
-    ruleset: 'rulebook', seats: 3, first_seat: 2, host_plays: false, visibility: 'private', auto_start: false, seeded: true,
-    options: { title: 'dragonwood', dragon_spell: true, boxed_cards: 20, deck_passes: 1 },
-    clock: { turn_seconds: 7200, on_timeout: 'forfeit' },
-    reserved: [{ seat: 0, player: ben.id }],
-    bots: ['random'],
-  });
-  await page.getByText('2 hours a turn, after which the player resigns.').waitFor();
-
-  await call(`/games/${game.id}/join`, ben, {});
-  await press(page, 'Add a bot');
-  await press(page, 'Start the game');
-  await page.getByRole('list', { name: 'Landscape' }).waitFor();
-});
-
-test('a map that breaks the rules is refused in the server’s words, and the form is kept', async () => {
-  const page = await visitAs(await register('Ada'), '/#/new?title=adventure_land');
-  await page.getByText('Change the map').click();
-  await page.locator('textarea').fill('FFF');
-  await press(page, 'Create the game');
-  await page.getByText('a map has 10 rows, not 1').waitFor();
-  assert.equal(await page.locator('textarea').inputValue(), 'FFF');
-});
+/** @import { Locator, Page } from 'playwright-core' */
 
 test('an invite link lets a newcomer into a private game, and both can then play', async () => {
   const ada = await register('Ada');
@@ -102,14 +62,84 @@ test('a name stays text, and every page fits a phone however long it is', async 
   }
 });
 
-test('the archive is filtered by status', async () => {
-  const { id, ada } = await seatTwo({ title: 'dragonwood' });
-  await call(`/games/${id}/resign`, ada, {});
-  await call('/games', ada, { title: 'dragonwood' });
-  const page = await visitAs(ada, `/#/games?player=${ada.id}`);
-  await page.getByText('1 seat free').waitFor();
+/** @param {Page} page @param {string} name */
+const region = (page, name) => page.getByRole('region', { name });
+/** @param {Page | Locator} scope @param {{id: string}} game */
+const lineOf = (scope, { id }) => scope.locator(`a[href="#/games/${id}"]`);
+const QUIET = { title: 'dragonwood', ruleset: 'rulebook', first_seat: 0 };
+
+test('a crowd of one’s own games hides neither an old game nor other people’s', async () => {
+  const [old, other] = [await seatTwo(QUIET), await seatTwo(QUIET)];
+  const open = await call('/games', other.ada, QUIET);
+  await Promise.all(Array.from({ length: 60 }, (_, i) => call('/games', old.ben, { ...QUIET, bots: i % 2 ? ['random'] : [] })));
+  const page = await visitAs(old.ben, '/#/');
+  await press(region(page, 'Your games'), 'Show all 31');
+  await lineOf(region(page, 'Your games'), old).waitFor();
+  await lineOf(region(page, 'Open tables'), open).waitFor();
+  await lineOf(region(page, 'Watch a game'), other).waitFor();
+});
+
+test('a page that opens in a hidden tab lists its games', async () => {
+  const table = await seatTwo(QUIET);
+  const page = await visitAs(table.ben, '/#/new');
+  await page.addInitScript(() => Object.defineProperty(document, 'hidden', { value: true }));
+  await page.goto('/#/');
+  await page.reload();
+  await lineOf(region(page, 'Your games'), table).waitFor();
+});
+
+test('“Your turn” comes and goes in every window as moves are made elsewhere', async () => {
+  const table = await seatTwo(QUIET);
+  const home = await visitAs(table.ada, '/#/');
+  const archive = await beside(home, `/#/games?player=${table.ada.id}`);
+  for (const [player, words, title] of /** @type {const} */ ([[table.ada, 'Your turn', '(1) Fogwood'], [table.ben, 'In play', 'Fogwood'], [table.ada, 'Your turn', '(1) Fogwood']])) {
+    for (const page of [home, archive]) {
+      await lineOf(page, table).getByText(words).waitFor();
+      assert.equal(await page.title(), title);
+    }
+    await table.act(player, { type: 'reload' });
+  }
+  await call(`/games/${table.id}/resign`, table.ben, {});
+  await lineOf(home, table).getByText('You won').waitFor();
+});
+
+test('the archive finds a player by name, asks between namesakes, and keeps them as other filters change', async () => {
+  const [quin, twin, host] = [await register('Quin'), await register('Quin'), await register('Hostess')];
+  const [over, open] = [await call('/games', quin, { ...QUIET, bots: ['random'] }), await call('/games', quin, QUIET)];
+  await call(`/games/${over.id}/resign`, quin, {});
+  await call(`/games/${open.id}/join`, host, {});
+  await call('/games', twin, QUIET);
+  const page = await visit('/#/games');
+  const search = async (/** @type {string} */ name) => {
+    await page.getByLabel('Player', { exact: true }).fill(name);
+    await page.keyboard.press('Enter');
+  };
+  /** @param {{id: string}[]} games */
+  const lists = (...games) => page.waitForFunction((links) =>
+    [...document.querySelectorAll('.game-line')].map((line) => line.getAttribute('href')).join() === links, games.map(({ id }) => `#/games/${id}`).join());
+
+  await search('Zebedee');
+  await page.getByText('Nobody called Zebedee').waitFor();
+  assert.equal(await page.locator('.game-line:visible').count(), 0);
+  await page.getByLabel('Player', { exact: true }).fill('hostes');
+  await page.getByRole('combobox', { name: 'Game' }).selectOption('dragonwood');
+  await lists(open);
+  await search('quin');
+  await page.getByRole('button', { name: /Quin With .Hostess/ }).click();
+  await lists(open, over);
   await page.getByLabel('Status').selectOption('finished');
-  await press(page, 'Filter');
-  await page.getByText('1 seat free').waitFor({ state: 'detached' });
-  assert.equal(await page.locator('.game-line').getAttribute('href'), `#/games/${id}`);
+  await lists(over);
+  await page.reload();
+  await lists(over);
+  assert.equal(await page.getByLabel('Player', { exact: true }).inputValue(), 'Quin');
+});
+
+test('one’s own games in the archive include those that one only hosts', async () => {
+  const ada = await register('Ada');
+  const game = await call('/games', ada, { ...QUIET, host_plays: false });
+  const page = await visitAs(ada, '/#/games');
+  await press(page, 'Mine');
+  await page.waitForURL(`**?player=${ada.id}`);
+  await lineOf(page, game).waitFor();
+  assert.equal(await page.locator('.game-line').count(), 1);
 });

@@ -1,9 +1,13 @@
 // The form for a new game, with a field for every setting.
 
-import { createGame, titles } from '../api/games.js';
+import { gameLink, titles } from '../api/games.js';
+import { send } from '../api/http.js';
+import { coverOf } from '../titles.js';
+import { art } from '../ui/art.js';
 import { field, select } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
-import { attempt } from '../ui/feedback.js';
+import { explain, toast } from '../ui/feedback.js';
+import { form } from '../ui/forms.js';
 import { TIME_UNITS } from '../ui/words.js';
 import { naming } from './naming.js';
 import { optionField, termField } from './option-fields.js';
@@ -11,6 +15,8 @@ import { seatFields } from './seat-fields.js';
 
 /** @import { Title, Visit } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
+
+const LONGEST_TURN_SECONDS = 30 * 86_400;
 
 /** @param {string} legend @param {Child[]} children */
 const group = (legend, ...children) =>
@@ -21,10 +27,19 @@ function rulesPart(title) {
   const ruleset = termField('Rules', title.rulesets);
   const options = title.options.map((option) => ({ ...option, ...optionField(option) }));
   const apply = () => options.filter(({ rulesets }) => rulesets.some((id) => id === ruleset.read()));
+  const element = group(title.name, ruleset.element, options.map(({ element }) => element));
   return {
-    element: group(title.name, ruleset.element, options.map(({ element }) => element)),
-    arrange() {
-      for (const option of options) option.element.hidden = !apply().includes(option);
+    element,
+    title,
+    ruleset: ruleset.control,
+    /** @param {boolean} chosen */
+    arrange(chosen) {
+      element.hidden = element.disabled = !chosen;
+      for (const option of options) {
+        option.element.hidden = !apply().includes(option);
+        // A browser will not submit a form with a wrong value in it, even a hidden one.
+        for (const input of option.element.querySelectorAll('input')) input.disabled = option.element.hidden;
+      }
     },
     read: () => ({
       title: title.id,
@@ -34,18 +49,23 @@ function rulesPart(title) {
   };
 }
 
-/** @param {Title} title */
-function playersPart({ min_seats, max_seats }) {
-  const numbers = Array.from({ length: max_seats + 1 }, (_, number) => number);
-  const seats = select(numbers.slice(min_seats).map((number) => [number, String(number)]));
+/** @param {Title[]} catalogue */
+function playersPart(catalogue) {
+  const most = Math.max(...catalogue.map(({ max_seats }) => max_seats));
+  const numbers = Array.from({ length: most + 1 }, (_, number) => number);
+  const seats = select(numbers.slice(Math.min(...catalogue.map(({ min_seats }) => min_seats))).map((number) => [number, String(number)]));
   const first = select([['', 'Drawn by lot']]);
   first.append(...numbers.slice(0, -1).map((seat) => h('option', { value: seat }, `Seat ${seat}`)));
   const plays = h('input', { type: 'checkbox', checked: true });
-  const occupants = seatFields(max_seats);
+  const occupants = seatFields(most);
   return {
     element: group('Players', field('Seats', seats), field('First to play', first), occupants.elements,
-      field('I am playing', plays, 'You take seat 0, and bots the last seats. Untick to organise for others.')),
-    arrange() {
+      field('I am playing', plays, 'You take seat 0. Untick to organise for others.')),
+    occupants,
+    /** @param {Title} title */
+    arrange({ min_seats, max_seats }) {
+      for (const option of seats.options) option.disabled = Number(option.value) < min_seats || Number(option.value) > max_seats;
+      seats.value = String(Math.min(max_seats, Math.max(min_seats, Number(seats.value))));
       occupants.arrange(Number(seats.value), plays.checked);
       for (const option of first.options) option.disabled = Number(option.value) >= Number(seats.value);
       if (first.selectedOptions[0]?.disabled) first.value = '';
@@ -54,7 +74,8 @@ function playersPart({ min_seats, max_seats }) {
       seats: Number(seats.value),
       first_seat: first.value ? Number(first.value) : undefined,
       host_plays: plays.checked,
-      ...occupants.read(),
+      reserved: occupants.reserved(),
+      bots: occupants.bots().last,
     }),
   };
 }
@@ -65,13 +86,13 @@ function tablePart() {
     { id: 'private', summary: 'Only those with the invite link or a reserved seat can find it.' },
   ]);
   const autoStart = h('input', { type: 'checkbox', checked: true });
-  const amount = h('input', { type: 'number', min: 1, placeholder: 'No limit' });
+  const amount = h('input', { type: 'number', min: 1, placeholder: 'No limit', 'data-about': 'clock.turn_seconds' });
   const unit = select(TIME_UNITS.map(([name, seconds]) => [seconds, `${name}s`]), 60, { 'aria-label': 'Unit of time' });
   const onTimeout = termField('When time runs out', [
     { id: 'autoplay', summary: 'A bot plays that turn.' },
     { id: 'forfeit', summary: 'The player resigns.' },
   ]);
-  const seed = h('input', { pattern: '[0-9a-fA-F]{64}', title: '64 hex digits', placeholder: 'Random' });
+  const seed = h('input', { pattern: '[0-9a-fA-F]{64}', title: '64 hex digits', placeholder: 'Random', 'data-about': 'seed' });
   return {
     element: group('Table', visibility.element,
       h('div', { class: 'row inline' }, field('Time for a turn', amount), unit), onTimeout.element,
@@ -79,6 +100,7 @@ function tablePart() {
       field('Start when full', autoStart, 'Untick to start the game yourself.')),
     arrange() {
       onTimeout.element.hidden = !amount.value;
+      amount.max = String(LONGEST_TURN_SECONDS / Number(unit.value));
     },
     read: () => ({
       visibility: visibility.read(),
@@ -91,22 +113,55 @@ function tablePart() {
   };
 }
 
+/** Seats the bots that could not be seated as the game was created. @param {string} id @param {{seat: number, bot: string}[]} bots */
+async function seatBots(id, bots) {
+  for (const { seat, bot } of bots) {
+    await send('post', '/v1/games/{id}/bots', { id }, { seat, bots: [bot] })
+      .catch((error) => toast(`Seat ${seat} did not get its bot. ${explain(error)}`, 'refusal'));
+  }
+}
+
 /** @param {Visit} visit */
 export async function newGamePage({ root, params }) {
   const catalogue = await titles();
-  const title = catalogue.find(({ id }) => id === params.title) ?? catalogue[0];
-  if (!title) throw new Error('This server has no games to offer.');
-  const name = naming();
-  const parts = [rulesPart(title), playersPart(title), tablePart()];
-  const arrange = () => parts.forEach((part) => part.arrange());
-  const create = async () =>
-    (await name.enrol()) && createGame(Object.assign({}, ...parts.map((part) => part.read())));
+  const [name, rules, players, table] = [naming(), catalogue.map(rulesPart), playersPart(catalogue), tablePart()];
+  const first = rules.find(({ title }) => title.id === params.title) ?? rules[0];
+  if (!first) throw new Error('This server has no games to offer.');
+  let chosen = first;
+
+  function arrange() {
+    for (const part of rules) part.arrange(part === chosen);
+    players.arrange(chosen.title);
+    table.arrange();
+  }
+
+  /** Only the title's own options change. The rest of the form stays as it is. @param {ReturnType<typeof rulesPart>} part */
+  function choose(part) {
+    if (part.title.rulesets.some(({ id }) => id === chosen.ruleset.value)) {
+      part.ruleset.value = chosen.ruleset.value;
+      part.ruleset.dispatchEvent(new Event('change'));
+    }
+    chosen = part;
+    history.replaceState(null, '', `#/new?title=${part.title.id}`);
+  }
+
+  async function create() {
+    if (!players.occupants.check() || !(await name.enrol())) return;
+    const { others } = players.occupants.bots();
+    const game = await send('post', '/v1/games', {}, { ...chosen.read(), ...players.read(), ...table.read() });
+    await seatBots(game.id, others);
+    location.hash = gameLink(game);
+  }
+
   arrange();
-  fill(root, h('form', { class: 'narrow', oninput: arrange, onsubmit: attempt(create) },
+  fill(root, form({ class: 'narrow', oninput: arrange }, create,
     h('h1', {}, 'New game'),
-    h('nav', { class: 'row', 'aria-label': 'Game' }, catalogue.map(({ id, name }) =>
-      h('a', { class: 'button', href: `#/new?title=${id}`, 'aria-current': id === title.id }, name))),
+    h('div', { class: 'titles', role: 'radiogroup', 'aria-label': 'Game' }, rules.map((part) => h('label', {},
+      h('input', { type: 'radio', name: 'title', checked: part === chosen, oninput: () => choose(part) }),
+      part.title.name, art(coverOf(part.title.id)[0])))),
     name.element,
-    parts.map(({ element }) => element),
-    h('button', { class: 'primary' }, 'Create the game')));
+    players.element,
+    table.element,
+    rules.map(({ element }) => element),
+    h('div', { class: 'submit' }, h('button', { class: 'primary' }, 'Create the game'))));
 }

@@ -13,7 +13,7 @@ export function termField(label, terms, chosen) {
   const explain = () => (hint.textContent = terms[control.selectedIndex]?.summary ?? '');
   control.addEventListener('change', explain);
   explain();
-  return { element: field(label, control, hint), read: () => control.value };
+  return { element: field(label, control, hint), read: () => control.value, control };
 }
 
 /**
@@ -29,7 +29,7 @@ export function optionField({ id, summary, values }) {
     }
     case 'integer': {
       const { min, max } = values;
-      const input = h('input', { type: 'number', min, max, placeholder: 'Default' });
+      const input = h('input', { type: 'number', min, max, placeholder: 'Default', 'data-about': `options.${id}` });
       const element = field(label, input, `${summary} From ${min} to ${max}.`);
       return { element, read: () => (input.value ? input.valueAsNumber : undefined) };
     }
@@ -37,12 +37,12 @@ export function optionField({ id, summary, values }) {
       return termField(label, values.choices, values.default);
     case 'grid': {
       const rows = values.default;
-      const area = h('textarea', { rows: rows.length, spellcheck: 'false' }, rows.join('\n'));
+      const area = h('textarea', { rows: rows.length, spellcheck: 'false', autocapitalize: 'characters', 'data-about': `options.${id} invalid_${id}` }, rows.join('\n'));
       const legend = listed(values.letters.map((it) => `${it.count} ${it.letter} (${it.summary})`));
       const element = h('details', { class: 'wide' },
         h('summary', {}, `Change the ${label.toLowerCase()}`),
         field(label, area, `${summary} It has ${legend}.`));
-      return { element, read: () => area.value.trim().split('\n') };
+      return { element, read: () => area.value.trim().split(/\s+/) };
     }
   }
 }
