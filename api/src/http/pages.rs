@@ -6,7 +6,7 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
 use include_dir::{Dir, File, include_dir};
 use pulldown_cmark::{Event, Options, Parser, Tag};
-use utoipa_swagger_ui::{Config, SwaggerUi};
+use utoipa_swagger_ui::SwaggerUi;
 
 use super::base_path::BasePath;
 use super::etag::tagged;
@@ -20,8 +20,6 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 pub(super) fn configure(config: &mut ServiceConfig) {
-    // Without a validator, the explorer asks nothing of any other host.
-    let explorer = Config::from("../openapi.json").validator_url("none").deep_linking(true);
     config
         .route("/", web::get().to(async |request: HttpRequest| file(&request, "index.html")))
         .route(
@@ -38,7 +36,14 @@ pub(super) fn configure(config: &mut ServiceConfig) {
             }),
         )
         .service(web::redirect("/docs", "docs/"))
-        .service(SwaggerUi::new("/docs/{_:.*}").config(explorer));
+        .route("/docs/", web::get().to(explorer))
+        .route("/docs/index.html", web::get().to(explorer))
+        .service(SwaggerUi::new("/docs/{_:.*}"));
+}
+
+/// Our own page around Swagger UI's script and styles.
+async fn explorer(request: HttpRequest) -> Result<HttpResponse> {
+    file(&request, "explorer.html")
 }
 
 fn with_policy(mut response: HttpResponse) -> HttpResponse {

@@ -10,8 +10,9 @@ const SMALLEST_TARGET = 44;
 /** axe-core finds nothing serious or critical. @param {Page} page */
 export async function assertAccessible(page) {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  // To preload an imported style sheet, axe-core would inline it, which the page's policy forbids.
   /** @type {axe.Result[]} */
-  const violations = await page.evaluate('axe.run({ resultTypes: ["violations"] }).then((it) => it.violations)');
+  const violations = await page.evaluate('axe.run({ preload: false, resultTypes: ["violations"] }).then((it) => it.violations)');
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), [], page.url());
 }

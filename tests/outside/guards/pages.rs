@@ -21,11 +21,11 @@ fn the_client_the_rules_and_the_explorer_need_nothing_from_another_host() {
     let browser = node.anonymous();
     assert_eq!(browser.get("/openapi.json").ok(), *DOCUMENT);
     assert_eq!(browser.get("/docs").header("location"), Some("docs/"));
-    assert!(browser.get("/docs/swagger-initializer.js").text.contains("\"../openapi.json\""));
 
     for (path, phrase) in [
         ("/", "Fogwood"),
-        ("/docs/", "swagger-ui"),
+        ("/docs/", "API · Fogwood"),
+        ("/docs/index.html", "API · Fogwood"),
         ("/rules/dragonwood", "<h1>Dragonwood"),
         ("/rules/adventure_land", "<h1>Adventure Land"),
         ("/rules/chance", "<h1>Chance"),

@@ -39,9 +39,6 @@ fn under_a_sub_path_the_rules_and_the_explorer_link_only_within_it() {
             assert_eq!(reply.status, 200, "{page} links to {link}");
         }
     }
-    let script = through_proxy(&browser, &explorer.join("swagger-initializer.js").unwrap()).text;
-    let link = script.split('"').find(|text| text.ends_with("openapi.json")).unwrap();
-    assert_eq!(through_proxy(&browser, &explorer.join(link).unwrap()).status, 200);
 }
 
 #[test]
