@@ -14,7 +14,7 @@ use crate::error::{Code, Result};
 
 /// How many seconds it takes to pay for a second of work.
 const PRICE: u32 = 4;
-/// How much work a client can owe for before it has to wait.
+/// How much work a rested client can have done before it has to wait.
 const BURST: Duration = Duration::from_secs(1);
 /// What a client pays for work that it hangs up on, which may run on without it.
 const DEPOSIT: Duration = Duration::from_millis(50);

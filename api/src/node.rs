@@ -42,7 +42,7 @@ impl Node {
             jobs.clone(),
             settings.allow_private_webhooks,
         ));
-        let follow_ups = notices::follow_ups(webhooks.clone());
+        let follow_ups = vec![notices::follow_ups(webhooks.clone())];
         let games = Arc::new(Games::new(
             db.clone(),
             &lookups,

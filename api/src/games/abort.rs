@@ -14,7 +14,7 @@ impl Games {
             if loaded.game.status().is_over() {
                 return Ok(false);
             }
-            // A command's clock is not set: a pulse would say that a node is taking moves.
+            // Only a server pulses and so sets `self.clock`. A command asks the database for the time.
             let now = self.db.first::<(StoredTime,)>(sqlx::query_as("SELECT now()")).await?;
             let (now,) = now.ok_or_else(|| Error::internal("the database gave no time"))?;
             let mut pending = PendingAppend { now: now.into(), ..self.begin(loaded) };

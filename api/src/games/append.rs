@@ -175,7 +175,7 @@ impl Appender {
     pub fn new(db: &Db) -> Self {
         let shared = db.writer(SHARED);
         Self {
-            shared: Batcher::spawn(move |batch| commit(shared.clone(), batch)),
+            shared: Batcher::spawn(move |batch| run_batch(shared.clone(), batch)),
             alone: db.writer(ALONE),
             refused: Mutex::default(),
         }
@@ -188,7 +188,7 @@ impl Appender {
             Ok(committed) => Ok(has_it(&committed)),
             // Nothing was written, and another game in the batch may be to blame.
             Err(db::Error::Failed(_) | db::Error::Refused(_) | db::Error::Locked(_)) => {
-                commit(self.alone.clone(), vec![Arc::clone(append)]).await.map(|it| has_it(&it))
+                run_batch(self.alone.clone(), vec![Arc::clone(append)]).await.map(|it| has_it(&it))
             }
             Err(error) => Err(error),
         };
@@ -214,7 +214,7 @@ impl Appender {
 }
 
 /// Gives the appends that were committed. Of several for one game, only the first can be.
-async fn commit(db: Db, mut batch: Vec<Arc<Append>>) -> db::Result<Vec<Arc<Append>>> {
+async fn run_batch(db: Db, mut batch: Vec<Arc<Append>>) -> db::Result<Vec<Arc<Append>>> {
     batch.sort_by_key(|append| append.head.id);
     batch.dedup_by_key(|append| append.head.id);
     let started = Instant::now();

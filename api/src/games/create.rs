@@ -38,7 +38,7 @@ struct Request {
     player: PlayerId,
     digests: Option<KeyDigests>,
     unique: Option<Unique>,
-    /// The game and its host. A refusal counts only once the key has been checked.
+    /// The game and its host. A refusal is reported only after the key has been checked.
     proposal: Result<(NewGame, PlayerId)>,
 }
 

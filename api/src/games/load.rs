@@ -73,7 +73,7 @@ impl Games {
         let mut candidates = cached.iter().cloned().chain(self.cache.get(id));
         match candidates.find(|loaded| loaded.game.hash() == head.hash) {
             Some(current) => Ok(current),
-            // Boxed, or the future of every idle follower would have room for it.
+            // Boxing keeps this large future out of the memory of each idle stream.
             None => Box::pin(self.catch_up(id, cached, head.seq, head.hash)).await,
         }
     }

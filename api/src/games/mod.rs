@@ -42,8 +42,8 @@ use crate::error::Result;
 use crate::jobs::{Jobs, NewJob};
 use crate::live::Live;
 
-/// Gives the jobs that other features want written with an append. It is shown the game before the
-/// append, unless that creates it, and the game after.
+/// Gives the jobs that another feature wants written with an append. It is shown the game before the
+/// append, unless that creates it, and the game after. Each job's `subject` must be that game.
 pub type FollowUps = Box<
     dyn for<'a> Fn(Option<&'a Game>, &'a Game) -> BoxFuture<'a, Result<Vec<NewJob>>> + Send + Sync,
 >;
@@ -58,7 +58,7 @@ pub struct Games {
     accounts: Arc<Accounts>,
     jobs: Arc<Jobs>,
     live: Arc<Live>,
-    follow_ups: FollowUps,
+    follow_ups: Vec<FollowUps>,
 }
 
 impl Games {
@@ -69,7 +69,7 @@ impl Games {
         accounts: Arc<Accounts>,
         jobs: Arc<Jobs>,
         live: Arc<Live>,
-        follow_ups: FollowUps,
+        follow_ups: Vec<FollowUps>,
     ) -> Self {
         Self {
             clock: Arc::new(Clock::new()),

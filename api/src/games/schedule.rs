@@ -64,8 +64,8 @@ impl Games {
         self.start_bots()
     }
 
-    /// Commits a job's events, which replaces the job. So does any append that wins the race, if it
-    /// changes what is due. Otherwise the job runs again at `retry`.
+    /// Commits a job's events. That replaces the job with the game's next. If the append loses a
+    /// race and the job is still stored, it runs again at `retry`.
     pub(super) async fn commit_job(
         &self,
         pending: super::PendingAppend,

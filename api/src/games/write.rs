@@ -1,4 +1,5 @@
-//! The one way that a game changes: load it, decide, append, and publish.
+//! How a game changes: load it, decide, append, and publish. Requests call `write`. Jobs and the
+//! operator call its two halves, `begin` and `commit`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -66,11 +67,11 @@ impl Games {
         let access = Access { game, player: Some(player), invite };
         let digests = key.map(|key| key.digests(player, Some(game)));
         uncancelled(async move {
-            // The first try skips reading the head, since the append checks it anyway. Only an
-            // append does, so a refusal or a repeat has to be decided again below.
+            // First try the cached game, which may be stale. An append is safe, since it checks the
+            // head. A refusal or a repeat checks nothing, so it is decided again below.
             if let Some(cached) = self.cache.get(game)
                 && let Ok(Decision::Append(pending)) =
-                    self.decide(cached, &access, digests, &decide)
+                    self.prepare_append(cached, &access, digests, &decide)
                 && let Some(written) = self.commit(*pending).await?
             {
                 return Ok(written);
@@ -83,7 +84,7 @@ impl Games {
                 } else {
                     stuck_since = Instant::now();
                 }
-                match self.decide(Arc::clone(&loaded), &access, digests, &decide)? {
+                match self.prepare_append(Arc::clone(&loaded), &access, digests, &decide)? {
                     Decision::Repeat(first) => return self.rewind(&loaded, first).await,
                     Decision::Append(pending) => {
                         if let Some(written) = self.commit(*pending).await? {
@@ -98,7 +99,7 @@ impl Games {
         .await
     }
 
-    fn decide(
+    fn prepare_append(
         &self,
         loaded: Arc<LoadedGame>,
         access: &Access,
@@ -130,7 +131,10 @@ impl Games {
         let (id, last) = (game.id(), game.seq());
         let mut append = Append::of(&pending);
         append.set_job(before.and_then(schedule::job_of), schedule::job_of(game));
-        append.jobs.extend((self.follow_ups)(before, game).await?);
+        for follow_ups in &self.follow_ups {
+            append.jobs.extend(follow_ups(before, game).await?);
+        }
+        debug_assert!(append.jobs.iter().all(|job| job.subject == id.uuid()));
         let (append, began) = (Arc::new(append), Instant::now());
         match self.appender.append(&append).await {
             Ok(true) => {}

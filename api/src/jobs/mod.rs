@@ -24,6 +24,7 @@ use crate::locks::lock;
 pub struct NewJob {
     /// The game that it is about, or else the player.
     pub subject: Uuid,
+    /// Tells a subject's jobs apart. Nil is taken by a game's own job.
     pub slot: Uuid,
     pub kind: String,
     /// Owners take turns.

@@ -1,4 +1,4 @@
-//! Who is told of an append. Nobody is skipped for looking online.
+//! Who is told of an append. A player with an open stream is told too.
 
 use std::sync::Arc;
 

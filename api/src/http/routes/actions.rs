@@ -174,7 +174,7 @@ async fn write_action(
     GamePath(id): GamePath,
     mut body: Body<ActQuery>,
 ) -> Result<(Arc<LoadedGame>, Option<Seq>)> {
-    // A fault in the body counts only once the key has been checked.
+    // Report a bad body only after the key is checked, so that a reused key is named first.
     let (key, request, json) = (body.key("act")?, body.read::<ActRequest>(), body.json);
     let expected_seq = request.as_ref().ok().and_then(|request| request.expected_seq);
     let decide = move |pending: &mut PendingAppend| {
