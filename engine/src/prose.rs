@@ -19,3 +19,15 @@ pub(crate) fn count(number: impl Into<i64>, noun: &str) -> String {
         number => format!("{number} {noun}s"),
     }
 }
+
+/// `text` after `heading`, broken at commas so that no line is wider than 80 columns.
+pub(crate) fn row(heading: &str, text: &str) -> String {
+    let mut lines = vec![heading.to_owned()];
+    for item in text.split_inclusive(", ") {
+        match lines.last_mut().filter(|line| line.len() + item.len() <= 80) {
+            Some(line) => line.push_str(item),
+            None => lines.push(format!("{:1$}{item}", "", heading.len())),
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+}

@@ -59,10 +59,10 @@ pub(super) fn narrate(outcome: &Outcome, names: &Names) -> String {
             format!("{} fights the creature on {cell}: {strength} against {needed}.", &names[seat])
         }
         Outcome::SwordsCommitted { seat, swords, .. } if swords.is_empty() => {
-            format!("{} draws no sword.", &names[seat])
+            format!("{} uses no sword.", &names[seat])
         }
         Outcome::SwordsCommitted { seat, swords, dice, strength, needed } => format!(
-            "{} draws {} ({}) and rolls {}: {strength} against {needed}.",
+            "{} uses {} ({}) and rolls {}: {strength} against {needed}.",
             &names[seat],
             count(swords.len(), "sword"),
             bonuses(swords),

@@ -8,21 +8,22 @@ use super::narration::bonuses;
 use super::piece::{Piece, Values};
 use super::view::{PhaseView, PlayerView};
 use crate::Names;
-use crate::prose::{count, list};
+use crate::prose::{count, list, row};
 
-const LEGEND: [&str; 3] = [
+const LEGEND: [&str; 4] = [
     "Terrain  \" forest   ^ mountain   ~ river   # city   : fog",
     "Pieces   h herb   s sword   g gold   c companion   X4 creature of strength 4",
     "         W water sprite   1x3 a party of seat 1, with 3 figures   ! a fight",
+    "         h3, s1 a herb or sword whose value is known",
 ];
 
 pub(super) fn draw(view: &View, names: &Names) -> String {
     let mut lines = vec![heading(view, names), String::new()];
     let letters: String = ('A'..='K').map(|letter| format!("{letter:<6}")).collect();
     lines.push(format!("    {letters}"));
-    for row in 0..ROWS {
-        let cells = Cells::row(row).iter().map(|cell| format!("{:<6}", square(view, cell)));
-        lines.push(format!("{:>2}  {}", row + 1, cells.collect::<String>()));
+    for number in 0..ROWS {
+        let cells = Cells::row(number).iter().map(|cell| format!("{:<6}", square(view, cell)));
+        lines.push(format!("{:>2}  {}", number + 1, cells.collect::<String>()));
     }
     lines.push(String::new());
     lines.extend(LEGEND.map(str::to_owned));
@@ -100,7 +101,11 @@ fn player_rows(view: &View, player: &PlayerView, names: &Names) -> Vec<String> {
         _ => "none".to_owned(),
     };
     let (colour, out) = (SEAT_COLOURS[seat.index()], if player.out { ", out" } else { "" });
-    let beaten = if player.creatures.is_empty() { "none".into() } else { list(&player.creatures) };
+    let beaten = if player.creatures.is_empty() {
+        "none".into()
+    } else {
+        format!("of strength {}", list(&player.creatures))
+    };
     let mut rows = vec![
         format!(
             "{} (seat {seat}, {colour}{out}): {}",
@@ -110,7 +115,7 @@ fn player_rows(view: &View, player: &PlayerView, names: &Names) -> Vec<String> {
         format!("  Gold       {}", player.gold),
         format!("  Swords     {}", held(player.swords, player.sword_count)),
         format!("  Herbs      {}", held(player.herbs, player.herb_count)),
-        format!("  Creatures  {beaten}"),
+        row("  Creatures  ", &beaten),
     ];
     let waiting: Vec<String> = (view.parties.iter())
         .filter(|party| party.seat == seat && party.at.cell().is_none())

@@ -1,9 +1,9 @@
-//! The laws of labels and steps.
+//! The laws of labels, steps and pictures.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::samples::*;
-use crate::{LabelledAction, TitleId, Viewer};
+use crate::{LabelledAction, Names, TitleId, Viewer};
 
 /// Checks the laws of one list of actions.
 pub(crate) fn assert_makes_menus(actions: &[LabelledAction]) {
@@ -49,5 +49,13 @@ fn labels_and_steps_reveal_nothing_that_the_seat_cannot_see() {
     for (_, Decision { table, seat, .. }) in positions().step_by(2) {
         let other = redealt(table, Viewer::Seat(*seat), 1);
         assert_eq!(other.labelled_actions(*seat), table.labelled_actions(*seat));
+    }
+}
+
+#[test]
+fn a_picture_fits_eighty_columns() {
+    for (_, Decision { table, .. }) in positions().step_by(5) {
+        let picture = table.view(Viewer::All).draw(&Names::new(|_| None));
+        assert!(picture.lines().all(|line| line.chars().count() <= 80), "{picture}");
     }
 }

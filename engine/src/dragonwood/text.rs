@@ -6,7 +6,7 @@ use super::view::{PhaseView, PlayerView};
 use super::wood::{Kind, WoodCard};
 use super::{Outcome, View};
 use crate::Names;
-use crate::prose::{count, list};
+use crate::prose::{count, list, row};
 
 pub(super) fn narrate(outcome: &Outcome, names: &Names) -> String {
     let known = |card: Option<Card>| card.map_or("a card".to_owned(), |card| card.to_string());
@@ -14,7 +14,7 @@ pub(super) fn narrate(outcome: &Outcome, names: &Names) -> String {
         Outcome::CardDrawn { seat, card } => format!("{} draws {}.", &names[seat], known(card)),
         Outcome::LadybugDrawn { seat, replacements } => {
             format!(
-                "{} draws a ladybug, which is worth {}.",
+                "{} draws a ladybug, and gets {} in its place.",
                 &names[seat],
                 count(replacements, "card")
             )
@@ -89,9 +89,9 @@ pub(super) fn narrate(outcome: &Outcome, names: &Names) -> String {
 
 pub(super) fn draw(view: &View, names: &Names) -> String {
     let phase = match view.phase {
-        PhaseView::Turn => "to reload or capture",
+        PhaseView::Turn => "to draw a card or to attack",
         PhaseView::Miss => "to discard for a miss",
-        PhaseView::HandLimit => "discards over the hand limit",
+        PhaseView::HandLimit => "to discard down to the hand limit",
         PhaseView::ThunderStorm => "thunder storm",
         PhaseView::WindStorm => "wind storm",
         PhaseView::Over => "game over",
@@ -108,7 +108,7 @@ pub(super) fn draw(view: &View, names: &Names) -> String {
     }
     lines.push(String::new());
     lines.push(format!(
-        "Dragonwood deck {}, Adventure deck {}, discard pile {}, passes over {}",
+        "Dragonwood deck {}, Adventure deck {}, discard pile {}, passes completed {}",
         view.dragonwood_deck_size,
         view.adventure_deck_size,
         view.discard_pile.len(),
@@ -120,8 +120,8 @@ pub(super) fn draw(view: &View, names: &Names) -> String {
 fn landscape_row(card: WoodCard) -> String {
     let face = card.face();
     let [strike, stomp, scream] = face.values;
-    let row = format!("  {:<17} {:>6} {strike:>7} {stomp:>6} {scream:>7}", face.name, face.points);
-    if face.kind == Kind::Enhancement { format!("{row}  {}", face.effect) } else { row }
+    let line = format!("  {:<17} {:>6} {strike:>7} {stomp:>6} {scream:>7}", face.name, face.points);
+    if face.kind == Kind::Enhancement { format!("{line}\n    {}", face.effect) } else { line }
 }
 
 fn player_rows(player: &PlayerView, names: &Names) -> [String; 4] {
@@ -136,8 +136,8 @@ fn player_rows(player: &PlayerView, names: &Names) -> [String; 4] {
             player.seat,
             count(player.score, "point")
         ),
-        format!("  Hand          {hand}{gift}"),
-        format!("  Creatures     {}", list(&player.creatures)),
-        format!("  Enhancements  {}", list(player.enhancements.iter())),
+        row("  Hand          ", &format!("{hand}{gift}")),
+        row("  Creatures     ", &list(&player.creatures)),
+        row("  Enhancements  ", &list(player.enhancements.iter())),
     ]
 }
