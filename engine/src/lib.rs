@@ -33,13 +33,13 @@ mod schema;
 #[macro_use]
 mod titles;
 
-mod adventure_land;
+pub mod adventure_land;
 mod bots;
 mod catalogue;
 mod chance;
 #[cfg(test)]
 mod conformance;
-mod dragonwood;
+pub mod dragonwood;
 mod game;
 mod ids;
 mod json;

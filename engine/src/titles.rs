@@ -42,7 +42,7 @@ macro_rules! titles {
         #[serde(tag = "title")]
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "one is made at a time, and written at once")]
-        pub enum State { $(#[doc(hidden)] #[serde(rename = $id)] $title($folder::View)),* }
+        pub enum State { $(#[serde(rename = $id)] $title($folder::View)),* }
 
         /// A title's cards, map and pieces.
         #[derive(Debug, Serialize, ToSchema)]
@@ -53,7 +53,7 @@ macro_rules! titles {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
         #[serde(untagged)]
         #[non_exhaustive]
-        pub enum Action { $(#[doc(hidden)] $title($folder::Action)),* }
+        pub enum Action { $($title($folder::Action)),* }
 
         /// Something that the engine made of an event.
         #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]

@@ -25,6 +25,7 @@ reasons! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[schema(as = AdventureLandAction)]
+#[non_exhaustive]
 pub enum Action {
     /// Moves a party in a straight line, south or east.
     #[schema(examples(json!({"type": "move", "from": "west-3", "to": "J3"})))]

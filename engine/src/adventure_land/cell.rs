@@ -96,6 +96,16 @@ impl Cell {
         std::array::from_fn(|index| Self(index as u8))
     }
 
+    /// The column, from 0 for A in the west.
+    pub const fn column(self) -> u8 {
+        self.0 % COLUMNS
+    }
+
+    /// The row, from 0 for row 1 in the north.
+    pub const fn row(self) -> u8 {
+        self.0 / COLUMNS
+    }
+
     pub(super) const fn index(self) -> usize {
         self.0 as usize
     }
@@ -146,7 +156,7 @@ impl Space {
     }
 
     /// The cell, unless this is a start space.
-    pub(super) const fn cell(self) -> Option<Cell> {
+    pub const fn cell(self) -> Option<Cell> {
         if self.0 < WEST { Some(Cell(self.0)) } else { None }
     }
 
@@ -195,16 +205,19 @@ impl Cells {
         Self::line(index, COLUMNS, ROWS)
     }
 
+    /// Whether `cell` is one of them.
     #[inline]
-    pub(super) fn has(self, cell: Cell) -> bool {
+    pub fn has(self, cell: Cell) -> bool {
         !(self & cell.into()).is_empty()
     }
 
-    pub(super) const fn len(self) -> u8 {
+    /// How many cells there are.
+    pub const fn len(self) -> u8 {
         self.0.count_ones() as u8
     }
 
-    pub(super) const fn is_empty(self) -> bool {
+    /// Whether there are none.
+    pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
@@ -212,8 +225,9 @@ impl Cells {
         if self.is_empty() { None } else { Some(Cell(self.0.trailing_zeros() as u8)) }
     }
 
+    /// The cells, row by row from the north-west.
     #[inline]
-    pub(super) fn iter(mut self) -> impl Iterator<Item = Cell> + Clone {
+    pub fn iter(mut self) -> impl Iterator<Item = Cell> + Clone {
         std::iter::from_fn(move || {
             let first = self.first()?;
             self.0 &= self.0 - 1;

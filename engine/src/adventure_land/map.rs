@@ -31,6 +31,7 @@ const FIELD: &str = "options.map";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = AdventureLandTerrain)]
+#[non_exhaustive]
 pub enum Terrain {
     Forest,
     Mountain,
@@ -109,7 +110,8 @@ impl Map {
         self.terrain[terrain as usize]
     }
 
-    pub(super) fn terrain(&self, cell: Cell) -> Terrain {
+    /// What `cell` is.
+    pub fn terrain(&self, cell: Cell) -> Terrain {
         self.by_cell[cell.index()]
     }
 

@@ -1,4 +1,6 @@
 //! Adventure Land, rules version 1, as `docs/rules/adventure_land.md` gives it.
+//!
+//! These are the types inside [`crate::Action::AdventureLand`] and [`crate::State::AdventureLand`].
 
 mod action;
 mod catalogue;
@@ -18,6 +20,7 @@ mod scoring;
 mod setup;
 mod sprite;
 mod tactics;
+mod tally;
 mod terrain_card;
 #[cfg(test)]
 mod tests;
@@ -27,20 +30,24 @@ mod wording;
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
 use tinyvec::ArrayVec;
-use utoipa::ToSchema;
 
 pub use action::Action;
-pub use catalogue::Components;
-pub use options::Options;
-pub use outcome::Outcome;
-pub use view::View;
+pub(crate) use catalogue::Components;
+pub use cell::{Cell, Cells, Space};
+pub use map::{Map, Terrain};
+pub use options::Adventure;
+pub(crate) use options::Options;
+pub(crate) use outcome::Outcome;
+pub use piece::{Piece, Values};
+pub use tally::OutOfPlay;
+pub use view::{CityView, FightView, PartyView, PhaseView, PieceView, PlayerView, Supplies, View};
 
-use self::cell::{CELLS, Cell, Cells};
+use self::cell::CELLS;
 use self::fight::Fight;
 use self::party::Party;
-use self::piece::{Stacks, Values};
+use self::piece::Stacks;
+use self::tally::Collected;
 use crate::catalogue::About;
 use crate::menu::Wording;
 use crate::outcome::TitleLog;
@@ -55,6 +62,7 @@ type Log<'a> = TitleLog<'a, Outcome>;
 
 /// A game of Adventure Land.
 #[derive(Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub struct AdventureLand {
     ruleset: Ruleset,
     options: Options,
@@ -90,31 +98,6 @@ struct Player {
     creatures: ArrayVec<[u8; 14]>,
     taken: Collected,
     out: bool,
-}
-
-/// All that a seat has ever picked up, which `fellowship` scores.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Collected {
-    gold: u8,
-    herbs: u8,
-    swords: u8,
-    companions: u8,
-    companion_points: u16,
-}
-
-/// What has left the game, in fights or with the water sprite.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
-#[schema(as = AdventureLandOutOfPlay)]
-pub struct OutOfPlay {
-    adventurers: u8,
-    companions: u8,
-    gold: u8,
-    /// Bonuses, rising.
-    #[schema(value_type = Vec<u16>)]
-    swords: Values,
-    /// Values, rising.
-    #[schema(value_type = Vec<u16>)]
-    herbs: Values,
 }
 
 /// What the game is waiting for.

@@ -12,6 +12,7 @@ use crate::{Refusal, Ruleset};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = AdventureLandAdventure)]
+#[non_exhaustive]
 pub enum Adventure {
     /// The Fellowship: companions, gold and creatures score as they are won.
     #[default]

@@ -56,7 +56,7 @@ fn heading(view: &View, names: &Names) -> String {
     let step = match view.phase {
         PhaseView::Swords => "to choose swords".to_owned(),
         _ if fight.dice.is_empty() => "with no sword".to_owned(),
-        _ => format!("with swords {}, dice {}", bonuses(fight.swords), list(fight.dice)),
+        _ => format!("with swords {}, dice {}", bonuses(fight.swords), list(&fight.dice)),
     };
     let (fighter, cell) = (&names[fight.seat], fight.cell);
     format!(

@@ -13,6 +13,7 @@ use crate::pile::Pile;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = AdventureLandPieceKind)]
+#[non_exhaustive]
 pub enum Piece {
     Herb,
     Sword,
@@ -90,11 +91,13 @@ impl Values {
         self.0.get(usize::from(value)).copied().unwrap_or(0)
     }
 
-    pub(super) fn len(self) -> u8 {
+    /// How many pieces there are.
+    pub fn len(self) -> u8 {
         self.0.into_iter().fold(0, u8::saturating_add)
     }
 
-    pub(super) fn is_empty(self) -> bool {
+    /// Whether there are none.
+    pub fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
@@ -107,7 +110,8 @@ impl Values {
         (0..5).filter(move |&value| self.copies(value) > 0)
     }
 
-    pub(super) fn iter(self) -> impl Iterator<Item = u8> {
+    /// Their values, rising.
+    pub fn iter(self) -> impl Iterator<Item = u8> {
         (0..).zip(self.0).flat_map(|(value, copies)| repeat_n(value, copies.into()))
     }
 }

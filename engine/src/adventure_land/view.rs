@@ -4,7 +4,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::cell::{Cell, Cells, Space};
-use super::dice::Dice;
 use super::fight::{Fight, Step};
 use super::map::Map;
 use super::options::Adventure;
@@ -18,49 +17,50 @@ use crate::{Seat, Turn, Viewer};
 /// A game of Adventure Land as one viewer sees it. What they may not know is `null`.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandState)]
+#[non_exhaustive]
 pub struct View {
-    pub(super) turn: Turn,
-    pub(super) phase: PhaseView,
+    pub turn: Turn,
+    pub phase: PhaseView,
     /// Terrain cards still to count in this turn. More than 0 only while one has started a fight.
-    pub(super) cards_left: u8,
+    pub cards_left: u8,
     /// Moves still open to the seat whose turn it is.
-    pub(super) moves_left: u8,
+    pub moves_left: u8,
     /// `null` unless a fight is under way.
     #[schema(required)]
-    pub(super) fight: Option<FightView>,
-    pub(super) adventure: Adventure,
+    pub fight: Option<FightView>,
+    pub adventure: Adventure,
     /// Ten rows of eleven letters, from north to south. The catalogue has the legend.
     #[schema(value_type = Vec<String>)]
-    pub(super) map: Map,
+    pub map: Map,
     /// In the order of their first cells.
-    cities: Vec<CityView>,
+    pub cities: Vec<CityView>,
     /// In cell order.
-    pub(super) pieces: Vec<PieceView>,
+    pub pieces: Vec<PieceView>,
     /// By seat.
-    pub(super) parties: Vec<PartyView>,
+    pub parties: Vec<PartyView>,
     /// Where the water sprite is. `null` before the first river card.
     #[schema(required)]
-    pub(super) sprite: Option<Cell>,
+    pub sprite: Option<Cell>,
     /// By seat.
-    pub(super) players: Vec<PlayerView>,
-    pub(super) supplies: Supplies,
-    out_of_play: OutOfPlay,
+    pub players: Vec<PlayerView>,
+    pub supplies: Supplies,
+    pub out_of_play: OutOfPlay,
     /// The terrain cards turned since the deck was shuffled, in cell order.
     #[schema(value_type = Vec<Cell>)]
-    turned: Cells,
-    pub(super) terrain_deck_size: u8,
+    pub turned: Cells,
+    pub terrain_deck_size: u8,
     /// Top first. `null` until the game is over.
     #[schema(required)]
-    terrain_deck: Option<Vec<Cell>>,
+    pub terrain_deck: Option<Vec<Cell>>,
     /// Strengths, top first. `null` until the game is over.
     #[schema(required, value_type = Option<Vec<u16>>)]
-    creature_stack: Option<Vec<u8>>,
+    pub creature_stack: Option<Vec<u8>>,
     /// Bonuses, top first, with the boxed swords last. `null` until the game is over.
     #[schema(required, value_type = Option<Vec<u16>>)]
-    sword_stack: Option<Vec<u8>>,
+    pub sword_stack: Option<Vec<u8>>,
     /// Values, top first. `null` until the game is over.
     #[schema(required, value_type = Option<Vec<u16>>)]
-    herb_stack: Option<Vec<u8>>,
+    pub herb_stack: Option<Vec<u8>>,
 }
 
 /// What the game is waiting for: a `move`; in a fight, the choice of `swords` and then the
@@ -68,6 +68,7 @@ pub struct View {
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = AdventureLandPhase)]
+#[non_exhaustive]
 pub enum PhaseView {
     Move,
     Swords,
@@ -78,91 +79,97 @@ pub enum PhaseView {
 /// The fight under way.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandFight)]
+#[non_exhaustive]
 pub struct FightView {
     /// Who fights, which need not be the seat whose turn it is.
-    pub(super) seat: Seat,
-    pub(super) cell: Cell,
+    pub seat: Seat,
+    pub cell: Cell,
     /// The party's, with all that has been added.
-    pub(super) strength: u8,
+    pub strength: u8,
     /// The creature's strength.
-    pub(super) needed: u8,
+    pub needed: u8,
     /// The bonuses of the swords committed, rising. They still count as held.
     #[schema(value_type = Vec<u16>)]
-    pub(super) swords: Values,
+    pub swords: Values,
     #[schema(value_type = Vec<u16>)]
-    pub(super) dice: Dice,
+    pub dice: Vec<u8>,
 }
 
 /// City cells that are joined edge to edge.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandCity)]
+#[non_exhaustive]
 pub struct CityView {
     /// In cell order. The first is the `subject` of the city's line in a score.
     #[schema(value_type = Vec<Cell>)]
-    cells: Cells,
+    pub cells: Cells,
     /// What the most, second most and third most figures here score under `escape`.
     #[schema(value_type = Vec<u16>)]
-    points: [u8; 3],
+    pub points: Vec<u8>,
 }
 
 /// A piece on the board.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandPiece)]
+#[non_exhaustive]
 pub struct PieceView {
-    pub(super) cell: Cell,
-    pub(super) kind: Piece,
+    pub cell: Cell,
+    pub kind: Piece,
     /// A creature's strength or, once the game is over, a herb's value or a sword's bonus.
     /// Otherwise `null`.
     #[schema(required)]
-    pub(super) value: Option<u8>,
+    pub value: Option<u8>,
 }
 
 /// A party, on a cell or a start space.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandParty)]
+#[non_exhaustive]
 pub struct PartyView {
-    pub(super) seat: Seat,
-    pub(super) at: Space,
-    pub(super) adventurers: u8,
-    pub(super) companions: u8,
+    pub seat: Seat,
+    pub at: Space,
+    pub adventurers: u8,
+    pub companions: u8,
 }
 
 /// What one seat holds.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandPlayer)]
+#[non_exhaustive]
 pub struct PlayerView {
-    pub(super) seat: Seat,
+    pub seat: Seat,
     /// Whether its turns are skipped.
-    pub(super) out: bool,
-    pub(super) gold: u8,
+    pub out: bool,
+    pub gold: u8,
     /// Bonuses, rising. `null` for all but the seat itself.
     #[schema(required, value_type = Option<Vec<u16>>)]
-    pub(super) swords: Option<Values>,
-    pub(super) sword_count: u8,
+    pub swords: Option<Values>,
+    pub sword_count: u8,
     /// Values, rising. `null` for all but the seat itself.
     #[schema(required, value_type = Option<Vec<u16>>)]
-    pub(super) herbs: Option<Values>,
-    pub(super) herb_count: u8,
+    pub herbs: Option<Values>,
+    pub herb_count: u8,
     /// The strengths of those beaten, in that order.
     #[schema(value_type = Vec<u16>)]
-    pub(super) creatures: Vec<u8>,
+    pub creatures: Vec<u8>,
     /// As if the game ended now, without the swords and herbs whose values the viewer cannot see.
-    pub(super) score: i32,
+    pub score: i32,
 }
 
 /// The pieces yet to be placed. The game draws to its end once `companions` and `swords` are 0.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = AdventureLandSupplies)]
+#[non_exhaustive]
 pub struct Supplies {
-    pub(super) companions: u8,
-    pub(super) swords: u8,
-    pub(super) herbs: u8,
-    pub(super) gold: u8,
-    pub(super) creatures: u8,
+    pub companions: u8,
+    pub swords: u8,
+    pub herbs: u8,
+    pub gold: u8,
+    pub creatures: u8,
     /// Placed only under `rulebook`, once `companions` is 0.
-    boxed_companions: u8,
+    pub boxed_companions: u8,
     /// Placed only under `rulebook`, once `swords` is 0.
-    boxed_swords: u8,
+    pub boxed_swords: u8,
 }
 
 impl View {
@@ -191,7 +198,7 @@ impl View {
             Phase::Turn => (PhaseView::Move, None),
             Phase::Fight(Fight { seat, cell, step, strength, needed, swords, dice }) => (
                 if step == Step::Swords { PhaseView::Swords } else { PhaseView::Spending },
-                Some(FightView { seat, cell, strength, needed, swords, dice }),
+                Some(FightView { seat, cell, strength, needed, swords, dice: dice.to_vec() }),
             ),
             Phase::Over { .. } => (PhaseView::Over, None),
         };
@@ -205,7 +212,7 @@ impl View {
             map,
             cities: map
                 .cities()
-                .map(|cells| CityView { cells, points: city_points(cells) })
+                .map(|cells| CityView { cells, points: city_points(cells).into() })
                 .collect(),
             pieces,
             parties,

@@ -25,6 +25,7 @@ reasons! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[schema(as = DragonwoodAction)]
+#[non_exhaustive]
 pub enum Action {
     /// Draws one Adventure card, as the whole turn.
     #[schema(examples(json!({"type": "reload"})))]
@@ -66,6 +67,13 @@ pub struct NamedCards {
     pub(super) repeated: bool,
 }
 
+impl NamedCards {
+    /// The cards, each once, in card order.
+    pub fn iter(self) -> impl Iterator<Item = Card> {
+        Cards::from(self).iter()
+    }
+}
+
 impl From<Cards> for NamedCards {
     fn from(set: Cards) -> Self {
         Self { set, repeated: false }
@@ -93,6 +101,13 @@ pub struct NamedEnhancements {
     pub(super) set: Enhancements,
     #[serde(skip)]
     pub(super) repeated: bool,
+}
+
+impl NamedEnhancements {
+    /// The enhancements, each once, in table order.
+    pub fn iter(self) -> impl Iterator<Item = WoodCard> {
+        self.set.iter()
+    }
 }
 
 impl From<Enhancements> for NamedEnhancements {

@@ -24,6 +24,17 @@ macro_rules! names {
 /// In card order.
 const NAMES: [&str; 61] = names!("red", "orange", "yellow", "green", "blue");
 
+/// The colour of an Adventure card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Colour {
+    Red,
+    Orange,
+    Yellow,
+    Green,
+    Blue,
+}
+
 /// An Adventure card, by its place in card order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Card(u8);
@@ -32,6 +43,12 @@ string_schema!(Card as "DragonwoodCard", "An Adventure card.", enum_values(NAMES
 
 impl Card {
     pub(super) const LADYBUG: Self = Self(60);
+
+    /// The card's colour and its number, from 1 to 12. A ladybug has neither.
+    pub fn face(self) -> Option<(Colour, u8)> {
+        let colours = [Colour::Red, Colour::Orange, Colour::Yellow, Colour::Green, Colour::Blue];
+        Some((*colours.get(usize::from(self.colour()))?, self.number()))
+    }
 
     /// The colour's place in [`COLOURS`].
     pub(super) const fn colour(self) -> u8 {
@@ -86,11 +103,13 @@ impl Cards {
     const ONE_COLOUR: u64 = (1 << NUMBERS) - 1;
     const ONE_NUMBER: u64 = 1 | 1 << 12 | 1 << 24 | 1 << 36 | 1 << 48;
 
-    pub(super) const fn len(self) -> u8 {
+    /// How many cards there are.
+    pub const fn len(self) -> u8 {
         self.0.count_ones() as u8
     }
 
-    pub(super) const fn is_empty(self) -> bool {
+    /// Whether there are none.
+    pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
@@ -113,7 +132,8 @@ impl Cards {
         ((bits | bits >> 12 | bits >> 24 | bits >> 36 | bits >> 48) & Self::ONE_COLOUR) as u16
     }
 
-    pub(super) fn iter(mut self) -> impl Iterator<Item = Card> {
+    /// The cards, in card order.
+    pub fn iter(mut self) -> impl Iterator<Item = Card> {
         std::iter::from_fn(move || {
             let card = self.first()?;
             self.0 &= self.0 - 1;

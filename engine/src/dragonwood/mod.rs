@@ -1,4 +1,6 @@
 //! Dragonwood, rules version 1, as `docs/rules/dragonwood.md` gives it.
+//!
+//! These are the types inside [`crate::Action::Dragonwood`] and [`crate::State::Dragonwood`].
 
 mod action;
 mod capture;
@@ -27,17 +29,18 @@ use std::ops::RangeInclusive;
 
 use tinyvec::ArrayVec;
 
-pub use action::Action;
-pub use catalogue::Components;
-pub use options::Options;
-pub use outcome::Outcome;
-pub use view::View;
+pub use action::{Action, NamedCards, NamedEnhancements};
+pub use card::{Card, Cards, Colour};
+pub(crate) use catalogue::Components;
+pub(crate) use options::Options;
+pub(crate) use outcome::Outcome;
+pub use sets::Attack;
+pub use view::{PhaseView, PlayerView, View};
+pub use wood::{Enhancements, Kind, WoodCard};
 
 use self::capture::Attempt;
-use self::card::{Card, Cards};
 use self::outcome::DiscardReason;
 use self::version::Version;
-use self::wood::{Enhancements, WoodCard};
 use crate::catalogue::About;
 use crate::menu::Wording;
 use crate::outcome::TitleLog;
@@ -54,6 +57,7 @@ type Log<'a> = TitleLog<'a, Outcome>;
 
 /// A game of Dragonwood.
 #[derive(Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub struct Dragonwood {
     version: &'static Version,
     ruleset: Ruleset,

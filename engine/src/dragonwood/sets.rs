@@ -11,6 +11,7 @@ use crate::Ruleset;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = DragonwoodAttack)]
+#[non_exhaustive]
 pub enum Attack {
     Strike,
     Stomp,

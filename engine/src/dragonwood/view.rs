@@ -14,33 +14,34 @@ use crate::{Seat, Turn, Viewer};
 /// A game of Dragonwood as one viewer sees it. What they may not know is `null`.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = DragonwoodState)]
+#[non_exhaustive]
 pub struct View {
-    pub(super) turn: Turn,
-    pub(super) phase: PhaseView,
+    pub turn: Turn,
+    pub phase: PhaseView,
     /// The cards that can be captured, oldest first.
-    pub(super) landscape: Vec<WoodCard>,
+    pub landscape: Vec<WoodCard>,
     /// By seat.
-    pub(super) players: Vec<PlayerView>,
-    pub(super) adventure_deck_size: u8,
-    pub(super) dragonwood_deck_size: u8,
+    pub players: Vec<PlayerView>,
+    pub adventure_deck_size: u8,
+    pub dragonwood_deck_size: u8,
     /// In card order.
-    pub(super) discard_pile: Vec<Card>,
+    pub discard_pile: Vec<Card>,
     /// Events resolved, and enhancements spent or sunk.
-    pub(super) out_of_play: Vec<WoodCard>,
+    pub out_of_play: Vec<WoodCard>,
     /// How many passes through the Adventure deck are over.
-    pub(super) passes: u16,
+    pub passes: u16,
     /// The number of the game's last turn, once the last pass is over.
     #[schema(required)]
-    pub(super) last_turn: Option<u16>,
+    pub last_turn: Option<u16>,
     /// Top first. `null` until the game is over.
     #[schema(required)]
-    adventure_deck: Option<Vec<Card>>,
+    pub adventure_deck: Option<Vec<Card>>,
     /// Top first. `null` until the game is over.
     #[schema(required)]
-    dragonwood_deck: Option<Vec<WoodCard>>,
+    pub dragonwood_deck: Option<Vec<WoodCard>>,
     /// `null` until the game is over.
     #[schema(required)]
-    boxed: Option<Vec<WoodCard>>,
+    pub boxed: Option<Vec<WoodCard>>,
 }
 
 /// What the game is waiting for: a `turn`; a `discard` after a miss, over the hand limit or in a
@@ -48,6 +49,7 @@ pub struct View {
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = DragonwoodPhase)]
+#[non_exhaustive]
 pub enum PhaseView {
     Turn,
     Miss,
@@ -60,21 +62,22 @@ pub enum PhaseView {
 /// One seat's cards.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = DragonwoodPlayer)]
+#[non_exhaustive]
 pub struct PlayerView {
-    pub(super) seat: Seat,
+    pub seat: Seat,
     /// In card order. `null` for all but the seat itself.
     #[schema(required, value_type = Option<Vec<Card>>)]
-    pub(super) hand: Option<Cards>,
-    pub(super) hand_size: u8,
+    pub hand: Option<Cards>,
+    pub hand_size: u8,
     /// The card picked in the wind storm under way. `null` for all but the seat itself.
     #[schema(required)]
-    pub(super) gift: Option<Card>,
+    pub gift: Option<Card>,
     /// In the order captured.
-    pub(super) creatures: Vec<WoodCard>,
+    pub creatures: Vec<WoodCard>,
     #[schema(value_type = Vec<WoodCard>)]
-    pub(super) enhancements: Enhancements,
+    pub enhancements: Enhancements,
     /// As if the game ended now.
-    pub(super) score: i32,
+    pub score: i32,
 }
 
 impl View {

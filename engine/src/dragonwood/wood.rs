@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = DragonwoodCardKind)]
+#[non_exhaustive]
 pub enum Kind {
     Creature,
     Enhancement,
@@ -34,6 +35,7 @@ macro_rules! deck {
         /// A card of the Dragonwood deck: a creature, an enhancement or an event.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
         #[schema(as = DragonwoodLandscapeCard)]
+        #[non_exhaustive]
         pub enum WoodCard { $(#[serde(rename = $id)] $card),* }
 
         impl WoodCard {
@@ -99,8 +101,14 @@ impl WoodCard {
         &Self::FACES[self as usize]
     }
 
-    pub(super) const fn kind(self) -> Kind {
+    /// What the card is.
+    pub const fn kind(self) -> Kind {
         self.face().kind
+    }
+
+    /// What the card scores once it is captured.
+    pub const fn points(self) -> u8 {
+        self.face().points
     }
 
     pub(super) const fn is_dragon(self) -> bool {
@@ -158,11 +166,13 @@ impl Enhancements {
         Self(self.0 & !others.0)
     }
 
-    pub(super) const fn is_empty(self) -> bool {
+    /// Whether there are none.
+    pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub(super) fn iter(self) -> impl Iterator<Item = WoodCard> {
+    /// The enhancements, in table order.
+    pub fn iter(self) -> impl Iterator<Item = WoodCard> {
         let enhancements = &WoodCard::ALL[Self::FIRST..=WoodCard::CharmedPotion as usize];
         enhancements.iter().copied().filter(move |&card| self.has(card))
     }

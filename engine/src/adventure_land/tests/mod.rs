@@ -9,6 +9,7 @@ mod wording;
 
 use std::iter::repeat_n;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::piece::Piece;

@@ -1,0 +1,32 @@
+//! Running counts of what has been picked up, and of what has left the game.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::piece::Values;
+
+/// All that a seat has ever picked up, which `fellowship` scores.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Collected {
+    pub gold: u8,
+    pub herbs: u8,
+    pub swords: u8,
+    pub companions: u8,
+    pub companion_points: u16,
+}
+
+/// What has left the game, in fights or with the water sprite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+#[schema(as = AdventureLandOutOfPlay)]
+#[non_exhaustive]
+pub struct OutOfPlay {
+    pub adventurers: u8,
+    pub companions: u8,
+    pub gold: u8,
+    /// Bonuses, rising.
+    #[schema(value_type = Vec<u16>)]
+    pub swords: Values,
+    /// Values, rising.
+    #[schema(value_type = Vec<u16>)]
+    pub herbs: Values,
+}
