@@ -21,10 +21,12 @@
 //! assert_eq!(events[0].hash, game.hash());
 //! # Ok::<(), fogwood_engine::Refusal>(())
 //! ```
+//!
+//! A bot or a search needs no log and no players. It plays on a [`Position`].
 
-// Imports run one way: `record` → `game` → `bots`, `legal` → `titles` (the register) → each title's folder →
-// `tactics` → `title` (the contract) → `outcome` → `catalogue` → the small shared types. The one
-// exception is `record::chain`, which `game` uses to hash its events.
+// Imports run one way: `record`, `position` → `game` → `bots`, `legal` → `table` → `titles` (the
+// register) → each title's folder → `tactics` → `title` (the contract) → `outcome` → `catalogue` →
+// the small shared types. The one exception is `record::chain`, which `game` uses to hash its events.
 
 #[macro_use]
 mod refusal;
@@ -48,11 +50,13 @@ mod menu;
 mod names;
 mod outcome;
 mod pile;
+mod position;
 mod prose;
 mod record;
 mod results;
 mod ruleset;
 mod seat;
+mod table;
 mod tactics;
 mod time;
 mod title;
@@ -68,6 +72,7 @@ pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;
 pub use legal::{LabelledAction, LegalAction};
 pub use names::Names;
+pub use position::Position;
 pub use record::{
     Check, Document, Documents, Entropy, Export, FaceCount, Failure, Label, Luck, PublicKey,
     Receipt, SeatLuck, Signature, Signer, Trust, Unreadable, Verification, parse_json,

@@ -64,7 +64,7 @@ impl<'de> Deserialize<'de> for Seat {
 }
 
 /// The turn under way. Set-up is turn 0, and belongs to the first seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Turn {
     /// Counts all seats' turns, from 1.

@@ -25,6 +25,19 @@ pub(crate) struct Setup {
     pub first_seat: Seat,
 }
 
+/// What a game document says of a table, beside its view and its options.
+#[derive(Clone, Copy)]
+pub(crate) struct Served {
+    /// A version for which [`Title::seat_range`] gives a range that holds `seats`.
+    pub rules_version: u16,
+    pub ruleset: Ruleset,
+    pub seats: u8,
+    /// Empty if the game is over, even by a resignation or an abort.
+    pub waiting_on: Seats,
+    /// One of the title's own endings.
+    pub ending: Option<&'static str>,
+}
+
 /// The dice that one action rolled, and whether the roll succeeded.
 pub(crate) struct Roll {
     pub faces: Vec<u8>,
@@ -54,7 +67,7 @@ pub(crate) trait Title: Copy + PartialEq {
     /// Tagged by `type`, and rich enough to narrate the game without knowing the rules.
     type Outcome: Copy + Serialize + ToSchema;
     /// The table as one viewer sees it.
-    type View: Serialize + ToSchema;
+    type View: PartialEq + Serialize + DeserializeOwned + ToSchema;
     /// The cards, map and dice: what a client needs to draw any game.
     type Components: Serialize + ToSchema;
 
@@ -133,6 +146,16 @@ pub(crate) trait Title: Copy + PartialEq {
 
     fn view(&self, viewer: Viewer) -> Self::View;
 
+    /// A table that has this view, with what is hidden put anywhere that [`Title::redeal`] accepts.
+    ///
+    /// The view holds every public fact, so after the same redeal this table equals the one that the
+    /// view was made from. The view is untrusted: one that could not be played on is refused.
+    fn from_view(
+        view: &Self::View,
+        options: &Self::Options,
+        served: Served,
+    ) -> Result<Self, Refusal>;
+
     /// `actor`'s action, with what `viewer` may not know set to `None`.
     fn mask_action(action: Self::Action, actor: Seat, viewer: Viewer) -> Self::Action;
 
@@ -163,4 +186,14 @@ pub(crate) trait Title: Copy + PartialEq {
 pub(crate) fn required<T>(id: &str, value: Option<T>) -> Result<T, Refusal> {
     let field = format!("options.{id}");
     value.ok_or_else(|| INVALID_FIELD.because(format!("`{field}` is missing")).about(&field))
+}
+
+/// Refuses a view that no game can have, because of `what` in it.
+pub(crate) fn impossible(what: &str) -> Refusal {
+    INVALID_FIELD.because(format!("`state`: no game can have {what}")).about("state")
+}
+
+/// Refuses a view with `what` in it, unless it is `possible`.
+pub(crate) fn require_possible(possible: bool, what: &str) -> Result<(), Refusal> {
+    if possible { Ok(()) } else { Err(impossible(what)) }
 }

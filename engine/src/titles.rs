@@ -12,11 +12,8 @@ use crate::catalogue::About;
 use crate::json::read_object;
 use crate::menu::Wording;
 use crate::outcome::{CommonOutcome, TitleLog};
-use crate::title::{Roll, Setup, Title};
-use crate::{
-    Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, SeatResult, Seats, Seq, Stream, Turn,
-    Viewer, WinReason, WonBy,
-};
+use crate::title::{Roll, Served, Setup, Title, impossible};
+use crate::{Chance, Names, Reason, Refusal, Ruleset, Seat, Viewer, WonBy};
 
 /// Each title's folder exports its state type under the title's name, and the types `Action`,
 /// `Components`, `Options`, `Outcome` and `View`. The id is a `tt` because utoipa does not read a
@@ -38,7 +35,7 @@ macro_rules! titles {
         pub enum Options { $(#[doc(hidden)] #[serde(rename = $id)] $title($folder::Options)),* }
 
         /// The table as one viewer sees it.
-        #[derive(Clone, Debug, Serialize, ToSchema)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
         #[serde(tag = "title")]
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "one is made at a time, and written at once")]
@@ -218,6 +215,18 @@ macro_rules! titles {
                 }
             }
 
+            /// A table that has the view `state`, and the viewer to whom it looks like that.
+            pub(crate) fn from_view(
+                state: &Value,
+                options: &Options,
+                served: Served,
+            ) -> Result<(Self, Viewer), Refusal> {
+                match options {
+                    $(Options::$title(options) => from_view::<$title>(state, options, served)
+                        .map(|(state, viewer)| (Self::$title(state), viewer))),*
+                }
+            }
+
             /// Replaces the contents of `actions` with all that `seat` may do now.
             pub fn legal(&self, seat: Seat, actions: &mut Vec<Action>) {
                 actions.clear();
@@ -325,79 +334,6 @@ impl<'a> Log<'a> {
     }
 }
 
-impl Table {
-    /// The seats with a decision to make; none, once the game has ended.
-    pub fn waiting_on(&self) -> Seats {
-        with_title!(self, state => state.waiting_on())
-    }
-
-    /// The turn under way.
-    pub fn turn(&self) -> Turn {
-        with_title!(self, state => state.turn())
-    }
-
-    /// How the rules ended the game, if they have.
-    pub fn ending(&self) -> Option<&'static str> {
-        with_title!(self, state => state.ending())
-    }
-
-    /// A seat's score if the game ended now, without the points that `viewer` cannot see.
-    pub fn score(&self, seat: Seat, viewer: Viewer) -> i32 {
-        with_title!(self, state => state.score(seat, viewer))
-    }
-
-    /// Scores and ranks a table of `seats` as it stands. `resigned` says when a seat resigned.
-    pub(crate) fn rank(
-        &self,
-        seats: u8,
-        resigned: impl Fn(Seat) -> Option<Seq>,
-    ) -> Vec<SeatResult> {
-        let standing = |seat| {
-            let played_until = resigned(seat).unwrap_or(Seq(u32::MAX));
-            (played_until, self.score(seat, Viewer::All), self.tie_breaks(seat))
-        };
-        let result = |seat| {
-            let ahead = Seat::all(seats).filter(|&other| standing(other) > standing(seat));
-            SeatResult {
-                seat,
-                score: self.score(seat, Viewer::All),
-                rank: 1 + ahead.count() as u8,
-                resigned: resigned(seat).is_some(),
-                lines: self.score_lines(seat),
-            }
-        };
-        Seat::all(seats).map(result).collect()
-    }
-
-    /// The tie-break that separates the winner from the next seat still playing, if one does.
-    pub(crate) fn won_by_tie_break(&self, results: &[SeatResult]) -> Option<WonBy> {
-        let winner = results.iter().find(|result| result.rank == 1)?;
-        let losers = results.iter().filter(|result| result.rank > 1 && !result.resigned);
-        let next = losers.min_by_key(|result| result.rank).filter(|it| it.score == winner.score)?;
-        let (won, lost) = (self.tie_breaks(winner.seat), self.tie_breaks(next.seat));
-        let deciding = won.iter().zip(lost).position(|(&won, lost)| won != lost)?;
-        let tie_break = with_title!(self, state => state.tie_break_names()).get(deciding).copied();
-        Some(WonBy { reason: WinReason::TieBreak, over: next.seat, tie_break })
-    }
-
-    pub(crate) fn score_lines(&self, seat: Seat) -> Vec<ScoreLine> {
-        with_title!(self, state => state.score_lines(seat))
-    }
-
-    pub(crate) fn tie_breaks(&self, seat: Seat) -> [i32; 2] {
-        with_title!(self, state => state.tie_breaks(seat))
-    }
-
-    pub(crate) fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
-        with_title!(self, state => state.redeal(viewer, rng));
-    }
-
-    #[cfg(test)]
-    pub(crate) fn pieces(&self) -> Vec<String> {
-        with_title!(self, state => state.pieces())
-    }
-}
-
 impl TitleId {
     /// The title's name, as on its box.
     pub fn name(self) -> &'static str {
@@ -437,6 +373,19 @@ impl From<CommonOutcome> for Outcome {
 pub fn reasons() -> impl Iterator<Item = &'static Reason> {
     let of_titles = TitleId::ALL.iter().flat_map(|title| title.reasons());
     crate::refusal::REASONS.iter().chain(of_titles).copied()
+}
+
+fn from_view<T: Title>(
+    state: &Value,
+    options: &T::Options,
+    served: Served,
+) -> Result<(T, Viewer), Refusal> {
+    let view = read_object("state", state)?;
+    let table = T::from_view(&view, options, served)?;
+    let mut viewers =
+        Seat::all(served.seats).map(Viewer::Seat).chain([Viewer::Spectator, Viewer::All]);
+    let viewer = viewers.find(|&viewer| table.view(viewer) == view);
+    Ok((table, viewer.ok_or_else(|| impossible("these scores, counts and pieces together"))?))
 }
 
 fn schemas<T: ToSchema>() -> Vec<(String, RefOr<Schema>)> {

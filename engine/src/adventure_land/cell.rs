@@ -321,3 +321,9 @@ impl Serialize for Cells {
         serializer.collect_seq(self.iter())
     }
 }
+
+impl<'de> Deserialize<'de> for Cells {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Vec::<Cell>::deserialize(deserializer)?.into_iter().collect())
+    }
+}

@@ -1,7 +1,7 @@
 //! The map: its terrain, its river and its cities. Its written form is hashed into logs.
 
 use serde::ser::Error;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::action::INVALID_MAP;
@@ -155,5 +155,11 @@ impl Serialize for Map {
         let letters = str::from_utf8(&letters).map_err(S::Error::custom)?;
         let starts = (0..CELLS).step_by(COLUMNS.into());
         serializer.collect_seq(starts.map(|start| &letters[start..][..COLUMNS.into()]))
+    }
+}
+
+impl<'de> Deserialize<'de> for Map {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::read(&Vec::<String>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

@@ -16,6 +16,7 @@ mod party;
 mod picture;
 mod piece;
 mod redeal;
+mod restore;
 mod scoring;
 mod setup;
 mod sprite;
@@ -40,20 +41,19 @@ pub use options::Adventure;
 pub(crate) use options::Options;
 pub(crate) use outcome::Outcome;
 pub use piece::{Piece, Values};
-pub use tally::OutOfPlay;
+pub use tally::{Collected, OutOfPlay};
 pub use view::{CityView, FightView, PartyView, PhaseView, PieceView, PlayerView, Supplies, View};
 
 use self::cell::CELLS;
 use self::fight::Fight;
 use self::party::Party;
 use self::piece::Stacks;
-use self::tally::Collected;
 use crate::catalogue::About;
 use crate::menu::Wording;
 use crate::outcome::TitleLog;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
-use crate::title::{Roll, Setup, Title};
+use crate::title::{Roll, Served, Setup, Title};
 use crate::{
     Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
 };
@@ -226,6 +226,10 @@ impl Title for AdventureLand {
 
     fn view(&self, viewer: Viewer) -> View {
         View::new(self, viewer)
+    }
+
+    fn from_view(view: &View, options: &Options, served: Served) -> Result<Self, Refusal> {
+        restore::from_view(view, *options, served)
     }
 
     /// Every action is played in the open.

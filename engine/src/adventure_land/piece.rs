@@ -3,14 +3,15 @@
 use std::iter::repeat_n;
 use std::ops::{Add, Index, IndexMut, Sub};
 
-use serde::{Serialize, Serializer};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use crate::Ruleset;
 use crate::pile::Pile;
 
 /// Something that lies on a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = AdventureLandPieceKind)]
 #[non_exhaustive]
@@ -141,5 +142,15 @@ impl FromIterator<u8> for Values {
 impl Serialize for Values {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Values {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let values = Vec::<u8>::deserialize(deserializer)?;
+        match values.iter().find(|&&value| Self::one(value).is_empty()) {
+            Some(value) => Err(D::Error::custom(format_args!("no piece has the value {value}"))),
+            None => Ok(values.into_iter().collect()),
+        }
     }
 }

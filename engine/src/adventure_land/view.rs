@@ -1,6 +1,6 @@
 //! The table as one viewer sees it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cell::{Cell, Cells, Space};
@@ -10,16 +10,18 @@ use super::options::Adventure;
 use super::party::Party;
 use super::piece::{Piece, Values};
 use super::scoring::city_points;
-use super::{AdventureLand, OutOfPlay, Phase};
+use super::{AdventureLand, Collected, OutOfPlay, Phase};
 use crate::title::Title;
 use crate::{Seat, Turn, Viewer};
 
 /// A game of Adventure Land as one viewer sees it. What they may not know is `null`.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandState)]
 #[non_exhaustive]
 pub struct View {
     pub turn: Turn,
+    /// Who played the first turn. Rounds begin with this seat.
+    pub first_seat: Seat,
     pub phase: PhaseView,
     /// Terrain cards still to count in this turn. More than 0 only while one has started a fight.
     pub cards_left: u8,
@@ -65,7 +67,7 @@ pub struct View {
 
 /// What the game is waiting for: a `move`; in a fight, the choice of `swords` and then the
 /// `spending` of herbs and gold; or nothing.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = AdventureLandPhase)]
 #[non_exhaustive]
@@ -77,7 +79,7 @@ pub enum PhaseView {
 }
 
 /// The fight under way.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandFight)]
 #[non_exhaustive]
 pub struct FightView {
@@ -96,7 +98,7 @@ pub struct FightView {
 }
 
 /// City cells that are joined edge to edge.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandCity)]
 #[non_exhaustive]
 pub struct CityView {
@@ -109,7 +111,7 @@ pub struct CityView {
 }
 
 /// A piece on the board.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandPiece)]
 #[non_exhaustive]
 pub struct PieceView {
@@ -122,7 +124,7 @@ pub struct PieceView {
 }
 
 /// A party, on a cell or a start space.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandParty)]
 #[non_exhaustive]
 pub struct PartyView {
@@ -133,7 +135,7 @@ pub struct PartyView {
 }
 
 /// What one seat holds.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandPlayer)]
 #[non_exhaustive]
 pub struct PlayerView {
@@ -152,12 +154,13 @@ pub struct PlayerView {
     /// The strengths of those beaten, in that order.
     #[schema(value_type = Vec<u16>)]
     pub creatures: Vec<u8>,
+    pub collected: Collected,
     /// As if the game ended now, without the swords and herbs whose values the viewer cannot see.
     pub score: i32,
 }
 
 /// The pieces yet to be placed. The game draws to its end once `companions` and `swords` are 0.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = AdventureLandSupplies)]
 #[non_exhaustive]
 pub struct Supplies {
@@ -204,6 +207,7 @@ impl View {
         };
         Self {
             turn: game.turn,
+            first_seat: game.first_seat,
             phase,
             cards_left: game.cards_left,
             moves_left: game.moves_left,
@@ -242,6 +246,7 @@ impl PlayerView {
             herbs: known.then_some(player.herbs),
             herb_count: player.herbs.len(),
             creatures: player.creatures.to_vec(),
+            collected: player.taken,
             score: game.score(seat, viewer),
         }
     }

@@ -58,15 +58,26 @@ impl Bot {
     /// The bot's action. The same perspective always gets the same one.
     pub fn choose(self, perspective: Perspective) -> Action {
         let Perspective { table, seat, mut rng } = perspective;
+        self.choose_at(&table, seat, &mut rng, &mut Vec::new())
+    }
+
+    /// The bot's action for a seat that is waited on. No bot looks at what the seat cannot see, so a
+    /// playout can skip the redeal. `scratch` saves it an allocation for each action.
+    pub(crate) fn choose_at(
+        self,
+        table: &Table,
+        seat: Seat,
+        rng: &mut Stream,
+        scratch: &mut Vec<Action>,
+    ) -> Action {
         let choice = match self {
             Self::Random => {
-                let mut actions = Vec::new();
-                table.legal(seat, &mut actions);
-                rng.pick(&actions).copied()
+                table.legal(seat, scratch);
+                rng.pick(scratch).copied()
             }
-            Self::Greedy => with_title!(&table, state => state.best_action(seat).map(Action::from)),
+            Self::Greedy => with_title!(table, state => state.best_action(seat).map(Action::from)),
             Self::Search => {
-                with_title!(&table, state => search::choose(state, seat, &mut rng).map(Action::from))
+                with_title!(table, state => search::choose(state, seat, rng).map(Action::from))
             }
         };
         choice.expect("a seat that is waited on has a legal action")

@@ -66,6 +66,10 @@ fn a_choice_is_legal_and_does_not_depend_on_hidden_cards() {
                 let action = choice(bot, table, seat, rng);
                 assert!(legal.contains(&action), "{bot} chose {action:?}");
                 assert_eq!(choice(bot, &other, seat, rng), action, "{bot} saw a secret");
+                let [here, there] = [table, &other].map(|table| {
+                    bot.choose_at(table, seat, &mut Stream::new(rng, 0), &mut Vec::new())
+                });
+                assert_eq!(here, there, "{bot} would see a secret in a playout");
             }
             // Random moves lead to positions that a sensible player never sees.
             choice(if rng[0] < 40 { Bot::Random } else { Bot::Greedy }, table, seat, rng)

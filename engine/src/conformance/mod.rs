@@ -5,3 +5,4 @@ mod laws;
 pub(crate) mod menus;
 mod samples;
 pub(crate) mod vectors;
+mod views;

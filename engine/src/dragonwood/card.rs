@@ -192,3 +192,9 @@ impl Serialize for Cards {
         serializer.collect_seq(self.iter())
     }
 }
+
+impl<'de> Deserialize<'de> for Cards {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Vec::<Card>::deserialize(deserializer)?.into_iter().collect())
+    }
+}

@@ -12,6 +12,7 @@ mod landscape;
 mod options;
 mod outcome;
 mod redeal;
+mod restore;
 mod scoring;
 mod sets;
 mod setup;
@@ -46,7 +47,7 @@ use crate::menu::Wording;
 use crate::outcome::TitleLog;
 use crate::pile::Pile;
 use crate::seat::PerSeat;
-use crate::title::{Roll, Setup, Title};
+use crate::title::{Roll, Served, Setup, Title};
 use crate::{
     Chance, Names, Reason, Refusal, Ruleset, ScoreLine, Seat, Seats, Stream, Turn, Viewer,
 };
@@ -231,6 +232,10 @@ impl Title for Dragonwood {
 
     fn view(&self, viewer: Viewer) -> View {
         View::new(self, viewer)
+    }
+
+    fn from_view(view: &View, options: &Options, served: Served) -> Result<Self, Refusal> {
+        restore::from_view(view, *options, served)
     }
 
     fn mask_action(action: Action, actor: Seat, viewer: Viewer) -> Action {

@@ -58,6 +58,13 @@ pub(super) fn set_up(
     game
 }
 
+/// How many cards at the bottom of a `rulebook` deck are shuffled with the dragons, themselves
+/// included.
+pub(super) fn lower_part(boxed_cards: u8) -> u8 {
+    let dragons = WoodCard::DRAGONS.len() as u8;
+    (WoodCard::deck().count() as u8 - dragons - boxed_cards).div_ceil(2) + dragons
+}
+
 impl Dragonwood {
     /// Boxes some cards, buries the dragons in the lower half, and turns a Landscape without events.
     fn stack_rulebook_deck(&mut self, chance: &mut Chance, log: &mut Log) {
@@ -86,7 +93,7 @@ impl Dragonwood {
         }
         deck.extend_from_slice(&lower);
         self.wood_deck = Pile::new(&deck);
-        self.lower_part = lower.len() as u8;
+        self.lower_part = lower_part(boxed.len() as u8);
         self.boxed = Pile::new(boxed);
     }
 }

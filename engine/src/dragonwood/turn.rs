@@ -9,7 +9,7 @@ use crate::refusal::WRONG_ACTION;
 use crate::{Chance, Refusal, Ruleset, Seat, Seats, Turn};
 
 /// Keeps endless reloading from holding a game open.
-const TURN_CAP: u16 = 1000;
+pub(super) const TURN_CAP: u16 = 1000;
 
 impl Dragonwood {
     pub(super) fn play(

@@ -1,6 +1,6 @@
 //! The table as one viewer sees it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::card::{Card, Cards};
@@ -12,7 +12,7 @@ use crate::title::Title;
 use crate::{Seat, Turn, Viewer};
 
 /// A game of Dragonwood as one viewer sees it. What they may not know is `null`.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = DragonwoodState)]
 #[non_exhaustive]
 pub struct View {
@@ -28,6 +28,9 @@ pub struct View {
     pub discard_pile: Vec<Card>,
     /// Events resolved, and enhancements spent or sunk.
     pub out_of_play: Vec<WoodCard>,
+    /// Under `rulebook`, the events that turned up during set-up. They went back into the deck, above
+    /// the part that holds the dragons, and stay listed here once they are resolved.
+    pub set_aside: Vec<WoodCard>,
     /// How many passes through the Adventure deck are over.
     pub passes: u16,
     /// The number of the game's last turn, once the last pass is over.
@@ -46,7 +49,7 @@ pub struct View {
 
 /// What the game is waiting for: a `turn`; a `discard` after a miss, over the hand limit or in a
 /// thunder storm; a `give` in a wind storm; or nothing.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = DragonwoodPhase)]
 #[non_exhaustive]
@@ -60,7 +63,7 @@ pub enum PhaseView {
 }
 
 /// One seat's cards.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = DragonwoodPlayer)]
 #[non_exhaustive]
 pub struct PlayerView {
@@ -116,6 +119,7 @@ impl View {
             dragonwood_deck_size: game.wood_deck.len(),
             discard_pile: in_card_order(game.discards, game.discarded_ladybugs).collect(),
             out_of_play: game.out_of_play.to_vec(),
+            set_aside: game.set_aside.to_vec(),
             passes: game.passes,
             last_turn: game.last_turn,
             adventure_deck: open.then(|| game.adventure_deck.iter().collect()),

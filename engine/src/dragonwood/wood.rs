@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
 /// What a Dragonwood card is.
@@ -193,5 +194,16 @@ impl Enhancements {
 impl Serialize for Enhancements {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Enhancements {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<WoodCard>::deserialize(deserializer)?.into_iter().try_fold(Self::NONE, |set, card| {
+            match card.kind() {
+                Kind::Enhancement => Ok(set.with(card)),
+                _ => Err(D::Error::custom(format_args!("{} is no enhancement", card.face().id))),
+            }
+        })
     }
 }

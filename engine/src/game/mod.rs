@@ -25,6 +25,7 @@ pub use event::{
     Started, TimedOut,
 };
 pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};
+pub(crate) use settings::{check_seat_count, untagged_options};
 
 use crate::chance::Key;
 use crate::seat::PerSeat;
@@ -242,6 +243,10 @@ impl Game {
 
     pub(crate) fn table(&self) -> Option<&Table> {
         self.dealt.as_ref().map(|(table, _)| table)
+    }
+
+    pub(crate) fn dealt(&self) -> Option<&(Table, Chance)> {
+        self.dealt.as_ref()
     }
 
     /// A copy with another seed and other hidden cards, which looks the same to `viewer`.

@@ -238,7 +238,7 @@ impl Settings {
 }
 
 /// Checks that `title` has this rules version, and that the version allows so many seats.
-pub(super) fn check_seat_count(
+pub(crate) fn check_seat_count(
     title: TitleId,
     rules_version: u16,
     seats: u8,
@@ -254,7 +254,7 @@ pub(super) fn check_seat_count(
 }
 
 /// `options` without its `title` tag, which must be the game's title if it is there.
-pub(super) fn untagged_options(
+pub(crate) fn untagged_options(
     title: TitleId,
     mut options: Map<String, Value>,
 ) -> Result<Value, Refusal> {
