@@ -1,6 +1,8 @@
 //! `fogwood simulate`, which needs no server.
 #![cfg(test)]
 
+mod programs;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -185,6 +187,10 @@ fn bad_usage_is_explained_and_has_status_2() {
         ("--title dragonwood --bots greedy,clever", "random, greedy, search"),
         ("--title dragonwood --bots greedy", "2 to 4 bots"),
         ("--title dragonwood --bots greedy,greedy,greedy,greedy,greedy", "2 to 4 bots"),
+        ("--title dragonwood --bots greedy,exec:", "needs a command"),
+        ("--title dragonwood --bots exec:bot'a,greedy", "a ' is not closed"),
+        ("--title dragonwood --move-seconds 0", "0.001 to 86400"),
+        ("--title dragonwood --move-seconds NaN", "0.001 to 86400"),
         ("--title dragonwood --games 0", "--games"),
         ("--title dragonwood --options {", "--options is not a JSON object"),
         ("--title dragonwood --options []", "--options is not a JSON object"),

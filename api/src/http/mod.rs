@@ -12,7 +12,7 @@ pub mod openapi;
 mod pages;
 mod query;
 mod routes;
-mod views;
+pub mod views;
 
 use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;

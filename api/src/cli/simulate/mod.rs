@@ -1,24 +1,34 @@
 //! `fogwood simulate`: plays bots against each other, with no server or database.
 
+mod entrant;
 mod games;
+mod program;
+mod protocol;
+mod referee;
 mod report;
 mod tally;
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
-use fogwood_engine::{Bot, Seat, TitleId};
+use clap::builder::{BoolishValueParser, PossibleValuesParser};
+use fogwood_engine::{Seat, TitleId};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
+use self::entrant::{Entrant, ListParser};
 use self::games::Series;
+use self::referee::{Referee, Stop};
 use self::report::Report;
 use self::tally::Tally;
 use super::Verdict;
 use super::printable::printable;
 use super::verify::print;
+
+/// One use of `--bots`, which may be repeated.
+type EntrantList = Vec<Entrant>;
 
 #[derive(clap::Args)]
 pub(super) struct Simulate {
@@ -33,10 +43,14 @@ pub(super) struct Simulate {
     /// The title's options, such as '{"adventure": "escape"}'.
     #[arg(long, env = "FOGWOOD_OPTIONS", value_name = "JSON")]
     options: Option<String>,
-    /// The bots at the table, one for each seat. They take the seats in turn.
-    #[arg(long, env = "FOGWOOD_BOTS", default_value = "greedy,random", value_delimiter = ',',
-        value_parser = bot_names())]
-    bots: Vec<Bot>,
+    /// The bots at the table, one for each seat. They take the seats in turn. `exec:COMMAND` runs a
+    /// program, which reads a line of JSON for each decision and writes one back.
+    #[arg(long, env = "FOGWOOD_BOTS", default_value = "greedy,random", value_parser = ListParser)]
+    bots: Vec<EntrantList>,
+    /// How long an `exec:` bot may take over one decision.
+    #[arg(long, env = "FOGWOOD_MOVE_SECONDS", value_name = "SECONDS", default_value = "30",
+        value_parser = seconds)]
+    move_seconds: Duration,
     /// How many games to play. A multiple of the number of bots gives each the same deals.
     #[arg(long, env = "FOGWOOD_GAMES", default_value_t = 120,
         value_parser = clap::value_parser!(u32).range(1..))]
@@ -52,17 +66,30 @@ pub(super) struct Simulate {
     json: bool,
 }
 
-fn bot_names() -> impl TypedValueParser<Value = Bot> {
-    PossibleValuesParser::new(Bot::ALL.iter().map(|bot| bot.as_str()))
-        .try_map(|name| serde_json::from_value(name.into()))
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("it takes 0.001 to 86400 seconds")
 }
 
 impl Simulate {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        // An error can quote an option or a path.
-        let report = self.report().map_err(|error| anyhow!(printable(&format!("{error:#}"))))?;
-        print(&if self.json { report.json()? } else { report.to_string() })?;
-        Ok(Verdict::Passed)
+        let error = match self.report() {
+            Ok(report) => {
+                print(&if self.json { report.json()? } else { report.to_string() })?;
+                return Ok(Verdict::Passed);
+            }
+            Err(error) => error,
+        };
+        // An error can quote an option, a path or a program's output.
+        let text = printable(&format!("{error:#}"));
+        match error.downcast_ref() {
+            Some(Stop::Signal(number)) => std::process::exit(128 + number),
+            Some(Stop::Fault(_)) => {
+                eprintln!("error: {text}");
+                Ok(Verdict::Failed)
+            }
+            None => Err(anyhow!(text)),
+        }
     }
 
     fn report(&self) -> anyhow::Result<Report> {
@@ -71,18 +98,22 @@ impl Simulate {
             fs::create_dir_all(directory)
                 .with_context(|| format!("--export: cannot create {}", directory.display()))?;
         }
+        let referee = Referee::new(&series.entrants, self.move_seconds)?;
         let progress = super::sweep::progress(self.games.into())?;
         let tally = (0..self.games)
             .into_par_iter()
-            .map(|number| series.play(number, self.export.as_deref()))
+            .map(|number| series.play(number, &referee, self.export.as_deref()))
             .inspect(|_| progress.inc(1))
             .try_reduce(Tally::default, |all, more| Ok(all.plus(more)));
         progress.finish_and_clear();
-        Ok(Report::new(series, &tally?))
+        let report = Report::new(series, &tally?);
+        referee.finish();
+        Ok(report)
     }
 
     fn series(&self) -> anyhow::Result<Series> {
-        let seats = self.bots.len();
+        let entrants = self.bots.concat();
+        let seats = entrants.len();
         if !(2..=Seat::MOST.into()).contains(&seats) {
             bail!("--bots takes 2 to 4 bots, such as `greedy,random`, not {seats}");
         }
@@ -95,8 +126,8 @@ impl Simulate {
         };
         let proposal = json!({
             "title": self.title, "ruleset": self.ruleset, "options": options,
-            "seats": seats, "bots": self.bots, "host_plays": false,
+            "seats": seats, "host_plays": false,
         });
-        Series::new(proposal, seed)
+        Series::new(proposal, entrants, seed)
     }
 }

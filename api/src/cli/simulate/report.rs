@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use fogwood_engine::{Bot, Options, Ruleset, Settings, TitleId};
+use fogwood_engine::{Options, Ruleset, Settings, TitleId};
 use serde::Serialize;
 use serde_json::json;
 
 use super::games::Series;
 use super::tally::{Spread, Tally, WHOLE_WIN};
 use crate::cli::printable::printable;
+
+/// A longer command is printed whole, and pushes its own row out of line.
+const MAX_NAME_COLUMN: usize = 60;
 
 #[derive(Serialize)]
 pub(super) struct Report {
@@ -27,7 +30,7 @@ pub(super) struct Report {
 
 #[derive(Serialize)]
 struct Row {
-    bot: Bot,
+    bot: String,
     /// A win that `n` seats share counts as `1/n`, so the rates add up to 1.
     win_rate: f64,
     /// At 95% confidence.
@@ -48,12 +51,12 @@ fn interval(rate: f64, games: u64) -> [f64; 2] {
 
 impl Report {
     pub fn new(series: Series, tally: &Tally) -> Self {
-        let Settings { title, ruleset, options, bots, .. } = series.settings;
+        let Settings { title, ruleset, options, .. } = series.settings;
         let games = tally.games;
-        let rows = bots.into_iter().zip(tally.bots).map(|(bot, record)| {
+        let rows = series.entrants.iter().zip(tally.bots).map(|(entrant, record)| {
             let win_rate = record.win_parts as f64 / (games * WHOLE_WIN) as f64;
             Row {
-                bot,
+                bot: entrant.to_string(),
                 win_rate,
                 win_rate_interval: interval(win_rate, games),
                 wins: record.wins,
@@ -92,12 +95,19 @@ impl Display for Report {
         let (ruleset, games) = (ruleset.as_str().unwrap_or_default(), self.games);
         let plural = if games == 1 { "" } else { "s" };
         writeln!(f, "{title}, {ruleset} rules: {games} game{plural} from seed {seed}\n")?;
-        writeln!(f, "bot     win rate      95% interval      wins    shared  mean score")?;
+        let lengths = self.seats.iter().map(|row| printable(&row.bot).chars().count());
+        let width = lengths.fold("greedy".len(), usize::max).min(MAX_NAME_COLUMN);
+        writeln!(
+            f,
+            "{:width$}  win rate      95% interval      wins    shared  mean score",
+            "bot"
+        )?;
         for Row { bot, win_rate, win_rate_interval, wins, shared_wins, score } in &self.seats {
             let percent = |rate: f64| format!("{:.1}%", 100.0 * rate);
             let (rate, interval) =
                 (percent(*win_rate), win_rate_interval.map(percent).join(" to "));
-            writeln!(f, "{bot:8}{rate:>8}{interval:>18}{wins:>10}{shared_wins:>10}  {score}")?;
+            write!(f, "{:width$}", printable(bot))?;
+            writeln!(f, "{rate:>10}{interval:>18}{wins:>10}{shared_wins:>10}  {score}")?;
         }
         let endings: Vec<_> =
             self.endings.iter().map(|(ending, games)| format!("{ending} {games}")).collect();

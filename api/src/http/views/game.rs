@@ -7,6 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::ListedAction;
+use crate::accounts::Names;
 use crate::error::{Code, Error, Result};
 use crate::games::{LoadedGame, Roster, Waiting, viewer};
 use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, seating};
@@ -106,16 +107,24 @@ impl GameView {
         player: Option<PlayerId>,
         as_of: Option<Timestamp>,
     ) -> Result<Self> {
+        let mut view = Self::offline(game, &lobby.names_in(game).await?, player);
+        let insider = view.you.is_some() || player == Some(view.host);
+        view.invite = insider.then(|| invite.to_owned());
+        view.deadlines = lobby.deadlines(view.settings.clock, &Waiting::all(game), as_of);
+        Ok(view)
+    }
+
+    /// All that needs no server: the game without its invite and its deadlines.
+    pub fn offline(game: &Game, names: &Names, player: Option<PlayerId>) -> Self {
         let (created, roster) = (game.created(), Roster::of(game));
-        let (players, invited) = seating(&roster, &lobby.names_in(game).await?);
+        let (players, invited) = seating(&roster, names);
         let you = player.and_then(|player| game.seat_of(player));
         let mut settings = game.settings().clone();
         settings.reserved.retain(|reserved| {
             roster.find(reserved.player).is_some_and(|held| held.seat == reserved.seat)
         });
         let own_place = game.places().find(|&(seat, _)| Some(seat) == you);
-        let insider = you.is_some() || player == Some(created.host);
-        Ok(Self {
+        Self {
             id: created.id,
             status: game.status(),
             seq: game.seq(),
@@ -132,16 +141,16 @@ impl GameView {
             you,
             last_action_seq: own_place.and_then(|(_, place)| place.last_action),
             waiting_on: game.waiting_on().iter().collect(),
-            deadlines: lobby.deadlines(settings.clock, &Waiting::all(game), as_of),
+            deadlines: Vec::new(),
             settings,
             state: game.state(viewer(game, player)),
-            invite: insider.then(|| invite.to_owned()),
+            invite: None,
             ending: game.ending(),
             results: game.results().map(<[_]>::to_vec),
             won_by: game.won_by(),
             seed: game.status().is_over().then(|| game.seed().reveal()),
             actions: None,
-        })
+        }
     }
 }
 
