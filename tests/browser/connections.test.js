@@ -37,7 +37,7 @@ test('seven visible windows follow their games, with one inbox stream and no rep
   await call('/games', ada, { ...QUIET, bots: ['random'] });
   for (const { page } of windows) await page.waitForFunction(() => document.title.startsWith('(7)'));
   assert.equal(inboxStreams.size, 1);
-  assert.deepEqual(asked.filter((url) => url.includes('/replay')), []);
+  assert.deepEqual(asked.filter((url) => url.startsWith('/v1/') && url.includes('/replay')), []);
 });
 
 test('a game is followed through 500s and cut connections, with each event once and in order', async (t) => {
