@@ -16,7 +16,7 @@ test('an invite link lets a newcomer into a private game, and both can then play
   await guest.getByLabel('Your name').fill('Ben');
   await press(guest, 'Take a seat');
   await host.getByText('Waiting for Ben').waitFor();
-  await guest.getByText('Pick one of your parties').waitFor();
+  await guest.getByText('one of your parties').waitFor();
 });
 
 test('the lobby offers open tables, and the inbox fills as games come to wait', async () => {

@@ -36,7 +36,7 @@ test('a link names a move and whose eyes see it, and follows the slider, the sto
   }
   await page.getByText('The table is not laid yet').waitFor();
   await press(page, 'Play');
-  await page.getByRole('list', { name: 'Landscape' }).waitFor();
+  await page.getByRole('toolbar', { name: 'Landscape' }).waitFor();
 });
 
 test('during play a replay offers no other seat’s eyes and no export, but has the chart and the luck', async () => {

@@ -22,6 +22,8 @@
 /** @typedef {GameEvent['outcomes'][number]} Outcome */
 /** @typedef {Offer['action']} Action */
 /** @typedef {NonNullable<Game['state']>} State */
+/** @typedef {Schemas['ScoreLine']} ScoreLine */
+/** @typedef {import('./ui/dom.js').Child} Child */
 
 /**
  * One moment of a game, live or replayed: all that a table needs to draw it.
@@ -35,15 +37,69 @@
  * @property {number | null} seat Whose side of the table it is seen from.
  * @property {GameEvent[]} recent The events that led here, oldest first.
  * @property {Offer[]} offers What the viewer may do.
- * @property {(action: Action) => void} act
  */
 
 /**
- * How one title is drawn.
+ * What the confirming button would play.
+ * @typedef {object} Move
+ * @property {Action[]} actions Sent one after another.
+ * @property {string} name
+ * @property {string} [verb] The button's word, if not "Confirm".
+ * @property {boolean} [grave] It is sure to lose something.
+ */
+
+/**
+ * What a table has to say about the viewer's draft.
+ * @typedef {object} Ask
+ * @property {string} [heading] What is wanted, until there is a move.
+ * @property {Child} [detail] How to choose, what the move will do, or what the pressed thing is.
+ * @property {Child} [buttons] Choices that have no place on the table.
+ * @property {Move} [move]
+ */
+
+/**
+ * Replaces the draft, and plays nothing. If that makes a move, the keyboard goes on to the
+ * confirming button, unless `stay`.
+ * @template Draft
+ * @typedef {(draft: Draft | undefined, stay?: boolean) => void} Pick
+ */
+
+/**
+ * A title's part of the screen. A draft is whatever it needs to remember of the viewer's presses.
+ * @template [View=State]
+ * @template [Draft=any]
+ * @typedef {object} Table
+ * @property {HTMLElement} field What the players share.
+ * @property {HTMLElement} tray What the viewer holds.
+ * @property {(scene: Scene<View>) => void} lay Draws what does not depend on the draft, once for each moment.
+ * @property {(scene: Scene<View>, draft: Draft | undefined, pick: Pick<Draft>) => Ask} offer
+ */
+
+/**
+ * One piece of news.
+ * @typedef {object} Report
+ * @property {number} [seat] Who did it.
+ * @property {Child} content
+ * @property {boolean} [minor] It can be left out where the news does not fit.
+ * @property {string} [alarm] What the viewer must not miss.
+ */
+
+/** @typedef {{id: string, text: string, due: boolean}} Hint */
+
+/**
+ * How one title is drawn and explained.
  * @template [View=State]
  * @typedef {object} Artist
- * @property {(root: HTMLElement) => (scene: Scene<View>) => void} table
- * @property {(scene: Scene<View>, seat: number) => import('./ui/dom.js').Child} holdings
+ * @property {() => Table<View>} table
+ * @property {(scene: Scene<View>) => Child} facts How far the game has come, in a few words.
+ * @property {(scene: Scene<View>, seat: number) => Child} holdings At a glance.
+ * @property {(scene: Scene<View>, seat: number) => Child} inventory In full.
+ * @property {(scene: Scene<View>, seat: number) => string | false} [unscored] What a shown score leaves out.
+ * @property {(scene: Scene<View>, outcome: Outcome, event: GameEvent) => Report | false} report
+ * @property {(scene: Scene<View>) => Hint[]} hints In the order that a newcomer meets them.
+ * @property {(scene: Scene<View>) => Child} key What the table's signs mean, and what lies off it.
+ * @property {(scene: Scene<View>, seat: number) => [string, Child][]} [tieBreaks] In order, each with what the seat has.
+ * @property {(scene: Scene<View>, line: ScoreLine) => {name?: string, note?: string}} scoreLine Words better than the catalogue's.
  */
 
 /**

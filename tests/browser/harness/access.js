@@ -17,9 +17,9 @@ export async function assertAccessible(page) {
   assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), [], page.url());
 }
 
-/** Every control is big enough for a finger, but for links within a sentence. @param {Page} page */
+/** Every control is big enough for a finger, but for links within a sentence and the cells of a map that zooms. @param {Page} page */
 export async function assertTouchable(page) {
-  const small = await page.locator('a, button, input, select, textarea, summary').evaluateAll((controls, least) => controls
+  const small = await page.locator('a, button:not([role="gridcell"]), input, select, textarea, summary').evaluateAll((controls, least) => controls
     .filter((control) => control.checkVisibility() && getComputedStyle(control).display !== 'inline')
     .map((control) => control.closest('label') ?? control)
     .filter((target) => Math.min(target.getBoundingClientRect().width, target.getBoundingClientRect().height) < least - 0.5)

@@ -6,11 +6,12 @@ import { promisify } from 'node:util';
 import { call, gameOf } from './api.js';
 import { BINARY } from './server.js';
 import { assertWellDrawn, gameOn, press, shows, visit } from './site.js';
+import { confirmButton, says } from './table.js';
 
 /** @import { BrowserContextOptions, Page } from 'playwright-core' */
 
-/** @param {string} title @param {(page: Page) => Promise<void>} decide @param {BrowserContextOptions} [device] */
-export async function playAndReplay(title, decide, device) {
+/** @param {string} title @param {(page: Page) => Promise<void>} choose @param {BrowserContextOptions} [device] */
+export async function playAndReplay(title, choose, device) {
   const page = await visit('/', device);
   await page.getByLabel('Your name').fill('Ada');
   await press(page.getByRole('article', { name: title }), 'Play a bot');
@@ -19,11 +20,12 @@ export async function playAndReplay(title, decide, device) {
   const results = page.getByRole('region', { name: 'Results' });
   for (let seq = '-1'; ; ) {
     // In a storm the bot decides first, so that the page is still while the test does.
-    const moment = page.locator(`[data-seq]:not([data-seq="${seq}"]):has(.status.lit):not(:has(.waited ~ .waited))`);
+    const moment = page.locator(`[data-seq]:not([data-seq="${seq}"]):has([data-phase="choosing"], [data-phase="over"]):not(:has(.waited ~ .waited))`);
     seq = (await moment.getAttribute('data-seq')) ?? '';
     await assertWellDrawn(page);
     if (await results.isVisible()) break;
-    await decide(page);
+    await choose(page);
+    await confirmButton(page).click();
   }
 
   const game = await gameOf(id);
@@ -31,6 +33,8 @@ export async function playAndReplay(title, decide, device) {
   const scores = game.results?.toSorted((a, b) => a.rank - b.rank).map(({ score }) => score);
   assert.deepEqual((await results.locator('.score').allTextContents()).map(parseFloat), scores);
 
+  await says(page, new RegExp(`${scores?.[0]} points`));
+  if (device) await press(page, 'Menu');
   await page.getByRole('link', { name: 'Replay', exact: true }).click();
   await stepThrough(page, id);
   await page.getByText('The log is sound').waitFor();

@@ -4,6 +4,19 @@
 
 /** @typedef {Scene<Schemas['AdventureLandState']>} LandScene */
 
+/**
+ * What the viewer has pressed.
+ * @typedef {object} Draft
+ * @property {string} [from]
+ * @property {string} [to]
+ * @property {boolean} [suggested] The page picked the party, and so may pick another.
+ * @property {string} [asked] A space that was pressed to learn about it.
+ * @property {string} [joiner] The party picked before, if it could merge into the one just pressed.
+ * @property {boolean} [ending]
+ * @property {string} [choice] In a fight, by its name.
+ * @property {boolean} [allSwords]
+ */
+
 /** The side of a cell, in the drawing's units. */
 export const SIDE = 60;
 
@@ -33,3 +46,18 @@ export const componentsOf = ({ title }) => /** @type {Schemas['AdventureLandComp
 /** @param {LandScene} scene @param {number} column @param {number} row */
 export const terrainAt = (scene, column, row) =>
   componentsOf(scene).terrains.find(({ letter }) => letter === scene.state.map[row - 1]?.[column - 1])?.id;
+
+/** @param {LandScene} scene @param {string} space */
+export function terrainOf(scene, space) {
+  const { column, row } = placeOf(space);
+  return terrainAt(scene, column, row);
+}
+
+/** @param {LandScene} scene */
+export const startsOf = (scene) => componentsOf(scene).setups.find(({ seats }) => seats === scene.game.seats)?.start_spaces ?? [];
+
+/** Every start space and cell, in rows from the north. @param {LandScene} scene */
+export function spacesOf(scene) {
+  const cells = scene.state.map.map((letters, row) => [...letters].map((_, column) => `${letterOf(column + 1)}${row + 1}`));
+  return [[], ...cells].map((line, row) => [...startsOf(scene).filter((start) => placeOf(start).row === row), ...line]);
+}

@@ -4,7 +4,7 @@ import { nameOf } from '../api/games.js';
 import { stamp } from '../ui/art.js';
 import { svg } from '../ui/dom.js';
 import { count, listed } from '../ui/words.js';
-import { centreOf, placeOf, terrainAt } from './geometry.js';
+import { centreOf, placeOf, terrainOf } from './geometry.js';
 
 /** @import { Schemas } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -17,13 +17,13 @@ export const members = ({ adventurers, companions }) =>
 /** All that is on a space, in words. @param {LandScene} scene @param {string} space */
 export function describe(scene, space) {
   const { pieces, parties, sprite } = scene.state;
-  const { column, row } = placeOf(space);
+  const whose = (/** @type {number} */ seat) => (seat === scene.game.you ? 'your' : `${nameOf(scene.game, seat)}’s`);
   const contents = [
     ...pieces.filter(({ cell }) => cell === space).map(({ kind, value }) => `a ${kind}${value === null ? '' : ` of ${value}`}`),
-    ...parties.filter(({ at }) => at === space).map((party) => `${nameOf(scene.game, party.seat)}’s ${members(party)}`),
+    ...parties.filter(({ at }) => at === space).map((party) => `${whose(party.seat)} ${members(party)}`),
     ...(sprite === space ? ['the water sprite'] : []),
   ];
-  return `${space}, ${terrainAt(scene, column, row) ?? 'a start space'}${contents.length > 0 ? `: ${listed(contents)}` : ''}`;
+  return `${space}, ${terrainOf(scene, space) ?? 'a start space'}${contents.length > 0 ? `: ${listed(contents)}` : ''}`;
 }
 
 /** @param {number} figure */
@@ -34,6 +34,7 @@ const label = (figure) =>
 export function pieces(scene) {
   const { state, recent } = scene;
   const [lately, latest] = [recent.flatMap(({ outcomes }) => outcomes), recent.at(-1)?.outcomes ?? []];
+  const sinceSetUp = lately.slice(Math.max(0, lately.findIndex(({ type }) => type === 'turn_started')));
 
   /**
    * @param {string} space @param {string} classes @param {Child} drawing
@@ -41,16 +42,17 @@ export function pieces(scene) {
    */
   function token(space, classes, drawing, from) {
     const [[x, y], [fromX, fromY]] = [centreOf(space), centreOf(from ?? space)];
-    return svg('g', { transform: `translate(${x} ${y})`, role: 'img', 'aria-label': describe(scene, space) },
-      svg('title', {}, describe(scene, space)),
+    return svg('g', { transform: `translate(${x} ${y})` },
       svg('g', { class: [classes, from && 'sliding'], vars: { dx: `${fromX - x}px`, dy: `${fromY - y}px` } }, drawing));
   }
 
   /** @param {Schemas['AdventureLandPiece']} piece */
   function lying({ cell, kind, value }) {
-    const fresh = latest.some((it) => (it.type === 'piece_placed' || it.type === 'creature_appeared') && it.cell === cell);
+    /** @param {typeof latest} outcomes */
+    const placedIn = (outcomes) => outcomes.some((it) => (it.type === 'piece_placed' || it.type === 'creature_appeared') && it.cell === cell);
+    const ring = placedIn(sinceSetUp) && svg('circle', { class: 'new', r: 26 });
     const drawing = kind === 'creature' ? stamp(kind, 0, 0, 52) : [svg('circle', { r: 21 }), stamp(kind, 0, 0, 31)];
-    return token(cell, `piece${fresh ? ' fresh' : ''}`, [drawing, value !== null && label(value)]);
+    return token(cell, `piece${placedIn(latest) ? ' fresh' : ''}`, [ring, drawing, value !== null && label(value)]);
   }
 
   /** @param {Schemas['AdventureLandParty']} party */
@@ -67,6 +69,10 @@ export function pieces(scene) {
     return token(at, `party seat-${seat}`, aside, move?.type === 'party_moved' ? move.from : undefined);
   }
 
+  /** @param {{cell: string, seat: number}} loss */
+  const fallen = ({ cell, seat }) =>
+    token(cell, `party fallen seat-${seat}`, [stamp(`seat-${seat}`, -16, 16, 28), ['casing', 'cross'].map((part) => svg('path', { class: part, d: 'M-26 6l20 20m0-20l-20 20' }))]);
+
   const trails = lately.map((it) => {
     if (it.type === 'party_moved') {
       return svg('path', { class: `trail seat-${it.seat}`, d: `M${centreOf(it.from)}L${centreOf(it.to)}` });
@@ -81,5 +87,6 @@ export function pieces(scene) {
     state.pieces.map(lying),
     state.parties.map(standing),
     state.sprite && token(state.sprite, `sprite${swam ? ' fresh' : ''}`, stamp('sprite', -10, -11, 42)),
+    lately.map((it) => (it.type === 'fight_lost' || it.type === 'party_swept_away') && fallen(it)),
   ];
 }

@@ -1,102 +1,113 @@
-// Adventure Land's table: the board, the supplies and any fight.
+// Adventure Land's table: the map, the viewer's holdings and any fight.
 
-import { createHappenings } from '../game/happenings.js';
-import { art, tally } from '../ui/art.js';
-import { button } from '../ui/controls.js';
-import { fill, h, svg } from '../ui/dom.js';
-import { count, spoken } from '../ui/words.js';
-import { fightPanel } from './fight.js';
-import { SIDE, componentsOf } from './geometry.js';
-import { depict } from './happenings.js';
-import { moveButtons } from './moves.js';
-import { pieces } from './pieces.js';
-import { terrain } from './terrain.js';
+import { glossary, tally } from '../ui/art.js';
+import { fill, h } from '../ui/dom.js';
+import { roving } from '../ui/roving.js';
+import { count, ordinal, spoken } from '../ui/words.js';
+import { createBoard } from './board.js';
+import { duel, fightChoices } from './fight.js';
+import { askMove, explain } from './moves.js';
 
-/** @import { LandScene } from './geometry.js' */
+/** @import { Schemas, ScoreLine, Table } from '../types.js' */
+/** @import { Draft, LandScene } from './geometry.js' */
+
+export { hints, key } from './hints.js';
+export { report } from './report.js';
 
 /** @type {[string, ...string[]]} */
 export const cover = ['adventurer', 'creature', 'sprite'];
 
-/** @param {LandScene} scene @param {number} seat */
-export function holdings({ state }, seat) {
+/** Each kind of thing that a seat holds: its drawing, how many, and their values if they are known. @param {LandScene} scene @param {number} seat */
+function stock({ state }, seat) {
   const player = state.players[seat];
-  /** @param {string} piece @param {number} held @param {number[] | null} values */
-  const kept = (piece, held, values) => {
-    const worth = values?.length ? ` (${values.join(' ')})` : '';
-    return tally(piece, `${held}${worth}`, `${count(held, piece)}${worth}`);
-  };
-  return player && [
-    tally('gold', player.gold, `${player.gold} gold`),
-    kept('sword', player.sword_count, player.swords),
-    kept('herb', player.herb_count, player.herbs),
-    kept('creature', player.creatures.length, null),
-    player.out && h('span', { class: 'pill' }, 'Out'),
+  if (!player) return [];
+  return [
+    { piece: 'gold', held: player.gold, name: `${player.gold} gold`, values: '' },
+    { piece: 'sword', held: player.sword_count, name: count(player.sword_count, 'sword'), values: player.swords?.map((bonus) => `+${bonus}`).join(' ') },
+    { piece: 'herb', held: player.herb_count, name: count(player.herb_count, 'herb'), values: player.herbs?.join(' ') },
+    { piece: 'creature', held: player.creatures.length, name: `${count(player.creatures.length, 'creature')} beaten`, values: player.creatures.join(' ') },
   ];
 }
 
+/** @param {LandScene} scene @param {number} seat */
+export const holdings = (scene, seat) => [
+  stock(scene, seat).map(({ piece, held, name }) => tally(piece, held, name)),
+  scene.state.players[seat]?.out && h('span', { class: 'pill' }, 'Out'),
+];
+
+/** @param {LandScene} scene @param {number} seat */
+export const inventory = (scene, seat) =>
+  glossary(stock(scene, seat).map(({ piece, held, name, values }) => [piece, name, held > 0 && (values ?? 'of secret value')]));
+
+/** @param {LandScene} scene @param {number} seat */
+export function unscored({ state }, seat) {
+  const player = state.players[seat];
+  const hidden = state.adventure === 'magnificent' && player && !player.herbs && player.herb_count + player.sword_count > 0;
+  return Boolean(hidden) && 'herbs and swords whose values are secret';
+}
+
+/** @param {LandScene} scene @param {ScoreLine} line */
+export function scoreLine({ game }, { kind, subject, count: own, points }) {
+  const rivals = (game.results ?? []).flatMap(({ lines }) => lines.filter((line) => line.kind === kind && line.subject === subject));
+  const shared = rivals.filter((line) => line.count === own).length > 1 ? 'joint ' : '';
+  const place = `${shared}${ordinal(1 + rivals.filter((line) => line.count > own).length)}`;
+  switch (kind) {
+    case 'city':
+      return { name: `Most figures in the city at ${subject}`, note: `${place}, with ${own}` };
+    case 'most_creatures':
+    case 'most_gold':
+      return { name: spoken(kind), note: `${place}, with ${own}` };
+    case 'gold':
+    case 'largest_party':
+    case 'outside_cities':
+      return { note: `${own} × ${points / own}` };
+    case 'creatures':
+      return { note: `${own} beaten` };
+    case 'companions':
+      return { note: `${own} joined` };
+    default:
+      return { note: count(own, kind.replace(/s$/, '')) };
+  }
+}
+
 /** @param {LandScene} scene */
-function facts({ state: { turn, adventure, supplies, terrain_deck_size } }) {
+export function facts({ state: { turn, adventure, supplies } }) {
   return [
-    h('span', {}, `Turn ${turn.number}`), h('span', {}, spoken(adventure)),
-    h('span', {}, 'Terrain deck ', h('b', {}, terrain_deck_size)),
-    h('span', { class: 'row' }, 'Still to come',
+    h('span', {}, `Turn ${turn.number}`), h('span', { class: 'minor' }, spoken(adventure)),
+    h('span', { class: 'row' }, 'To come',
       tally('companion', supplies.companions, count(supplies.companions, 'companion')),
       tally('sword', supplies.swords, count(supplies.swords, 'sword'))),
   ];
 }
 
-/** @param {LandScene} scene */
-const legend = (scene) => [
-  componentsOf(scene).terrains.map(({ id, piece }) => h('li', {}, art(piece), `${spoken(piece)}, from the ${id}`)),
-  h('li', {}, art('sprite'), 'Water sprite'),
-];
+/** The viewer's own things, with their secret values. @param {LandScene} scene */
+const pack = (scene) => scene.seat !== null && stock(scene, scene.seat).slice(0, 3).map(({ piece, held, name, values }) =>
+  tally(piece, values || (piece === 'gold' ? held : 'none'), values ? `${name}: ${values}` : name));
 
-/** @param {LandScene} scene @param {string} [picked] */
-function decision({ state, offers, act }, picked) {
-  if (offers.length === 0 || state.fight) return null;
-  const pass = offers.find(({ action }) => action.type === 'end_turn');
-  return [
-    h('p', {}, `${count(state.moves_left, 'move')} left. `, picked ? 'Pick where it goes.' : 'Pick one of your parties.'),
-    pass && button('End the turn', () => act(pass.action)),
-  ];
-}
-
-/** @param {HTMLElement} root */
-export function table(root) {
-  const happenings = createHappenings(depict);
-  const [land, tokens] = [svg('g', { 'aria-hidden': true }), svg('g')];
-  const drawing = svg('svg', { role: 'group', 'aria-label': 'Board' }, land, tokens);
-  const [spots, prompt, fight] = [h('div', { class: 'spots' }), h('div', { class: 'decision' }), h('div', { class: 'ring' })];
-  const board = h('div', { class: 'board' }, drawing, spots);
-  const [top, key] = [h('div', { class: 'facts' }), h('ul', { class: 'legend' })];
-  root.append(h('div', { class: 'land' }, board, h('div', { class: 'beside' }, prompt, fight, happenings.element, top, key)));
-
-  /** @param {LandScene} scene */
-  function lay(scene) {
-    const { columns, rows } = componentsOf(scene);
-    // A margin for the start spaces, and half of one for the letters and numbers.
-    const [across, down] = [columns + 1.5, rows + 1.5];
-    drawing.setAttribute('viewBox', `0 0 ${across * SIDE} ${down * SIDE}`);
-    board.style.setProperty('--across', String(across));
-    board.style.setProperty('--down', String(down));
-    fill(land, terrain(scene));
-    fill(key, legend(scene));
-  }
-
-  /** @param {LandScene} scene @param {string} [picked] */
-  function offer(scene, picked) {
-    spots.onkeydown = ({ key }) => key !== 'Escape' || offer(scene);
-    fill(spots, moveButtons(scene, picked, (space) => offer(scene, space)));
-    fill(prompt, decision(scene, picked));
-  }
-
-  return (/** @type {LandScene} */ scene) => {
-    if (!land.hasChildNodes()) lay(scene);
-    fill(tokens, pieces(scene));
-    fill(top, facts(scene));
-    fill(fight, scene.state.fight && fightPanel(scene, scene.state.fight));
-    happenings.show(scene);
-    offer(scene);
-    if (scene.offers.length > 0) fight.firstElementChild?.scrollIntoView({ block: 'nearest' });
+/** @returns {Table<Schemas['AdventureLandState'], Draft>} */
+export function table() {
+  const board = createBoard();
+  const [standing, choices] = [h('div'), h('div', { class: 'choices', role: 'toolbar', 'aria-label': 'Ways to fight' })];
+  const fight = h('section', { class: 'fight', 'aria-label': 'Fight' }, standing, choices);
+  const held = h('div', { class: 'pack', role: 'group', 'aria-label': 'Holdings' });
+  const redrawChoices = roving(choices);
+  return {
+    field: board.element,
+    tray: h('div', { class: 'tray' }, fight, held, board.zoomButtons),
+    lay(scene) {
+      board.lay(scene);
+      fill(held, pack(scene));
+      fill(standing, scene.state.fight && duel(scene, scene.state.fight));
+      fight.hidden = !scene.state.fight;
+    },
+    offer(scene, draft = {}, pick) {
+      const { state, offers } = scene;
+      const fighting = state.fight && offers.length > 0 ? fightChoices(scene, state.fight, draft, pick) : undefined;
+      const answer = draft.asked && explain(scene, draft.asked);
+      board.offer(scene, draft, pick);
+      redrawChoices(() => fill(choices, fighting?.buttons));
+      if (fighting) return { ...fighting.ask, detail: answer || fighting.ask.detail };
+      return offers.length > 0 ? askMove(scene, draft, pick) : { detail: answer };
+    },
   };
 }

@@ -2,13 +2,13 @@
 
 import { stamp } from '../ui/art.js';
 import { svg } from '../ui/dom.js';
-import { SIDE, centreOf, componentsOf, letterOf, terrainAt } from './geometry.js';
+import { SIDE, centreOf, componentsOf, letterOf, startsOf, terrainAt } from './geometry.js';
 
 /** @import { LandScene } from './geometry.js' */
 
 /** @param {LandScene} scene */
 export function terrain(scene) {
-  const { columns, rows, setups, terrains } = componentsOf(scene);
+  const { columns, rows, terrains } = componentsOf(scene);
   const numbers = (/** @type {number} */ length) => Array.from({ length }, (_, i) => i + 1);
   const cells = numbers(rows).flatMap((row) => numbers(columns).map((column) =>
     ({ column, row, kind: terrainAt(scene, column, row), centre: centreOf(`${letterOf(column)}${row}`) })));
@@ -32,9 +32,8 @@ export function terrain(scene) {
     numbers(columns - 1).map((column) => `M${(column + 1) * SIDE} ${SIDE}v${height}`),
     numbers(rows - 1).map((row) => `M${SIDE} ${(row + 1) * SIDE}h${width}`),
   ];
-  const starts = setups.find(({ seats }) => seats === scene.game.seats)?.start_spaces ?? [];
   return [
-    starts.map((space) => {
+    startsOf(scene).map((space) => {
       const [x, y] = centreOf(space);
       return svg('rect', { class: 'camp', x: x - 27, y: y - 27, width: 54, height: 54, rx: 12 });
     }),
@@ -45,7 +44,7 @@ export function terrain(scene) {
       const [x, y] = centreOf(first);
       return svg('text', { class: 'prize', x, y: y - SIDE / 2 }, points.join('·'));
     }),
-    numbers(columns).map((n) => svg('text', { class: 'axis', x: (n + 0.5) * SIDE, y: height + SIDE + 15 }, letterOf(n))),
-    numbers(rows).map((n) => svg('text', { class: 'axis', x: width + SIDE + 15, y: (n + 0.5) * SIDE }, n)),
+    numbers(columns).map((n) => svg('text', { class: 'axis', x: (n + 0.5) * SIDE, y: height + SIDE + 13 }, letterOf(n))),
+    numbers(rows).map((n) => svg('text', { class: 'axis', x: width + SIDE + 13, y: (n + 0.5) * SIDE }, n)),
   ];
 }

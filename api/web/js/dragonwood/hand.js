@@ -1,86 +1,63 @@
-// The viewer's hand, and the buttons that commit to an action.
+// The viewer's hand, and the enhancements that can be spent with it.
 
 import { art } from '../ui/art.js';
-import { button } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { listed, percent, spoken } from '../ui/words.js';
 import { adventureCard, faceOf } from './cards.js';
-import { aimedAt, attemptsIn, including, itemsOf, madeBy } from './picks.js';
+import { aimAt, attemptsIn, fitting, toggled } from './picks.js';
 
-/** @import { Schemas } from '../types.js' */
+/** @import { Pick, Schemas } from '../types.js' */
 /** @import { WoodScene } from './cards.js' */
 /** @import { Picks } from './picks.js' */
 
-/** @type {Partial<Record<Schemas['DragonwoodPhase'], string>>} */
-const DEMANDS = {
-  miss: 'You missed. Pick a card to discard.',
-  hand_limit: 'Your hand is over the limit. Pick a card to discard.',
-  thunder_storm: 'A thunder storm! Pick a card to discard.',
-  wind_storm: 'A wind storm! Pick a card to give away.',
-};
+/** What each once-only enhancement does, in words that fit on a card. @type {Record<string, string | undefined>} */
+export const ONCE_ONLY = /** @satisfies {Record<Schemas['DragonwoodOnceOnly'], string>} */ ({
+  friendly_bunny: '+1 die',
+  lightning_bolt: '+4',
+  charmed_potion: 'Wild',
+});
 
 /** @param {string} card */
 const numberOf = (card) => Number(card.split('-')[1]);
 
-/** @param {WoodScene} scene @param {Picks} picks @param {(picks: Picks) => void} pick */
-export function hand(scene, { items, aim }, pick) {
+/** @param {WoodScene} scene @param {Picks} picks @param {Pick<Picks>} pick */
+export function hand(scene, picks, pick) {
   const { state, seat, offers } = scene;
   const player = seat === null ? undefined : state.players[seat];
   if (!player?.hand) return null;
+  const { cards, use, aim } = picks;
   const attempts = attemptsIn(offers);
-  const fitting = new Set(including(attempts, items).flatMap(itemsOf));
-  const drawn = scene.recent.flatMap(({ outcomes }) => outcomes).flatMap((it) =>
+  const fits = fitting(attempts, picks);
+  const parting = offers.some(({ action }) => 'card' in action);
+  const drawn = scene.recent.flatMap(({ type, outcomes }) => (type === 'acted' ? outcomes : [])).flatMap((it) =>
     (it.type === 'card_drawn' || it.type === 'gift_passed' ? [it.card] : []));
 
-  /** @param {string} item */
-  function toggle(item) {
-    const others = state.phase === 'turn' ? items : [];
-    const next = items.includes(item) ? items.filter((it) => it !== item) : [...others, item];
-    return { 'aria-pressed': items.includes(item), 'data-key': item, onclick: () => pick({ items: next, aim }) };
+  /** @param {string} card */
+  const pickCard = (card) =>
+    (attempts.length > 0 ? pick({ cards: toggled(cards, card), use, aim }, true) : pick({ cards: [card], use: [] }));
+
+  /** @param {string} id */
+  function pickBoost(id) {
+    if (attempts.length === 0) return pick({ cards: [], use: [id] });
+    const next = { cards, use: toggled(use, id), aim, suggested: picks.suggested };
+    // Cards that the page picked may no longer be the best ones.
+    const better = aim && picks.suggested && aimAt(attempts, next, aim).picks;
+    return pick(better && better.use.length === next.use.length ? better : next, true);
   }
 
-  /** @param {string} item */
-  const fit = (item) => attempts.length > 0 && !items.includes(item) && !fitting.has(item) && 'misfit';
-  const spendable = new Set(attempts.flatMap(({ action }) => action.use ?? []));
   return [
     player.hand.toSorted((a, b) => numberOf(a) - numberOf(b)).map((card) => adventureCard(card, {
-      class: fit(card),
-      'data-note': card === player.gift ? 'gift' : drawn.includes(card) && drawn.length < player.hand_size ? 'new' : null,
-      ...(offers.length > 0 && toggle(card)),
+      class: attempts.length > 0 && cards.length > 0 && !cards.includes(card) && (picks.suggested || !fits.has(card)) && 'unused',
+      'data-note': card === player.gift ? 'gift' : drawn.includes(card) ? 'new' : null,
+      'data-key': card,
+      'data-lit': parting,
+      'aria-pressed': cards.includes(card),
+      onclick: () => pickCard(card),
     })),
-    [...spendable].map((id) => {
+    player.enhancements.filter((id) => ONCE_ONLY[id]).map((id) => {
       const { name, effect } = faceOf(scene, id);
-      return h('button', { class: ['card', 'boost', fit(id)], 'aria-label': `${name}. ${effect}`, ...toggle(id) },
-        art(id), h('small', {}, effect));
+      const named = { 'aria-label': `${name}, ${ONCE_ONLY[id]}. ${effect}`, 'data-key': id, 'aria-pressed': use.includes(id) };
+      return h('button', { class: 'card boost', ...named, onclick: () => pickBoost(id) }, art(id), h('small', {}, ONCE_ONLY[id]));
     }),
     player.hand.length === 0 && h('p', { class: 'muted' }, 'No cards in hand.'),
-  ];
-}
-
-/** @param {WoodScene} scene @param {Picks} picks @param {(picks: Picks) => void} pick */
-export function decision(scene, { items, aim }, pick) {
-  const { offers, state, act } = scene;
-  if (offers.length === 0) return null;
-  const demand = DEMANDS[state.phase];
-  if (demand) {
-    const chosen = offers.find(({ action }) => 'card' in action && action.card === items[0]);
-    const verb = state.phase === 'wind_storm' ? 'Give' : 'Discard';
-    return [h('p', {}, demand),
-      button(verb, () => chosen && act(chosen.action), { class: 'primary', disabled: !chosen })];
-  }
-  const made = madeBy(attemptsIn(offers), items);
-  const attacks = [...new Set(made.map(({ action }) => `a ${spoken(action.attack)}`))];
-  const [chosen, reload] = [aimedAt(made, aim), offers.find(({ action }) => action.type === 'reload')];
-  const advice = () => {
-    if (items.length === 0) return 'Pick cards, or pick an attack to use your best cards for it.';
-    if (!chosen) return made.length > 0 ? `That makes ${listed(attacks)}. Pick a target.` : 'That is not a set yet.';
-    const { attack, target } = chosen.action;
-    return `${spoken(attack)}: ${faceOf(scene, target).name}, with odds of ${percent(chosen.odds)}.`;
-  };
-  return [
-    h('p', {}, advice()),
-    items.length > 0 && button('Clear', () => pick({ items: [] })),
-    reload && button('Draw a card', () => act(reload.action), { class: !chosen && 'primary' }),
-    button('Roll', () => chosen && act(chosen.action), { class: 'primary', disabled: !chosen }),
   ];
 }

@@ -5,37 +5,56 @@
 
 /** @typedef {Extract<Schemas['DragonwoodAction'], {type: 'capture'}>} Capture */
 /** @typedef {{action: Capture, odds: number}} Attempt */
+/** @typedef {{place: number, target: Capture['target'], attack: Capture['attack']}} Aim */
 
 /**
  * @typedef {object} Picks
- * @property {string[]} items Cards of the hand, and enhancements to spend.
- * @property {{target: string, attack: string}} [aim]
+ * @property {string[]} cards
+ * @property {string[]} use The enhancements to spend.
+ * @property {Aim} [aim]
+ * @property {boolean} [suggested] The page picked the cards, and so may pick others.
+ * @property {boolean} [drawing]
  */
+
+/** @type {Picks} */
+export const NOTHING = { cards: [], use: [] };
 
 /** @param {Offer[]} offers @returns {Attempt[]} */
 export const attemptsIn = (offers) =>
   offers.flatMap(({ action, odds = 0 }) => (action.type === 'capture' ? [{ action, odds }] : []));
 
-/** @param {Attempt} attempt @returns {string[]} */
-export const itemsOf = ({ action }) => [...action.cards, ...(action.use ?? [])];
+/** @param {string[]} all @param {string[]} some */
+const holds = (all, some) => some.every((item) => all.includes(item));
 
-/** The attempts that use all of `items`, and perhaps more. @param {Attempt[]} attempts @param {string[]} items */
-export const including = (attempts, items) =>
-  attempts.filter((attempt) => items.every((item) => itemsOf(attempt).includes(item)));
+/** @param {string[]} a @param {string[]} b */
+const same = (a, b) => a.length === b.length && holds(a, b);
 
-/** @param {Attempt[]} attempts @param {string[]} items */
-export const madeBy = (attempts, items) =>
-  including(attempts, items).filter((attempt) => itemsOf(attempt).length === items.length);
+/** The cards that could be added to the picked ones. @param {Attempt[]} attempts @param {Picks} picks @returns {Set<string>} */
+export const fitting = (attempts, { cards }) =>
+  new Set(attempts.flatMap(({ action }) => (holds(action.cards, cards) ? action.cards : [])));
+
+/** @param {Attempt[]} attempts @param {Picks} picks */
+export const madeBy = (attempts, { cards, use }) =>
+  attempts.filter(({ action }) => same(action.cards, cards) && same(action.use ?? [], use));
+
+/** @param {Attempt[]} attempts @param {Aim | undefined} aim */
+export const aimedAt = (attempts, aim) =>
+  attempts.filter(({ action }) => action.target === aim?.target && action.attack === aim.attack);
 
 /**
- * The attempts to show, best first: those that the picks make or, with nothing picked, all that
- * spend no enhancement.
- * @param {Attempt[]} attempts @param {string[]} items
+ * What pressing an attack would try: the player's own cards if they make it, or else the best ones.
+ * An enhancement is spent only if it was picked, or if there is no other way.
+ * @param {Attempt[]} attempts @param {Picks} picks @param {Aim} aim
+ * @returns {{attempt: Attempt | undefined, picks: Picks}}
  */
-export const onShow = (attempts, items) =>
-  (items.length > 0 ? madeBy(attempts, items) : attempts.filter(({ action }) => !action.use?.length))
-    .sort((a, b) => b.odds - a.odds || a.action.cards.length - b.action.cards.length);
+export function aimAt(attempts, picks, aim) {
+  const open = aimedAt(attempts, aim).sort((a, b) => b.odds - a.odds || a.action.cards.length - b.action.cards.length);
+  const [own] = picks.suggested || picks.cards.length === 0 ? [] : madeBy(open, picks);
+  /** @param {string[]} use */
+  const spending = (use) => open.find(({ action }) => same(action.use ?? [], use));
+  const attempt = own ?? spending(picks.use) ?? spending([]) ?? open[0];
+  return { attempt, picks: { cards: attempt?.action.cards ?? [], use: attempt?.action.use ?? [], aim, suggested: !own } };
+}
 
-/** @param {Attempt[]} attempts @param {Picks['aim']} aim */
-export const aimedAt = (attempts, aim) =>
-  attempts.find(({ action }) => action.target === aim?.target && action.attack === aim.attack);
+/** @param {string[]} items @param {string} item */
+export const toggled = (items, item) => (items.includes(item) ? items.filter((it) => it !== item) : [...items, item]);

@@ -1,18 +1,18 @@
-// Keeps up with a live game, and shows its events at a pace that can be followed.
+// Keeps up with a live game, and shows its events at a pace that a person can follow.
 
 import { followGame } from '../api/following.js';
 import { extendLog, isOver } from '../api/games.js';
-import { get, sleep } from '../api/http.js';
+import { Problem, get, sleep } from '../api/http.js';
 import { prefersStillness } from '../ui/dom.js';
 
+/** @import { Moment } from '../api/following.js' */
 /** @import { Game, GameEvent, Offer } from '../types.js' */
 
 /**
+ * A game just after one event.
  * @typedef {object} Frame
  * @property {Game} game
- * @property {GameEvent[]} log Up to the moment shown.
- * @property {Game['state']} state
- * @property {number[]} waitingOn
+ * @property {GameEvent[]} log Up to that event.
  * @property {Offer[]} offers
  */
 
@@ -23,43 +23,68 @@ const MOST_PACED = 16;
 const pauseAfter = (event) => (event?.outcomes.some((outcome) => 'dice' in outcome) ? 1300 : 550);
 
 /**
+ * Resolves once the first frame is shown.
  * @param {{id?: string, invite?: string}} pass
  * @param {AbortSignal} signal
  * @param {{onFrame(frame: Frame): void, onConnection(up: boolean): void, onLost(error: unknown): void}} page
- * @returns {Promise<() => Promise<void>>} A way to ask for news now, once the first frame is shown.
  */
 export async function openFeed(pass, signal, { onFrame, onConnection, onLost }) {
   /** @type {GameEvent[]} */
   const log = [];
-  let [head, queue] = [0, Promise.resolve()];
+  /** @type {Frame[]} */
+  const waiting = [];
+  let showing = false;
 
   /** @param {Game} game @param {Offer[]} offers */
-  function show(game, offers, paced = false) {
-    head = game.seq;
-    queue = queue.then(async () => {
-      if (signal.aborted || head - game.seq > MOST_PACED) return;
-      onFrame({ game, log: log.slice(0, game.seq + 1), state: game.state, waitingOn: game.waiting_on, offers: game.seq === head ? offers : [] });
-      if (paced && game.state && !prefersStillness()) await sleep(pauseAfter(log[game.seq]));
-    }).catch(onLost);
+  async function show(game, offers) {
+    waiting.push({ game, offers, log: log.slice(0, game.seq + 1) });
+    if (showing) return;
+    showing = true;
+    try {
+      for (let frame; !signal.aborted && (frame = waiting.shift()); ) {
+        if (waiting.length > MOST_PACED) continue;
+        onFrame(frame);
+        // Nothing holds up the answer to the viewer's own move.
+        const watched = frame.game.state && frame.offers.length === 0 && !document.hidden;
+        if (watched && !prefersStillness()) await sleep(pauseAfter(frame.log.at(-1)));
+      }
+    } finally {
+      showing = false;
+    }
   }
 
-  const read = () => get('/v1/games/{id}', { ...pass, include: 'actions' });
+  /** Reads the game as it stands, which can differ without an event: downtime moves deadlines. */
+  async function read() {
+    const game = await get('/v1/games/{id}', { ...pass, include: 'actions' });
+    const longer = [...log];
+    await extendLog(longer, pass, game.seq);
+    if (game.seq < log.length - 1) return game;
+    log.push(...longer.slice(log.length, game.seq + 1));
+    show(game, game.actions ?? []);
+    return game;
+  }
+
+  /** A failure that may pass is left to the stream, which keeps trying. */
+  const refresh = () => read().then(() => {}, (error) => (error instanceof Problem && error.passing ? undefined : onLost(error)));
+
+  /** Takes an event from the stream or from the answer to a move, whichever comes first. @param {Moment} moment */
+  function accept({ event, game, actions }) {
+    if (event.seq > log.length) refresh();
+    if (event.seq !== log.length) return;
+    log.push(event);
+    show(game, actions);
+  }
+
   const first = await read();
-  await extendLog(log, pass, first.seq);
-  show(first, first.actions ?? []);
-  if (isOver(first)) return async () => {};
-  const catchUp = followGame(pass, first.seq, signal, {
-    onMoment({ event, game, actions }) {
-      log[event.seq] = event;
-      show(game, actions, true);
-    },
-    async onConnection(up) {
-      onConnection(up);
-      // Downtime moves deadlines without an event.
-      const game = up && (await read().catch(() => null));
-      if (game && game.seq === head) show(game, game.actions ?? []);
-    },
-    onLost,
-  });
-  return async () => catchUp();
+  if (!isOver(first)) {
+    followGame(pass, first.seq, signal, {
+      onMoment: accept,
+      onConnection(up) {
+        onConnection(up);
+        if (up) refresh();
+      },
+      onLost,
+    });
+  }
+  return { accept, refresh };
 }

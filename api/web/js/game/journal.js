@@ -9,7 +9,7 @@ import { dated } from '../ui/words.js';
 /** @param {{id: string}} game */
 export function createJournal(game) {
   const list = h('ol');
-  const scroller = h('div', { class: 'journal', role: 'log', tabindex: 0, 'aria-label': 'Moves' }, list);
+  const scroller = h('div', { class: 'journal', role: 'group', tabindex: 0, 'aria-label': 'Moves' }, list);
 
   /** @param {GameEvent} event */
   const entry = ({ seq, at, narration }) => h('li', {},
@@ -17,9 +17,9 @@ export function createJournal(game) {
     h('span', {}, narration?.join(' ')));
 
   return {
-    element: h('section', { class: 'panel story' }, h('h2', {}, 'The story so far'), scroller),
+    element: scroller,
 
-    /** Only appends, so that a screen reader reads only what is new. @param {GameEvent[]} log */
+    /** @param {GameEvent[]} log */
     extend(log) {
       list.append(...log.slice(list.children.length).map(entry));
     },
@@ -33,7 +33,7 @@ export function createJournal(game) {
       list.querySelector(`.${mark}`)?.classList.remove(mark);
       const marked = list.children[seq];
       marked?.classList.add(mark);
-      const top = marked instanceof HTMLElement ? marked.offsetTop - 48 : scroller.scrollHeight;
+      const top = marked instanceof HTMLElement ? marked.offsetTop - scroller.clientHeight / 6 : scroller.scrollHeight;
       scroller.scrollTo({ top });
     },
   };

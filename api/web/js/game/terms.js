@@ -38,7 +38,7 @@ export function terms(game, title) {
   ];
   return [
     h('dl', {}, rows.map(([term, meaning]) => [h('dt', {}, term), h('dd', {}, meaning)])),
-    h('a', { href: `rules/${title.id}`, target: '_blank' }, `The full rules of ${title.name}`),
+    h('a', { class: 'link', href: `rules/${title.id}`, target: '_blank' }, `The full rules of ${title.name}`),
   ];
 }
 

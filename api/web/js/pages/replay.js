@@ -5,14 +5,15 @@ import { get } from '../api/http.js';
 import { createJournal } from '../game/journal.js';
 import { createStage } from '../game/stage.js';
 import { rulesButton } from '../game/terms.js';
+import { shareButton } from '../game/tools.js';
 import { scoreChart } from '../replay/chart.js';
 import { auditReport, luckReport } from '../replay/reports.js';
 import { createTransport } from '../replay/transport.js';
-import { field, panel, select } from '../ui/controls.js';
+import { button, field, panel, select } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { complain, explain } from '../ui/feedback.js';
 
-/** @import { Game, GameEvent, Visit } from '../types.js' */
+/** @import { Game, GameEvent, Scene, Visit } from '../types.js' */
 
 /** Safari refuses more than a hundred changes of address in half a minute. */
 const ADDRESS_DELAY_MS = 300;
@@ -37,25 +38,37 @@ export async function replayPage({ root, params: { id, at, as }, signal }) {
     auditReport(game).catch(explain),
     extendLog(log, { id }, game.seq),
   ]);
-  const [stage, journal] = [createStage(title, false), createJournal(game)];
+  const journal = createJournal(game);
   const transport = createTransport(game.seq, seek, signal);
   const chart = scoreChart(game, points, transport.seek);
   const eyes = select(viewsOf(game), as, { onchange: transport.refresh });
-  const narration = h('p', { class: 'narration', role: 'status' });
-  const bare = h('p', { class: 'table bare' }, 'The table is not laid yet.');
+  const narration = h('p', { class: 'narration', role: 'status', tabindex: 0 });
+  const prompt = h('section', { class: 'prompt', 'aria-label': 'Replay' }, narration, transport.element);
+  const stage = createStage(title, { id: game.id, live: false, prompt, story: journal.element, signal });
+  const reports = h('div', { class: 'columns reports' }, panel('Scores', chart.elements), panel('Luck', luck), panel('Audit', audit));
   let wanted = { at: 0, as: eyes.value };
   let loading = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let addressTimer;
 
+  /** Whatever is pressed says what it is, in the narration's place. @param {Scene} scene @param {unknown} [draft] */
+  function inspect(scene, draft) {
+    const { detail } = stage.offer(scene, draft, (next) => inspect(scene, next));
+    fill(narration, detail || scene.recent[0]?.narration?.join(' '));
+  }
+
   /** @param {typeof wanted} moment */
   async function show({ at, as }) {
     const { state, event, waiting_on } = await get('/v1/games/{id}/replay', { id, at, as, narrate: true });
-    narration.textContent = event.narration?.join(' ') ?? '';
-    bare.hidden = Boolean(state);
-    stage.table.hidden = stage.seats.hidden = !state;
     const seat = /^\d+$/.test(as) ? Number(as) : null;
-    if (state) stage.show({ game, title, seq: at, state, waitingOn: waiting_on, seat, recent: [event], offers: [], act() {} });
+    stage.element.classList.toggle('bare', !state);
+    if (state) {
+      const scene = { game, title, seq: at, state, waitingOn: waiting_on, seat, recent: [event], offers: [] };
+      stage.lay(scene);
+      inspect(scene);
+    } else {
+      fill(narration, event.narration?.join(' '));
+    }
     journal.mark(at, 'current');
     root.dataset.seq = String(at);
   }
@@ -80,13 +93,9 @@ export async function replayPage({ root, params: { id, at, as }, signal }) {
     event.preventDefault();
     transport.seek(Number(link.textContent));
   });
-  fill(root,
-    h('div', { class: 'game replay' },
-      h('header', { class: 'bar' }, h('h1', {}, title.name), transport.element,
-        h('div', { class: 'row tools' }, field('Seen by', eyes), rulesButton(game, title),
-          h('a', { class: 'button', href: gameLink(game) }, isOver(game) ? 'Results' : 'Back to the game'))),
-      h('div', { class: 'stack' }, bare, stage.table, narration),
-      h('aside', {}, stage.seats, journal.element)),
-    h('div', { class: 'columns' }, panel('Scores', chart.elements), panel('Luck', luck), panel('Audit', audit)));
+  stage.element.append(h('p', { class: 'unlaid' }, 'The table is not laid yet.'));
+  fill(stage.tools, field('Seen by', eyes), button('Reports', () => reports.scrollIntoView()), rulesButton(game, title), shareButton(game),
+    h('a', { class: 'button', href: gameLink(game) }, isOver(game) ? 'Results' : 'Back to the game'));
+  fill(root, stage.element, reports);
   transport.seek(Number(at ?? log.find(({ type }) => type === 'started')?.seq ?? 0));
 }

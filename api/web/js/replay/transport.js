@@ -51,7 +51,7 @@ export function createTransport(last, onSeek, signal) {
   addEventListener('keydown', (event) => {
     const moves = { ArrowLeft: -1, ArrowRight: 1, Home: -last, End: last }[event.key];
     const taken = event.target instanceof Element && event.target.closest('input, select, dialog, .scrolls');
-    if (moves === undefined || taken || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (moves === undefined || taken || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     step(moves);
   }, { signal });

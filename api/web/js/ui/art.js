@@ -52,3 +52,11 @@ export const die = (face, order = 0) =>
  */
 export const tally = (drawing, figure, meaning) =>
   h('span', { class: 'tally', role: 'img', title: meaning, 'aria-label': meaning }, art(drawing), figure);
+
+/** A drawing and its name, which a small screen may leave out. @param {string} name */
+export const noun = (name) => h('span', { class: 'noun' }, art(name), h('span', {}, name));
+
+/** Drawings, each with its name and what it means. @param {[string, string, import('./dom.js').Child][]} entries */
+export const glossary = (entries) =>
+  h('ul', { class: 'glossary' }, entries.map(([drawing, name, meaning]) =>
+    h('li', {}, art(drawing), h('span', {}, h('b', {}, name), ' ', meaning))));

@@ -1,0 +1,62 @@
+// What can be done about a game, besides playing it.
+
+import { gameLink, isOver } from '../api/games.js';
+import { randomHex, send } from '../api/http.js';
+import { me } from '../api/session.js';
+import { artistOf } from '../titles.js';
+import { button, copyable } from '../ui/controls.js';
+import { fullLink, h } from '../ui/dom.js';
+import { confirmed, dialog } from '../ui/feedback.js';
+
+/** @import { createNotices } from './notices.js' */
+/** @import { Props } from '../ui/dom.js' */
+/** @import { Game, Scene } from '../types.js' */
+
+/** @param {Game} game */
+export function rematchButton({ id, you, host }) {
+  async function rematch() {
+    const next = await send('post', '/v1/games/{id}/rematch', { id });
+    if (next.invited.some((guest) => guest.id === me()?.id)) {
+      await send('post', '/v1/games/{id}/join', { id: next.id }, { entropy: randomHex() });
+    }
+    location.hash = gameLink(next);
+  }
+  return (you !== null || host === me()?.id) && button('Rematch', rematch, { class: 'primary' });
+}
+
+/** @param {Game} game @param {Props} [props] */
+export function shareButton(game, props) {
+  const url = fullLink(gameLink(game));
+  const audience = game.visibility === 'private'
+    ? 'This game is private, so the link opens only for its players and its host.'
+    : `Anyone with the link can ${isOver(game) ? 'see the results and replay the game' : 'watch, and sees nobody’s secrets'}.`;
+  // The promise is refused when the player closes the system's sheet.
+  const sendOn = () => navigator.share({ url }).catch(() => {});
+  return button('Share', () => dialog('Share this game',
+    [h('p', {}, audience), copyable('Link', url), 'share' in navigator && button('Send with an app', sendOn)]), props);
+}
+
+/** The way out that is open to the viewer. @param {Game} game */
+export function exitButton(game) {
+  const own = game.players.find(({ seat }) => seat === game.you);
+  /** @param {string} label @param {'resign' | 'abort'} deed @param {string} consequence */
+  const ending = (label, deed, consequence) => button(label, async () =>
+    (await confirmed(label, consequence)) && send('post', `/v1/games/{id}/${deed}`, { id: game.id }));
+  if (isOver(game)) return null;
+  if (own) return !own.resigned && ending('Resign', 'resign', 'You will rank below everyone who plays on.');
+  return game.host === me()?.id && ending('Call off', 'abort', 'The game ends now, with no results.');
+}
+
+/** Every hint at once, and the key to the table. @param {Scene} scene @param {ReturnType<typeof createNotices>} notices */
+export function helpButton(scene, notices) {
+  const artist = artistOf(scene.game.title);
+  return button('Help', () => {
+    const box = h('input', { type: 'checkbox', checked: notices.hinting(), onchange: () => notices.setHinting(box.checked) });
+    return dialog(`How to play ${scene.title.name}`, [
+      h('label', { class: 'switch' }, box, 'Show hints as I play'),
+      h('ul', { class: 'lessons' }, artist.hints(scene).map(({ text }) => h('li', {}, text))),
+      h('div', { class: 'stack' }, artist.key(scene)),
+      h('p', { class: 'muted' }, 'With a keyboard: Tab goes between the table, what you hold and the buttons, and the arrow keys move within each. Enter chooses, Enter again confirms, and Escape clears.'),
+    ]);
+  });
+}
