@@ -4,7 +4,7 @@ import { titles } from '../api/games.js';
 import { get } from '../api/http.js';
 import { inboxEvents } from '../api/inbox.js';
 import { me } from '../api/session.js';
-import { button, field, panel, select } from '../ui/controls.js';
+import { button, field, select } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { explain } from '../ui/feedback.js';
 import { form } from '../ui/forms.js';
@@ -65,6 +65,6 @@ export async function archivePage({ root, params, signal }) {
   }
 
   inboxEvents.addEventListener('change', draw, { signal });
-  fill(root, h('div', { class: 'narrow' }, h('h1', {}, 'Archive'), panel('Games', search, player.choices, list, footer)));
+  fill(root, h('div', { class: 'narrow' }, h('h1', {}, 'Archive'), h('div', { class: 'panel' }, search, player.choices, list, footer)));
   await load();
 }
