@@ -1,5 +1,6 @@
 //! The statements that list games. A page reads about as many rows as it shows, unless it is
-//! narrowed to one player's games: then it can read as many as that player has.
+//! narrowed to one player's games: then it can read all of those. For a player with a large share
+//! of the archive, Postgres may instead walk it from the newest game until the page is full.
 
 use chrono::DateTime;
 use fogwood_engine::{PlayerId, Status};
