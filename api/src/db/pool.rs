@@ -35,6 +35,8 @@ pub type Query<'q, T> = QueryAs<'q, Postgres, T, PgArguments>;
 pub struct Db {
     pool: Pool<Connector>,
     waiting: Arc<Semaphore>,
+    /// In a patient pool, a permit for each connection.
+    turns: Option<Arc<Semaphore>>,
     /// `None` if its statements are never confirmed.
     standby: Option<Arc<Standby>>,
     /// A statement that is quicker than this is not confirmed.
@@ -54,6 +56,7 @@ impl Db {
         Self {
             pool: pool.expect("a pool without timeouts needs no runtime"),
             waiting: Arc::new(Semaphore::new(MOST_WAITING)),
+            turns: None,
             standby: None,
             confirm_after: Duration::ZERO,
         }
@@ -63,6 +66,12 @@ impl Db {
     /// its connections first runs `settings`. What it reads may not be on a standby yet.
     pub fn separate_pool(&self, size: usize, settings: &'static str) -> Self {
         Self::unconfirmed(self.pool.manager().target.clone(), size, settings)
+    }
+
+    /// Has statements wait for a connection before their time starts. It suits a worker, which bounds
+    /// its own tasks: a burst of them would otherwise time out in the queue, and come back together.
+    pub fn patient(self) -> Self {
+        Self { turns: Some(Arc::new(Semaphore::new(self.pool.status().max_size))), ..self }
     }
 
     /// A separate connection for writes that will be acknowledged. Their own commit waits for the
@@ -111,6 +120,10 @@ impl Db {
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
+        let _turn = match &self.turns {
+            Some(turns) => turns.acquire().await.ok(),
+            None => None,
+        };
         let _place = self.waiting.try_acquire().map_err(|_| Error::Overloaded)?;
         let rows = async {
             let mut pooled = self.pool.get().await.map_err(|error| match error {

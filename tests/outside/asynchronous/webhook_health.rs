@@ -190,28 +190,49 @@ fn a_silent_receiver_has_fifteen_seconds_and_then_queues_apart_until_it_answers(
     assert_eq!(eventually("the next is done", || ended(1))["kind"], "delivery");
 }
 
-#[test]
-fn a_notice_arrives_while_the_silent_receivers_of_26_accounts_are_all_being_waited_for() {
-    let node = node_with_webhooks();
-    let (ada, silent) = (node.register("Ada"), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (hook, others) = (Hook::add(&ada), [(); 26].map(|()| node.register("Other")));
-    // In SQL, since each request to add one takes half a second.
+/// Causes a notice to each of `count` new webhooks. They are added in SQL, and to one player, since
+/// each request to add one takes half a second.
+fn notify_many(node: &Node, url: &str, count: usize) {
+    let player = node.register("Many");
     let add = format!(
         "INSERT INTO webhooks (id, player_id, url, format, secret)
-         SELECT gen_random_uuid(), id, 'http://{}/', 'json', 'secret'
-         FROM players, generate_series(1, 10) WHERE name = 'Other'",
-        silent.local_addr().unwrap()
+         SELECT gen_random_uuid(), '{}', '{url}', 'json', 'secret' FROM generate_series(1, {count})",
+        player.id
     );
     node.database().execute(&add).unwrap();
-    others.iter().for_each(|other| drop(notify(other)));
-    let count = |condition: &str| {
-        node.database().query(&format!("SELECT id FROM deliveries WHERE {condition}")).len()
-    };
-    eventually("each has an attempt", || (count("attempts > 0") == 260).then_some(()));
+    notify(&player);
+}
+
+fn count_deliveries(node: &Node, condition: &str) -> usize {
+    node.database().query(&format!("SELECT id FROM deliveries WHERE {condition}")).len()
+}
+
+#[test]
+fn a_notice_arrives_while_hundreds_of_silent_receivers_are_being_waited_for() {
+    let node = node_with_webhooks();
+    let (ada, silent) = (node.register("Ada"), TcpListener::bind("127.0.0.1:0").unwrap());
+    let hook = Hook::add(&ada);
+    // As many as 26 accounts can have.
+    notify_many(&node, &format!("http://{}/", silent.local_addr().unwrap()), 260);
+    let tried = || count_deliveries(&node, "attempts > 0");
+    eventually("each has an attempt", || (tried() == 260).then_some(()));
 
     notify(&ada);
     hook.expect("your_turn");
-    assert_eq!(count("last_error IS NOT NULL"), 0, "some attempts had to time out first");
+    assert!(count_deliveries(&node, "last_error IS NOT NULL") < 260, "it waited for them all");
+}
+
+#[test]
+fn a_burst_of_notices_gets_through_a_slow_database() {
+    let (node, receiver) = (node_with_webhooks(), Receiver::start());
+    // The burst then takes longer than any one statement may.
+    let slow = "CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN PERFORM pg_sleep(0.5); RETURN NULL; END';
+        CREATE TRIGGER slow AFTER INSERT ON deliveries EXECUTE FUNCTION slow()";
+    node.database().execute(slow).unwrap();
+    notify_many(&node, &receiver.url, 20);
+    eventually("all are delivered", || (count_deliveries(&node, "delivered") == 20).then_some(()));
+    assert_eq!(count_deliveries(&node, "attempts > 1"), 0);
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Sender {
             client = client.dns_resolver(Arc::new(guard::PublicOnly));
         }
         let (jobs, clock) = (Arc::clone(&webhooks.jobs), Arc::clone(&games.clock));
-        let db = webhooks.db.separate_pool(2, "SET synchronous_commit = off");
+        let db = webhooks.db.separate_pool(2, "SET synchronous_commit = off").patient();
         let sender = Arc::new(Self {
             pauses: Pauses::new(db.clone()),
             trimmed: Cache::new(DELIVERIES.at_once),
