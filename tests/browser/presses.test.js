@@ -57,6 +57,18 @@ test('in a fight, a double click never reaches the next step, and giving up says
   await page.getByRole('alert').getByText(/^You lost 1 adventurer at \w+, to a creature of \d+\.$/).waitFor();
 });
 
+test('a double tap that drifts from Draw onto the button beside it plays nothing', async () => {
+  const table = await seatTwo({ title: 'dragonwood', ruleset: 'rulebook' });
+  const page = await visitAs(table.ada, table.address, PHONE);
+  const draw = buttonOf(page, 'Draw a card');
+  const edge = ((await draw.boundingBox())?.width ?? 0) / 2;
+  await pressTwice(page, draw, 200, 'touch', [edge - 8, edge + 16]);
+  await says(page, 'That ends your turn');
+  await press(page, 'Clear');
+  await says(page, 'Press an attack');
+  assert.deepEqual(await actionsOfAda(table.id), []);
+});
+
 test('a press that began before there was a move to confirm does nothing, and nor does a held or doubled Enter', async () => {
   const table = await againstBots({ title: 'dragonwood', ruleset: 'rulebook' });
   const page = await visitAs(table.ada, table.address);

@@ -41,11 +41,13 @@ export async function centreOf(target) {
  * Presses one point twice, whatever comes to lie there. The presses carry their own times, so a busy
  * machine does not stretch the gap that the page sees.
  * @param {Page} page @param {Locator} target @param {number} gap In milliseconds. @param {'mouse' | 'touch'} [by]
+ * @param {[number, number]} [shifts] How far right of the target's centre each press falls.
  */
-export async function pressTwice(page, target, gap, by = 'mouse') {
-  const [point, input] = [await centreOf(target), await page.context().newCDPSession(page)];
+export async function pressTwice(page, target, gap, by = 'mouse', shifts = [0, 0]) {
+  const [centre, input] = [await centreOf(target), await page.context().newCDPSession(page)];
   const start = Date.now();
-  for (const after of [0, gap]) {
+  for (const [after = 0, shift = 0] of [[0, shifts[0]], [gap, shifts[1]]]) {
+    const point = { x: centre.x + shift, y: centre.y };
     await sleep(after);
     const timestamp = (start + after) / 1000;
     if (by === 'touch') {

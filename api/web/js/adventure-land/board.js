@@ -15,8 +15,8 @@ import { createZoom } from './zoom.js';
 function plan({ from, to }) {
   if (!from || !to) return null;
   const [[x, y], [endX, endY]] = [centreOf(from), centreOf(to)];
-  const tip = endX - x + endY - y - 12;
-  return svg('path', { class: 'plan', transform: `translate(${x} ${y}) rotate(${endY > y ? 90 : 0})`, d: `M20 -6H${tip - 20}v-10l20 16l-20 16v-10H20z` });
+  const tip = endX - x + endY - y - 22;
+  return svg('path', { class: 'plan', transform: `translate(${x} ${y}) rotate(${endY > y ? 90 : 0})`, d: `M16 -6H${tip - 22}v-12l22 18l-22 18v-12H16z` });
 }
 
 export function createBoard() {
@@ -45,6 +45,15 @@ export function createBoard() {
     }))));
   }
 
+  /** Pans a zoomed map to a space. `scrollIntoView` would move the page too. @param {HTMLElement | undefined} spot */
+  function reveal(spot) {
+    if (!spot) return;
+    const [cell, view] = [spot.getBoundingClientRect(), viewport.getBoundingClientRect()];
+    viewport.scrollBy(
+      Math.min(0, cell.left - view.left) + Math.max(0, cell.right - view.right),
+      Math.min(0, cell.top - view.top) + Math.max(0, cell.bottom - view.bottom));
+  }
+
   return {
     element: h('div', { class: 'field-of-play' }, viewport),
     zoomButtons: zoom,
@@ -55,7 +64,7 @@ export function createBoard() {
       fill(tokens, pieces(scene));
       for (const [space, spot] of spots) spot.title = describe(scene, space);
       const latest = scene.recent.at(-1)?.outcomes.findLast((it) => it.type === 'party_moved');
-      spots.get(scene.state.fight?.cell ?? latest?.to ?? '')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+      reveal(spots.get(scene.state.fight?.cell ?? latest?.to ?? ''));
     },
 
     /** @param {LandScene} scene @param {Draft} draft @param {Pick<Draft>} pick */

@@ -4,7 +4,7 @@ import { nameOf } from '../api/games.js';
 import { stamp } from '../ui/art.js';
 import { svg } from '../ui/dom.js';
 import { count, listed } from '../ui/words.js';
-import { centreOf, placeOf, terrainOf } from './geometry.js';
+import { SIDE, centreOf, placeOf, terrainOf } from './geometry.js';
 
 /** @import { Schemas } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -88,5 +88,7 @@ export function pieces(scene) {
     state.parties.map(standing),
     state.sprite && token(state.sprite, `sprite${swam ? ' fresh' : ''}`, stamp('sprite', -10, -11, 42)),
     lately.map((it) => (it.type === 'fight_lost' || it.type === 'party_swept_away') && fallen(it)),
+    state.adventure === 'escape' && state.cities.map(({ cells: [first = ''], points }) =>
+      token(first, 'prize', svg('text', { y: -SIDE / 2 }, points.join('·')))),
   ];
 }

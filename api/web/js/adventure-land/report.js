@@ -11,6 +11,9 @@ import { members } from './pieces.js';
 /** @param {number} points */
 const scored = (points) => points > 0 && h('b', { class: 'outcome won' }, ` +${points}`);
 
+/** @param {string} cell */
+const at = (cell) => h('span', { class: 'working' }, ` at ${cell}`);
+
 /** @param {LandScene} scene @param {Outcome} it @param {GameEvent} event @returns {Report | false} */
 export function report(scene, it, event) {
   /** @param {Child} content @param {string} [loss] Said to the player who suffered it. */
@@ -19,7 +22,7 @@ export function report(scene, it, event) {
   const step = (content) => 'seat' in it && { seat: it.seat, content, minor: true };
   /** @param {string} piece @param {{cell: string, points: number}} find @param {number | null} [value] */
   const took = (piece, { cell, points }, value = null) =>
-    did([`took ${piece === 'gold' ? '' : 'a '}`, noun(piece), value !== null && (piece === 'herb' ? ` of ${value}` : ` (+${value})`), ` at ${cell}`, scored(points)]);
+    did([`took ${piece === 'gold' ? '' : 'a '}`, noun(piece), value !== null && (piece === 'herb' ? ` of ${value}` : ` (+${value})`), at(cell), scored(points)]);
   switch (it.type) {
     case 'party_moved': {
       // What the party met there names the cell, and says more.
@@ -49,7 +52,7 @@ export function report(scene, it, event) {
     case 'gold_spent':
       return step(['spent a ', noun('gold')]);
     case 'fight_won':
-      return did([h('b', { class: 'outcome won' }, 'beat'), ' the ', noun('creature'), ` at ${it.cell}`, scored(it.points)]);
+      return did([h('b', { class: 'outcome won' }, 'beat'), ' the ', noun('creature'), at(it.cell), scored(it.points)]);
     case 'fight_lost':
       return did([h('b', { class: 'outcome lost' }, 'lost a party'), ` in a fight at ${it.cell}`],
         `You lost ${members(it)} at ${it.cell}, to a creature of ${it.creature}.`);

@@ -40,10 +40,6 @@ export function terrain(scene) {
     svg('rect', { class: 'meadow', x: SIDE, y: SIDE, width, height, rx: 10 }),
     terrains.map(({ id }) => region(id)),
     svg('path', { class: 'grid', d: grid.flat().join('') }),
-    scene.state.adventure === 'escape' && scene.state.cities.map(({ cells: [first = ''], points }) => {
-      const [x, y] = centreOf(first);
-      return svg('text', { class: 'prize', x, y: y - SIDE / 2 }, points.join('·'));
-    }),
     numbers(columns).map((n) => svg('text', { class: 'axis', x: (n + 0.5) * SIDE, y: height + SIDE + 13 }, letterOf(n))),
     numbers(rows).map((n) => svg('text', { class: 'axis', x: width + SIDE + 13, y: (n + 0.5) * SIDE }, n)),
   ];

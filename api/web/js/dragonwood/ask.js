@@ -12,11 +12,14 @@ import { NOTHING, aimedAt, attemptsIn, madeBy } from './picks.js';
 
 /** @type {Partial<Record<Schemas['DragonwoodPhase'], [string, string]>>} */
 const DEMANDS = {
-  miss: ['You missed: discard a card', 'You keep the cards that you attacked with. Pick any one card to lose.'],
-  hand_limit: ['Too many cards: discard one', 'Your hand is over the limit. Pick a card to lose.'],
-  thunder_storm: ['Thunder storm: discard a card', 'Everyone loses a card. Pick yours.'],
-  wind_storm: ['Wind storm: give a card away', 'Everyone passes a card to the player before them. Pick yours.'],
+  miss: ['You missed: discard a card', 'You keep the cards that you attacked with, but lose any one card.'],
+  hand_limit: ['Too many cards: discard one', 'Your hand is over the limit.'],
+  thunder_storm: ['Thunder storm: discard a card', 'Everyone loses a card.'],
+  wind_storm: ['Wind storm: give a card away', 'Everyone passes a card to the player before them.'],
 };
+
+/** @type {Record<Schemas['DragonwoodAttack'], string>} */
+const DEEDS = { strike: 'Strike', stomp: 'Stomp on', scream: 'Scream at', dragon_spell: 'Spell on' };
 
 /** What the last thing pressed is. @param {WoodScene} scene @param {Picks} picks */
 function about(scene, { cards: [card], use: [boost], aim }) {
@@ -27,7 +30,7 @@ function about(scene, { cards: [card], use: [boost], aim }) {
   }
   const id = /** @type {WoodCard | undefined} */ (boost);
   if (id) return `${faceOf(scene, id).name}. ${worthOf(scene, id)} Pick it with your cards to attack a creature.`;
-  return card && `${spoken(card)} is an Adventure card. In an attack it earns one die.`;
+  return card && `${spoken(card)} earns one die in an attack.`;
 }
 
 /** @param {WoodScene} scene @param {Attempt} attempt @returns {Ask} */
@@ -47,7 +50,7 @@ function attack(scene, { action, odds }) {
       ? 'That cannot happen, and a miss costs one card.'
       : `A hit spends ${action.cards.length === 1 ? 'the card' : 'the cards'}${odds < 1 ? '; a miss costs one card' : ''}.`;
   return {
-    move: { actions: [action], name: `${spell ? 'Spell on' : spoken(action.attack)} the ${name}: ${percent(odds)}`, verb: 'Roll', grave: odds === 0 },
+    move: { actions: [action], name: `${DEEDS[action.attack]} the ${name}: ${percent(odds)}`, verb: 'Roll', grave: odds === 0 },
     detail: [roll, use.length > 0 && ` Uses up the ${listed(use.map((id) => faceOf(scene, id).name))}.`, ` ${cost}`],
   };
 }
@@ -71,7 +74,9 @@ function turn(scene, picks) {
     }
     if (picks.aim || (picks.cards.length === 0 && picks.use.length > 0)) return about(scene, picks);
     if (picks.cards.length === 0) return 'Press an attack to see its cards, or draw a card.';
-    return kinds.length > 0 ? `That makes ${listed(kinds)}. Press an attack to aim it.` : 'Those cards are not a set.';
+    if (kinds.length === 0) return 'Those cards are not a set.';
+    if (picks.cards.length === 1 && picks.use.length === 0) return `${about(scene, picks)} Add bright cards, or press an attack.`;
+    return `That makes ${listed(kinds)}. Press an attack to aim it.`;
   };
   return { heading: 'Your turn', detail: advice() };
 }
@@ -79,7 +84,7 @@ function turn(scene, picks) {
 /** @param {WoodScene} scene @param {Picks} picks @param {[string, string]} demand @returns {Ask} */
 function parting(scene, picks, [heading, detail]) {
   const { action } = scene.offers.find(({ action }) => 'card' in action && action.card === picks.cards[0]) ?? {};
-  if (!action) return { heading, detail: about(scene, picks) ?? detail };
+  if (!action) return { heading, detail: about(scene, picks) ?? `${detail} Pick one from your hand.` };
   const verb = action.type === 'give' ? 'Give' : 'Discard';
   return { move: { actions: [action], name: `${verb} ${spoken(picks.cards[0] ?? '').toLowerCase()}`, verb }, detail };
 }

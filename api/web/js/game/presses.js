@@ -3,6 +3,9 @@
 /** The longest gap within a double click or tap, and within a doubled key. */
 const [DOUBLE_PRESS_MS, DOUBLE_KEY_MS] = [600, 400];
 
+/** How far a finger may drift between the two taps of a double tap. */
+const DRIFT_PX = 30;
+
 /** @param {EventTarget | null} target */
 const controlAt = (target) => (target instanceof Element ? target.closest('button, a') : null);
 
@@ -20,10 +23,13 @@ export function guardPresses(signal) {
   let last;
 
   /** Whether the control has come under the pointer, or the focus, since a press an instant ago. @param {MouseEvent} event @param {Element} control */
-  function isEcho({ timeStamp, detail }, control) {
+  function isEcho({ timeStamp, detail, clientX, clientY }, control) {
     if (!last || last.name === nameOf(control)) return false;
     if (!last.point) return detail === 0 && timeStamp - last.time < DOUBLE_KEY_MS;
-    return detail > 0 && timeStamp - last.time < DOUBLE_PRESS_MS && controlAt(document.elementFromPoint(...last.point)) === control;
+    const [x, y] = last.point;
+    // Only the button that plays allows for drift, so that neighbouring cards can be picked quickly.
+    const drifted = control.hasAttribute('data-move') && Math.hypot(clientX - x, clientY - y) < DRIFT_PX;
+    return detail > 0 && timeStamp - last.time < DOUBLE_PRESS_MS && (drifted || controlAt(document.elementFromPoint(x, y)) === control);
   }
 
   const first = { capture: true, signal };
