@@ -94,7 +94,7 @@ test('a round costs one request, and the news tells what each of the others did 
   const asked = [];
   page.on('request', (request) => request.url().includes(table.id) && asked.push(request.method()));
   await play(page, 'Draw a card');
-  await says(page, 'Waiting for greedy bot 3');
+  await page.locator('.recent > bdi', { hasText: 'greedy bot 3' }).waitFor();
   await says(page, 'Your turn');
   assert.deepEqual(asked, ['POST']);
   assert.deepEqual(await page.locator('.recent > bdi').allTextContents(), ['You', 'greedy bot 1', 'greedy bot 2', 'greedy bot 3']);

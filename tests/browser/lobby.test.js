@@ -52,7 +52,7 @@ test('a name stays text, and every page fits a phone however long it is', async 
     await page.goto(`/#/${path}`);
     await page.reload();
     await page.locator('main bdi').getByText(name).first().waitFor();
-    assert.equal(await page.locator('main img').count(), 0);
+    assert.equal(await page.locator('main img:not(.home > img)').count(), 0);
     await assertWellDrawn(page);
   }
   for (const address of ['/#/new', '/#/settings', '/rules/dragonwood', '/rules/adventure_land', '/rules/chance']) {
