@@ -23,7 +23,7 @@ def call(path: str, token: str = "", body: Json | None = None) -> Json:
 
 def menu(entries: list[str]) -> int:
     numbers = [str(number) for number in range(1, len(entries) + 1)]
-    for number, entry in zip(numbers, entries):
+    for number, entry in zip(numbers, entries, strict=True):
         print(f"{number:>3}. {entry}")
     while (reply := input("> ").strip()) not in numbers:
         print(f"Type a number from 1 to {len(entries)}.")
