@@ -1,16 +1,29 @@
-"""A Fogwood bot for any title. Usage: python bot.py SERVER (TITLE | GAME_ID)"""
+"""A Fogwood bot for any title.
+
+On a server:      python3 bot.py SERVER (TITLE | GAME_ID)
+In a simulation:  fogwood simulate --title dragonwood --bots 'greedy,exec:python3 bot.py'
+"""
 
 import json
 import sys
 import time
 import uuid
+from collections.abc import Callable
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+Json = dict[str, Any]
+Chooser = Callable[[Json, list[Json]], Json]
 
-def call(url: str, token: str = "", body: dict[str, Any] | None = None) -> Any:
+
+def choose(game: Json, offers: list[Json]) -> Json:
+    """Take the best odds, counting a move that needs no luck as an even chance."""
+    return dict(max(offers, key=lambda offer: offer.get("odds", 0.5))["action"])
+
+
+def call(url: str, token: str = "", body: Json | None = None) -> Any:
     """GET, or POST a body. Every try carries the same key, so a repeat cannot play twice."""
     headers = {"Content-Type": "application/json", "Idempotency-Key": str(uuid.uuid4())}
     headers |= {"Authorization": f"Bearer {token}"} if token else {}
@@ -23,7 +36,7 @@ def call(url: str, token: str = "", body: dict[str, Any] | None = None) -> Any:
         except HTTPError as refusal:
             if refusal.code not in (429, 502, 503, 504):
                 problem = json.load(refusal)
-                if refusal.code == 409 and url.endswith("/actions"):
+                if refusal.code == 409 and "/actions" in url:
                     return None  # A clock or a resignation overtook this move.
                 sys.exit(f"{problem['code']}: {problem['detail']}")
             pause, cause = float(refusal.headers.get("Retry-After", pause)), str(refusal)
@@ -34,12 +47,7 @@ def call(url: str, token: str = "", body: dict[str, Any] | None = None) -> Any:
     sys.exit(f"{url}: giving up")
 
 
-def choose(offers: list[dict[str, Any]]) -> Any:
-    """Take the best odds, counting a move that needs no luck as an even chance."""
-    return max(offers, key=lambda offer: offer.get("odds", 0.5))["action"]
-
-
-def play(server: str, what: str) -> None:
+def play_on_server(chooser: Chooser, server: str, what: str) -> None:
     token = call(f"{server}/v1/players", body={"name": "Example bot"})["token"]
     if what in [title["id"] for title in call(f"{server}/v1/titles")["titles"]]:
         game = call(f"{server}/v1/games", token, {"title": what, "bots": ["greedy"]})
@@ -47,12 +55,35 @@ def play(server: str, what: str) -> None:
         game = call(f"{server}/v1/games/{what}/join", token, {})
     url = f"{server}/v1/games/{game['id']}"
     print(f"Playing seat {game['you']} of {url}", flush=True)
-    while (turn := call(f"{url}/actions?wait=30", token))["status"] in ("open", "playing"):
-        if turn["actions"]:
-            call(f"{url}/actions", token, {"action": choose(turn["actions"]), "expected_seq": turn["seq"]})
-    for result in call(url, token).get("results") or []:
+    offers: list[Json] = []
+    while game["status"] in ("open", "playing"):
+        move = {"action": chooser(game, offers), "expected_seq": game["seq"]} if offers else None
+        # The answer to a move comes with the next decision, so a move is one request.
+        if move and (answer := call(f"{url}/actions?include=actions&wait=30", token, move)):
+            game, offers = answer["game"], answer["actions"]
+        else:
+            call(f"{url}/actions?wait=30", token)
+            game = call(f"{url}?include=actions", token)
+            offers = game.pop("actions")
+    for result in game.get("results", []):
         print(f"Seat {result['seat']}: rank {result['rank']}, score {result['score']}")
 
 
+def play_in_simulation(chooser: Chooser) -> None:
+    for line in sys.stdin.buffer:
+        question = json.loads(line)
+        print(json.dumps({"action": chooser(question["game"], question["actions"])}), flush=True)
+
+
+def main(chooser: Chooser) -> None:
+    match sys.argv[1:]:
+        case [server, what]:
+            play_on_server(chooser, server.rstrip("/"), what)
+        case [] if not sys.stdin.isatty():
+            play_in_simulation(chooser)
+        case _:
+            sys.exit(__doc__)
+
+
 if __name__ == "__main__":
-    play(sys.argv[1].rstrip("/"), sys.argv[2]) if len(sys.argv) == 3 else sys.exit(__doc__)
+    main(choose)

@@ -46,7 +46,7 @@ def set_up(title: str, stage: str) -> str:
     if stage == "finished":
         path = me.create(title, first_seat=0, bots=["greedy"])
         while (turn := me.get(f"{path}/actions?wait=30"))["actions"]:
-            me.post(f"{path}/actions", action=choose(turn["actions"]))
+            me.post(f"{path}/actions", action=choose({}, turn["actions"]))
         return path
     clock = {"turn_seconds": 86400}
     path = me.create(title, first_seat=int(stage == "waiting"), auto_start=stage != "full", clock=clock)

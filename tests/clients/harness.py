@@ -1,5 +1,6 @@
 """The real server, players of it, and small loopback servers for it and its clients to call."""
 
+import json
 import os
 import subprocess
 import sys
@@ -24,12 +25,16 @@ PATIENCE = 600
 Json = dict[str, Any]
 
 
+def binary() -> Path:
+    path = Path(os.environ.get("FOGWOOD_BIN", ROOT / "target/debug/fogwood"))
+    if not path.is_file():
+        raise FileNotFoundError(f"there is no server at {path}: run `cargo build`, or set FOGWOOD_BIN")
+    return path
+
+
 @contextmanager
 def fogwood(*more_flags: str) -> Iterator[str]:
     """Run the server, by default on a private Postgres, and yield its URL."""
-    binary = Path(os.environ.get("FOGWOOD_BIN", ROOT / "target/debug/fogwood"))
-    if not binary.is_file():
-        raise FileNotFoundError(f"there is no server at {binary}: run `cargo build`, or set FOGWOOD_BIN")
     # The caller's own settings must not point a test at a real database.
     env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL" and not k.startswith("FOGWOOD_")}
     with tempfile.TemporaryDirectory(prefix="fogwood-") as home:
@@ -37,7 +42,7 @@ def fogwood(*more_flags: str) -> Iterator[str]:
         os.chmod(home, 0o755)
         log = Path(home, "server.log")
         flags = ["--listen", "127.0.0.1:0", "--data-dir", f"{home}/data", *more_flags]
-        command = [str(binary), "serve", *flags, "--no-rate-limits", "--allow-private-webhooks"]
+        command = [str(binary()), "serve", *flags, "--no-rate-limits", "--allow-private-webhooks"]
         with (
             log.open("w") as stderr,
             subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True) as process,
@@ -60,6 +65,12 @@ def run(*command: str | Path, cwd: Path = ROOT, **env: str) -> str:
     return done.stdout
 
 
+def simulate(title: str, bots: str, games: int, *flags: str | Path) -> Json:
+    """The report of a simulation that is the same on every run."""
+    command = ["simulate", "--title", title, "--bots", bots, "--games", str(games), "--seed", "oak", "--json"]
+    return dict(json.loads(run(binary(), *command, *flags)))
+
+
 class Player:
     def __init__(self, http: httpx.Client, name: str) -> None:
         self.http = http
@@ -79,7 +90,7 @@ class Player:
 
     def move(self, game: str) -> Json:
         """Take the best odds on offer, and return the game."""
-        action = choose(self.get(f"{game}/actions?wait=30")["actions"])
+        action = choose({}, self.get(f"{game}/actions?wait=30")["actions"])
         return dict(self.post(f"{game}/actions", action=action)["game"])
 
     @staticmethod

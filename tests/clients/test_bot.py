@@ -2,16 +2,19 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import httpx
 import pytest
 
 from check_export import check
-from harness import PATIENCE, ROOT, TITLES, Call, Json, Player, loopback, run
+from harness import PATIENCE, ROOT, TITLES, Call, Json, Player, loopback, run, simulate
 
 # Without `site`, only the standard library can be imported.
 BOT = [sys.executable, "-S", str(ROOT / "examples/bot.py")]
@@ -37,10 +40,40 @@ def actions_of_seat_0(http: httpx.Client, game: Json) -> list[Json]:
 
 
 @pytest.mark.parametrize("title", TITLES)
-def test_the_bot_plays_the_servers_bot_to_the_end(server: str, http: httpx.Client, title: str) -> None:
-    game = finished_game(http, run(*BOT, server, title))
-    assert game["title"] == title
-    assert {event["by"] for event in actions_of_seat_0(http, game)} == {"player"}
+def test_the_bot_plays_the_servers_bot_with_one_request_a_move(http: httpx.Client, title: str) -> None:
+    methods = []
+
+    def count(call: Call) -> httpx.Response:
+        if call.path.startswith("/v1/games/"):
+            methods.append(call.method)
+        # A slow machine must not let a wait run out.
+        return forward(http, replace(call, path=call.path.replace("wait=30", "wait=120")))
+
+    with loopback(count) as proxy:
+        game = finished_game(http, run(*BOT, proxy, title))
+    moves = actions_of_seat_0(http, game)
+    assert (game["title"], {event["by"] for event in moves}) == (title, {"player"})
+    assert methods == ["GET", "GET"] + ["POST"] * len(moves)
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_the_bot_plays_the_same_game_in_a_simulation_and_on_a_server(
+    server: str, http: httpx.Client, title: str, tmp_path: Path
+) -> None:
+    simulate(title, ",".join([f"exec:{shlex.join(BOT)}"] * 2), 1, "--export", tmp_path)
+    (simulated,) = (json.loads(file.read_bytes()) for file in tmp_path.iterdir())
+
+    game = Player(http, "Organiser").post("/v1/games", title=title, seed=simulated["seed"], host_plays=False)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: run(*BOT, server, game["id"]), range(2)))
+    served = http.get(f"/v1/games/{game['id']}/export").json()
+
+    # Seats that decide side by side can reach the server in either order.
+    def moves(export: Json, seat: int) -> list[Json]:
+        return [it["action"] for it in export["events"] if it["type"] == "acted" and it["seat"] == seat]
+
+    for seat in range(2):
+        assert moves(served, seat) == moves(simulated, seat) != []
 
 
 def test_two_bots_join_an_organisers_game_and_play_each_other(server: str, http: httpx.Client) -> None:
@@ -66,7 +99,7 @@ def test_lost_answers_and_refusals_never_make_the_bot_act_twice(http: httpx.Clie
             reply = forward(http, call)
             if tries[key] == 1:
                 return None if len(tries) % 2 else httpx.Response(503, headers={"Retry-After": "0"})
-        if call.method == "POST" and call.path.endswith("/actions"):
+        if call.method == "POST" and "/actions" in call.path:
             moves[call.headers["idempotency-key"]] = reply
         return reply
 
@@ -84,7 +117,7 @@ def test_a_move_that_a_resignation_overtook_is_dropped(http: httpx.Client) -> No
     refusals = []
 
     def resign_first(call: Call) -> httpx.Response:
-        if call.method == "POST" and call.path.endswith("/actions"):
+        if call.method == "POST" and "/actions" in call.path:
             assert "expected_seq" in json.loads(call.body)
             rival.post(f"{path}/resign")
         reply = forward(http, call)
