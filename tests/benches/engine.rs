@@ -3,14 +3,16 @@
 //! The baseline for random play is OpenSpiel's hearts, run by the Python that
 //! `FOGWOOD_BENCH_PYTHON` names. Each rate is the median of passes that take turns, so that a busy
 //! moment falls on all alike.
+//!
+//! With `play-out TITLE BOT` it prints one pass's playouts a second, as the baseline of `python.py`.
 
 use std::hint::black_box;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use fogwood_engine::{
-    Action, Bot, By, Chance, Event, Game, GameId, Log, NewGame, Perspective, PlayerId, Seat, Seed,
-    Settings, Stream, Timestamp, TitleId,
+    Action, Bot, By, Chance, Event, Game, GameId, Log, NewGame, Perspective, PlayerId, Position,
+    Seat, Seed, Settings, Stream, Timestamp, TitleId,
 };
 use serde_json::json;
 
@@ -166,6 +168,20 @@ fn hearts() -> Result<f64, String> {
     })
 }
 
+/// Deals a two-seat game, has `bot` play it out, and ranks it.
+fn playouts(title: &str, bot: &str) -> f64 {
+    let new = NewGame::read(json!({"title": title})).expect("the title is known");
+    let bot = serde_json::from_value(json!(bot)).expect("the bot is known");
+    let mut luck = Stream::new([1; 32], 0);
+    rate(|| {
+        let seed = Seed::from_bytes(luck.key());
+        let mut position = Position::deal(new.settings(), seed);
+        position.play_out(bot, seed);
+        black_box(position.results());
+        1
+    })
+}
+
 fn median(rates: impl IntoIterator<Item = f64>) -> f64 {
     let mut rates = Vec::from_iter(rates);
     rates.sort_by(f64::total_cmp);
@@ -173,6 +189,11 @@ fn median(rates: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 fn main() {
+    if let [_, mode, title, bot, ..] = Vec::from_iter(std::env::args()).as_slice()
+        && mode == "play-out"
+    {
+        return println!("{}", playouts(title, bot));
+    }
     let subjects = TitleId::ALL
         .iter()
         .flat_map(|&title| ["house", "rulebook"].map(|ruleset| Subject::new(title, ruleset)));
