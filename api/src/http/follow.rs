@@ -126,6 +126,28 @@ impl Follower {
         }
     }
 
+    /// The game as soon as it is `ready` or over, or else as it stands at `deadline`. If this node
+    /// has `committed` an event since the follower was made, the database need not be asked.
+    pub async fn wait_for(
+        self,
+        (games, access): (&Games, &Access),
+        committed: Option<Seq>,
+        deadline: Instant,
+        ready: impl Fn(&LoadedGame) -> Result<bool>,
+    ) -> Result<Arc<LoadedGame>> {
+        let mut changes = Changes::from([(access.game, committed)]);
+        loop {
+            self.subscription.take_changes(&mut changes);
+            let loaded = games.get_since(access, changes.remove(&access.game).flatten()).await?;
+            self.check_token().await?;
+            if is_done(&loaded, deadline, &ready)? || self.subscription.is_stopping() {
+                return Ok(loaded);
+            }
+            drop(loaded);
+            self.subscription.wait(deadline).await;
+        }
+    }
+
     /// Answers with `frames`, and then with what `source` makes of `changes` and of later ones.
     pub fn stream(self, source: impl Source, frames: Frames, changes: Changes) -> HttpResponse {
         let stream = Stream { follower: self, payer: budget::payer(), source, frames, changes };
@@ -144,38 +166,30 @@ impl Follower {
     }
 }
 
-/// The game as soon as it is `ready` or over, or else as it stands after `wait`. A caller
-/// that has just `committed` an event saves the first read of the database.
+/// [`Follower::wait_for`], but a request that need not wait does not count as a follower.
 pub(super) async fn long_poll(
     request: &HttpRequest,
     principal: Option<Principal>,
     (games, access): (&Games, &Access),
-    committed: Option<Seq>,
     wait: Duration,
     ready: impl Fn(&LoadedGame) -> Result<bool>,
 ) -> Result<Arc<LoadedGame>> {
-    let deadline = Instant::now() + wait;
-    let is_done = |loaded: &LoadedGame| {
-        let ready = ready(loaded).map_err(|error| error.at(loaded.game.seq()))?;
-        Ok::<_, Error>(ready || loaded.game.status().is_over() || Instant::now() >= deadline)
-    };
-    let loaded = games.get_since(access, committed).await?;
-    if is_done(&loaded)? {
+    let (deadline, loaded) = (Instant::now() + wait, games.get(access).await?);
+    if is_done(&loaded, deadline, &ready)? {
         return Ok(loaded);
     }
     drop(loaded);
     let follower = Follower::new(request, principal, Topic::Game(access.game))?;
-    let mut changes = Changes::new();
-    loop {
-        let loaded = games.get_since(access, changes.remove(&access.game).flatten()).await?;
-        follower.check_token().await?;
-        if is_done(&loaded)? || follower.subscription.is_stopping() {
-            return Ok(loaded);
-        }
-        drop(loaded);
-        follower.subscription.wait(deadline).await;
-        follower.subscription.take_changes(&mut changes);
-    }
+    follower.wait_for((games, access), None, deadline, ready).await
+}
+
+fn is_done(
+    loaded: &LoadedGame,
+    deadline: Instant,
+    ready: impl Fn(&LoadedGame) -> Result<bool>,
+) -> Result<bool> {
+    let ready = ready(loaded).map_err(|error| error.at(loaded.game.seq()))?;
+    Ok(ready || loaded.game.status().is_over() || Instant::now() >= deadline)
 }
 
 struct Stream<S> {

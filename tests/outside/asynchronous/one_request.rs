@@ -4,10 +4,16 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use super::{TITLES, await_followers, column, events, list, resign, seq, settings};
+use super::{TITLES, await_followers, column, events, game_when, list, resign, seq, settings};
 use crate::harness::{Chooser, Client, Node, Table};
 
 const MOVE: &str = "/actions?include=actions&wait=120";
+
+/// Waits until seat 0's move is stored, and its request is waiting.
+fn await_waiting(node: &Node, table: &Table) {
+    game_when(table, "the move is stored", |game| game["waiting_on"] == json!([1]));
+    await_followers(node, 1);
+}
 
 /// Plays a seat to the end, and gives the `seq` of every event that its answers held.
 fn play(player: &Client, table: &Table, chooser: &mut Chooser) -> Vec<u64> {
@@ -55,14 +61,14 @@ fn a_repeat_after_a_dropped_wait_plays_once_and_waits_again() {
     let (ada, path) = (table.players[0].with_key("one"), table.path(MOVE));
     thread::scope(|scope| {
         let dropped = scope.spawn(|| ada.try_send("POST", &path, body.to_string()).is_err());
-        await_followers(&node, 1);
+        await_waiting(&node, &table);
         node.kill();
         assert!(dropped.join().unwrap());
     });
     node.restart();
     let answer = thread::scope(|scope| {
         let answer = scope.spawn(|| ada.post(&path, body.clone()).ok());
-        await_followers(&node, 1);
+        await_waiting(&node, &table);
         table.players[1].post(&table.path("/actions"), body.clone()).ok();
         answer.join().unwrap()
     });
@@ -89,7 +95,7 @@ fn a_wait_ends_with_its_time_with_the_game_or_with_the_token_and_the_move_stands
         await_followers(&node, 0);
         let answer = thread::scope(|scope| {
             let answer = scope.spawn(|| table.players[0].post(&table.path(MOVE), body).ok());
-            await_followers(&node, 1);
+            await_waiting(&node, &table);
             end(&table);
             answer.join().unwrap()
         });

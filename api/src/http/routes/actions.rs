@@ -7,14 +7,16 @@ use actix_web::{HttpRequest, get, post};
 use fogwood_engine::{Action, By, Game, PlayerId, SeenEvent, Seq, Status};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::accounts::Principal;
 use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame, PendingAppend, viewer};
 use crate::http::extract::{self, Auth, Body, GamePath, Params};
-use crate::http::follow::long_poll;
+use crate::http::follow::{Follower, long_poll};
 use crate::http::views::{GameView, Include, ListedAction, after_write};
+use crate::live::Topic;
 use crate::lobby::Lobby;
 
 #[derive(Deserialize, IntoParams)]
@@ -58,7 +60,7 @@ pub async fn list_actions(
     let min_odds = extract::within("min_odds", query.min_odds.unwrap_or(0.0), 0.0..=1.0)?;
     let access = Auth(Some(principal)).access(path, None);
     let ready = |loaded: &LoadedGame| must_decide(&loaded.game, principal.player);
-    let loaded = long_poll(&request, Some(principal), (&games, &access), None, wait, ready).await?;
+    let loaded = long_poll(&request, Some(principal), (&games, &access), wait, ready).await?;
     let game = &loaded.game;
     let mut actions =
         Include::narration(query.narrate).list_actions(game, viewer(game, access.player));
@@ -138,6 +140,9 @@ pub async fn act(
     let include = Include::read(include.as_deref(), &["actions"], *narrate)?;
     let wait = wait.map(|seconds| extract::wait(Some(seconds))).transpose()?;
     let player = principal.player;
+    // Following from before the write misses no change, so the wait can start from the cache.
+    let follow = |_| Follower::new(&request, Some(principal), Topic::Game(path.0)).ok();
+    let follower = wait.and_then(follow);
     let (written, expected_seq) = write_action(&games, player, path, body).await?;
     let answer = async {
         let mut own = include
@@ -151,10 +156,13 @@ pub async fn act(
         };
         let access = Auth(Some(principal)).access(path, None);
         let ready = |loaded: &LoadedGame| must_decide(&loaded.game, player);
-        let waited =
-            long_poll(&request, Some(principal), (&games, &access), Some(event.seq), wait, ready);
-        // The action stands, so a wait that fails only ends early.
-        let now = waited.await.unwrap_or_else(|_| Arc::clone(&written));
+        let (committed, deadline) = (Some(event.seq), Instant::now() + wait);
+        let waited = match follower {
+            Some(it) => it.wait_for((&games, &access), committed, deadline, ready).await.ok(),
+            None => None,
+        };
+        // The action stands, so a wait that is refused or fails only ends early.
+        let now = waited.unwrap_or_else(|| Arc::clone(&written));
         let first = expected_seq.map_or(event.seq, |seq| seq.next().min(event.seq));
         let events = games.events(&now, first, u32::MAX).await?;
         Ok(ActResponse {

@@ -63,7 +63,7 @@ pub async fn list_events(
     let EventsQuery { after, limit, wait, narrate, invite } = query;
     let limit = extract::within("limit", limit.unwrap_or(MOST_EVENTS), 1..=MOST_EVENTS)?;
     let (wait, access) = (extract::wait(wait)?, auth.access(path, invite));
-    let loaded = long_poll(&request, auth.0, (&games, &access), None, wait, |loaded| {
+    let loaded = long_poll(&request, auth.0, (&games, &access), wait, |loaded| {
         let head = loaded.game.seq();
         extract::within("after", after.unwrap_or_default(), Seq(0)..=head)?;
         Ok(after < Some(head))
