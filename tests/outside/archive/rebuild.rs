@@ -10,7 +10,9 @@ use crate::harness::{Chooser, Node, Table};
 /// Every row of the tables that hold games and players, as text.
 fn rows(node: &Node) -> Vec<Value> {
     let primary = ["players", "tokens", "signing_keys", "creation_keys", "events"];
-    node.database().snapshot(&[&primary[..], &["games", "listings", "members", "jobs"]].concat())
+    // When a job was queued does not follow from the log.
+    let jobs = "(SELECT to_jsonb(jobs) - 'queued_at' FROM jobs)";
+    node.database().snapshot(&[&primary[..], &["games", "listings", "members", jobs]].concat())
 }
 
 #[test]
