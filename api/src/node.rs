@@ -31,7 +31,8 @@ pub struct Node {
 impl Node {
     pub fn new(db: Db, settings: Settings) -> Self {
         // Nearly every request reads by key, and must not queue behind lists and logs to do so.
-        let lookups = db.separate_pool(2, "");
+        // Planning such a read takes longer than running it, so it is planned once.
+        let lookups = db.separate_pool(2, "SET plan_cache_mode = force_generic_plan");
         let (live, jobs) = (Arc::<Live>::default(), Arc::new(Jobs::new(&db)));
         let accounts =
             Arc::new(Accounts::new(db.clone(), &lookups, live.clone(), settings.enforce_quotas));

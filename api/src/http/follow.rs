@@ -143,8 +143,11 @@ impl Follower {
             if is_done(&loaded, deadline, &ready)? || self.subscription.is_stopping() {
                 return Ok(loaded);
             }
+            let seen = loaded.game.seq();
             drop(loaded);
             self.subscription.wait(deadline).await;
+            // A wake-up can be for a change that has been seen. Only the last look must be fresh.
+            changes.insert(access.game, (Instant::now() < deadline).then_some(seen));
         }
     }
 
