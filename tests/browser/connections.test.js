@@ -5,6 +5,8 @@ import { fail, startProxy } from './harness/proxy.js';
 import { beside, press, shows, visit, visitAs } from './harness/site.js';
 
 const QUIET = { title: 'dragonwood', ruleset: 'rulebook', first_seat: 0 };
+/** With this seed the bot draws a card. A capture could bring a storm, in which it would move again. */
+const AGAINST_BOT = { ...QUIET, bots: ['greedy'], seed: '2'.padStart(64, '0') };
 const action = { type: 'reload' };
 
 test('seven visible windows follow their games, with one inbox stream and no replays', async (t) => {
@@ -21,7 +23,7 @@ test('seven visible windows follow their games, with one inbox stream and no rep
   const first = await visitAs(ada, './#/games', { baseURL: proxy.baseURL });
   const windows = [];
   for (let i = 0; i < 7; i++) {
-    const { id, seq } = await (i < 6 ? call('/games', ada, { ...QUIET, bots: ['random'] }) : gameOf(watched.id));
+    const { id, seq } = await (i < 6 ? call('/games', ada, AGAINST_BOT) : gameOf(watched.id));
     const page = await beside(first, `./#/games/${id}`);
     await shows(page, seq);
     windows.push({ page, id, player: i < 6 ? ada : watched.ada });
@@ -34,7 +36,7 @@ test('seven visible windows follow their games, with one inbox stream and no rep
     const { seq } = await (player === ada ? call(`/games/${id}/actions?wait=60`, ada) : gameOf(id));
     await shows(page, seq);
   }
-  await call('/games', ada, { ...QUIET, bots: ['random'] });
+  await call('/games', ada, AGAINST_BOT);
   for (const { page } of windows) await page.waitForFunction(() => document.title.startsWith('(7)'));
   assert.equal(inboxStreams.size, 1);
   assert.deepEqual(asked.filter((url) => url.startsWith('/v1/') && url.includes('/replay')), []);
