@@ -86,6 +86,11 @@ impl Db {
         self.standby.iter().for_each(|standby| standby.set_configured(configured));
     }
 
+    /// Fails while statements are refused because a synchronous standby is stalled.
+    pub fn admit(&self) -> Result<()> {
+        self.standby.as_ref().map_or(Ok(()), |standby| standby.admit())
+    }
+
     /// Returns once any synchronous standby has all that was visible before this call.
     pub async fn confirm(&self) -> Result<()> {
         match &self.standby {
@@ -99,7 +104,7 @@ impl Db {
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        self.standby.as_ref().map_or(Ok(()), |standby| standby.admit())?;
+        self.admit()?;
         let began = Instant::now();
         let rows = self.execute(query, true).await?;
         if began.elapsed() >= self.confirm_after {

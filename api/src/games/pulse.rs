@@ -111,6 +111,7 @@ impl Games {
 
     /// Checks that the database answers, and took the latest pulse's append.
     pub async fn check_ready(&self) -> Result<()> {
+        self.db.admit()?;
         self.ping().await?;
         match *lock(&self.pulse.trouble) {
             Some(_) => Err(Code::UNAVAILABLE.because("moves cannot be stored; the log says why")),

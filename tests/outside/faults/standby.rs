@@ -27,6 +27,7 @@ fn is_not_told_of(end_wait: fn(&mut Rig)) {
             for read in [table.path(""), table.path("/events"), "/v1/me/games".to_owned()] {
                 player.get(&read).problem(503, "unavailable");
             }
+            player.get("/readyz").problem(503, "unavailable");
         }
     });
     rig.await_readiness(200);
