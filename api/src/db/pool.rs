@@ -106,22 +106,26 @@ impl Db {
     {
         self.admit()?;
         let began = Instant::now();
-        let rows = self.execute(query, true).await?;
+        let rows = self.execute(query, None).await?;
         if began.elapsed() >= self.confirm_after {
             self.confirm().await?;
         }
         Ok(rows)
     }
 
-    /// Runs a statement and rolls it back, to learn whether it would work.
-    pub async fn rehearse<T>(&self, query: Query<'_, T>) -> Result<()>
+    /// Runs `setup` and then `query`, and rolls both back, to learn whether `query` would work.
+    pub async fn rehearse<T>(&self, setup: Query<'_, ()>, query: Query<'_, T>) -> Result<()>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        self.execute(query, false).await.map(drop)
+        self.execute(query, Some(setup)).await.map(drop)
     }
 
-    async fn execute<T>(&self, query: Query<'_, T>, commit: bool) -> Result<Vec<T>>
+    async fn execute<T>(
+        &self,
+        query: Query<'_, T>,
+        rehearsal: Option<Query<'_, ()>>,
+    ) -> Result<Vec<T>>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
@@ -137,11 +141,13 @@ impl Db {
             })?;
             // The connection goes back only after a success, so one that was cut short is closed.
             let mut connection = pooled.take().expect("the pool drops empty places");
-            if !commit {
+            let is_rehearsal = rehearsal.is_some();
+            if let Some(setup) = rehearsal {
                 connection.execute("BEGIN").await?;
+                setup.fetch_all(&mut connection).await?;
             }
             let rows = query.fetch_all(&mut connection).await?;
-            if !commit {
+            if is_rehearsal {
                 connection.execute("ROLLBACK").await?;
             }
             *pooled = Some(connection);

@@ -200,7 +200,10 @@ impl Appender {
     /// one with rows finds a full disk, so it rehearses the last that was refused.
     pub async fn probe(&self, db: &Db) -> db::Result<()> {
         let refused = lock(&self.refused).take();
-        let outcome = db.rehearse(statement(refused.as_slice())).await;
+        // The statement skips a game that a retry has locked, and would then prove nothing.
+        let lock_game = sqlx::query_as("SELECT FROM games WHERE id = $1 FOR NO KEY UPDATE")
+            .bind(refused.as_ref().map(|append| append.head.id));
+        let outcome = db.rehearse(lock_game, statement(refused.as_slice())).await;
         self.note_if_refused(&outcome, refused.as_ref());
         outcome
     }

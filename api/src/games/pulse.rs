@@ -13,8 +13,10 @@ const INTERVAL: Duration = Duration::from_millis(250);
 /// A silence of all nodes for longer than this is downtime.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
-/// A pulse that is lost only lengthens the downtime, so it need not wait for the disk.
-const SETTINGS: &str = "SET synchronous_commit = off; SET plan_cache_mode = force_generic_plan; SET lock_timeout = '1s'";
+/// A pulse that is lost only lengthens the downtime, so it need not wait for the disk. A node that
+/// vanishes during a rehearsal must not keep a game locked.
+const SETTINGS: &str = "SET synchronous_commit = off; SET plan_cache_mode = force_generic_plan;
+    SET lock_timeout = '1s'; SET idle_in_transaction_session_timeout = '3s'";
 
 /// `$1` says whether this node could store a move. A full disk shows only to a node that has been
 /// sent one, so its refusal stops every node's pulse for a moment.
@@ -73,9 +75,10 @@ impl Games {
     /// Tries an append, notes how that went and any downtime that has ended, and sets the clock.
     pub async fn pulse(&self) -> db::Result<()> {
         let db = &self.pulse.db;
-        let mut probe = self.appender.probe(db).await;
+        // The standby comes first, since a commit that waits for it keeps its game locked.
+        let mut probe = self.db.confirm().await;
         if probe.is_ok() {
-            probe = self.db.confirm().await;
+            probe = self.appender.probe(db).await;
         }
         type Row = (StoredTime, StoredTime, i64, Option<StoredTime>, bool);
         let beat =

@@ -60,6 +60,7 @@ fn time_is_given_back(mut rig: Rig, fault: Fault, cause: &str) {
         assert_eq!(node.metric("appends_up"), 0);
         let says_why = |line: &str| line.contains("moves cannot be stored") && line.contains(cause);
         eventually("the log says why", || node.stderr().lines().any(says_why).then_some(()));
+        assert!(!node.stderr().contains("moves can be stored again"));
     });
     rig.await_readiness(200);
     retrier.succeeds(&rig.nodes[0]);
