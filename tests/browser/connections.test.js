@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { test } from 'node:test';
 import { call, gameOf, register, seatTwo } from './harness/api.js';
 import { fail, startProxy } from './harness/proxy.js';
@@ -38,6 +39,9 @@ test('seven visible windows follow their games, with one inbox stream and no rep
   }
   await call('/games', ada, AGAINST_BOT);
   for (const { page } of windows) await page.waitForFunction(() => document.title.startsWith('(7)'));
+  // A stream that a window gave up just as it opened can stay connected for five seconds.
+  const signal = AbortSignal.timeout(30_000);
+  while (inboxStreams.size > 1) await Promise.race([...inboxStreams].map((stream) => once(stream, 'close', { signal })));
   assert.equal(inboxStreams.size, 1);
   assert.deepEqual(asked.filter((url) => url.startsWith('/v1/') && url.includes('/replay')), []);
 });
