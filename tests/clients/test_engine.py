@@ -136,7 +136,7 @@ def test_settings_are_refused_with_the_servers_code(http: httpx.Client, settings
 
 
 def test_a_bad_argument_is_named() -> None:
-    game = Game("dragonwood", first_seat=0)
+    game = Game("dragonwood", seed=0, first_seat=0)  # This deal does not open with a storm.
     for name, refused in [
         ("seat", refusal(game.legal_actions, 2)),
         ("seat", refusal(game.view, -1)),
