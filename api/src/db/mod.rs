@@ -10,6 +10,7 @@ pub mod private;
 mod schema;
 mod standby;
 mod time;
+mod transaction;
 
 pub use batch::{Batcher, Lookup};
 pub use connect::Target;
@@ -17,6 +18,7 @@ pub use error::{Error, Result};
 pub use pool::{Db, Query, TIMEOUT};
 pub use schema::open;
 pub use time::StoredTime;
+pub use transaction::Transaction;
 
 /// A unit variant's name on the wire, which is also its name in the database.
 pub fn name_of(variant: impl serde::Serialize) -> String {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use deadpool::managed::{Manager, Metrics, Pool, PoolError, RecycleResult};
+use deadpool::managed::{Manager, Metrics, Object, Pool, PoolError, RecycleResult};
 use sqlx::postgres::{PgArguments, PgListener, PgPoolOptions, PgRow};
 use sqlx::query::QueryAs;
 use sqlx::{Connection, Executor, FromRow, PgConnection, Postgres};
@@ -29,6 +29,7 @@ const SESSION: &str = "SET statement_timeout = '10s'; SET jit = off;
     WHERE current_setting('synchronous_commit') IN ('off', 'local')";
 
 pub type Query<'q, T> = QueryAs<'q, Postgres, T, PgArguments>;
+pub(super) type Pooled = Object<Connector>;
 
 /// A pool. Its clones share its connections.
 #[derive(Clone)]
@@ -133,12 +134,8 @@ impl Db {
             Some(turns) => turns.acquire().await.ok(),
             None => None,
         };
-        let _place = self.waiting.try_acquire().map_err(|_| Error::Overloaded)?;
         let rows = async {
-            let mut pooled = self.pool.get().await.map_err(|error| match error {
-                PoolError::Backend(error) => Error::Unavailable(error.to_string()),
-                _ => Error::Unavailable("its pool is closed".to_owned()),
-            })?;
+            let mut pooled = self.connection().await?;
             // The connection goes back only after a success, so one that was cut short is closed.
             let mut connection = pooled.take().expect("the pool drops empty places");
             let is_rehearsal = rehearsal.is_some();
@@ -154,6 +151,15 @@ impl Db {
             Ok(rows)
         };
         timeout(TIMEOUT, rows).await?
+    }
+
+    pub(super) async fn connection(&self) -> Result<Pooled> {
+        let _place = self.waiting.try_acquire().map_err(|_| Error::Overloaded)?;
+        // Boxed, since it holds the whole of connecting, and every statement's future would.
+        Box::pin(self.pool.get()).await.map_err(|error| match error {
+            PoolError::Backend(error) => Error::Unavailable(error.to_string()),
+            _ => Error::Unavailable("its pool is closed".to_owned()),
+        })
     }
 
     pub async fn first<T>(&self, query: Query<'_, T>) -> Result<Option<T>>
@@ -181,7 +187,7 @@ impl Db {
     }
 }
 
-struct Connector {
+pub(super) struct Connector {
     target: Arc<Target>,
     settings: &'static str,
 }
