@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fogwood_engine::{Fault, Reason, Refusal, Seq};
 
+use crate::scope::Scope;
 use crate::{budget, db};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -43,18 +44,26 @@ codes! {
     INVALID_QUERY = 400 "invalid_query" "A query parameter is unknown, malformed or out of range.";
     INVALID_HEADER = 400 "invalid_header" "A header, such as `Idempotency-Key` or `Last-Event-ID`, is malformed or out of range.";
     INVALID_WEBHOOK_URL = 400 "invalid_webhook_url" "A webhook's URL is not HTTPS to a public address.";
-    UNKNOWN_PLAYER = 400 "unknown_player" "A seat is reserved for a player who does not exist.";
-    UNAUTHORIZED = 401 "unauthorized" "The token is missing, unknown or revoked.";
+    UNKNOWN_PLAYER = 400 "unknown_player" "A seat is reserved for a player who does not exist, or has been deleted.";
+    WEAK_PASSWORD = 400 "weak_password" "A new password is too short, too long, or too easy to guess.";
+    INVALID_AUTHORIZATION = 400 "invalid_authorization" "An app's OAuth request is malformed, or asks for what no app may have.";
+    UNAUTHORIZED = 401 "unauthorized" "The token is missing, unknown, expired or revoked, or a handle and its password or recovery code do not match.";
+    INSUFFICIENT_SCOPE = 403 "insufficient_scope" "The token lacks a scope that the request needs, or would be outlived by the token that it asks for.";
+    WRONG_PASSWORD = 403 "wrong_password" "`current_password` is missing or wrong.";
+    WRONG_REGISTRATION_CODE = 403 "wrong_registration_code" "This server needs a `registration_code`, and it is missing or wrong.";
+    BANNED = 403 "banned" "The operator has banned the player. Their tokens work again if that is undone.";
+    BLOCKED = 403 "blocked" "One of the two players has blocked the other.";
     VIEW_FORBIDDEN = 403 "view_forbidden" "Until a game is over, it can be seen only as oneself or as a spectator.";
     NOT_FOUND = 404 "not_found" "There is no such thing, or the caller may not see it.";
     METHOD_NOT_ALLOWED = 405 "method_not_allowed" "The route does not take this method.";
     REQUEST_TIMEOUT = 408 "request_timeout" "The body took too long to arrive.";
+    HANDLE_TAKEN = 409 "handle_taken" "Another player has the handle.";
     LOG_DAMAGED = 409 "log_damaged" "The game's stored log fails its audit. Only the operator can restore it.";
     LOBBY_EXHAUSTED = 409 "lobby_exhausted" "Seats have changed hands too often. Create a new game.";
     TOO_LARGE = 413 "too_large" "The body is too large.";
     IDEMPOTENCY_KEY_REUSED = 422 "idempotency_key_reused" "The `Idempotency-Key` was used for another request.";
-    RATE_LIMITED = 429 "rate_limited" "Too many requests from this token or address.";
-    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens or webhooks.";
+    RATE_LIMITED = 429 "rate_limited" "Too many requests from this token or address, or too many wrong guesses.";
+    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens, blocks or webhooks.";
     INTERNAL = 500 "internal" "A fault in the server. Its log has the request's id.";
     UNAVAILABLE = 503 "unavailable" "The database is away. A write may or may not have been stored: retry it with the same `Idempotency-Key`.";
     OVERLOADED = 503 "overloaded" "The server has too much to do, and did nothing with the request.";
@@ -69,7 +78,7 @@ impl Code {
         };
         let (status, code, detail) = (self.status, self.name, detail.into());
         let (subject, seq, cause) = (None, None, None);
-        Error { status, code, detail, subject, seq, retry_after, invalid_token: false, cause }
+        Error { status, code, detail, subject, seq, retry_after, challenge: Challenge::Bare, cause }
     }
 }
 
@@ -97,13 +106,26 @@ pub struct Error {
     pub seq: Option<Seq>,
     /// In seconds.
     pub retry_after: Option<u32>,
-    /// Whether a token was sent and refused.
-    pub invalid_token: bool,
+    pub challenge: Challenge,
     /// For the operator, and never for the caller.
     pub cause: Option<Box<str>>,
 }
 
+/// What `WWW-Authenticate` says of a token, as RFC 6750 has it.
+#[derive(Clone, Copy, Debug)]
+pub enum Challenge {
+    Bare,
+    /// A token was sent and refused.
+    InvalidToken,
+    /// The token lacks this scope.
+    Scope(Scope),
+}
+
 impl Error {
+    pub fn no_such_player() -> Self {
+        Code::NOT_FOUND.because("there is no such player")
+    }
+
     pub fn no_such_game() -> Self {
         Code::NOT_FOUND.because("there is no such game, or it is private")
     }
@@ -113,8 +135,23 @@ impl Error {
     }
 
     pub fn bad_token() -> Self {
-        let error = Code::UNAUTHORIZED.because("the token is unknown, or was revoked");
-        Self { invalid_token: true, ..error }
+        let error = Code::UNAUTHORIZED.because("the token is unknown, expired or revoked");
+        Self { challenge: Challenge::InvalidToken, ..error }
+    }
+
+    pub fn needs_scope(scope: Scope) -> Self {
+        let detail = format!("this needs a token with the scope `{}`", db::name_of(scope));
+        Self { challenge: Challenge::Scope(scope), ..Code::INSUFFICIENT_SCOPE.because(detail) }
+    }
+
+    pub fn banned() -> Self {
+        Code::BANNED.because("the operator has banned this player")
+    }
+
+    /// A fault of a field that its type alone does not show. The code is the engine's.
+    pub fn invalid_field(field: &str, fault: impl std::fmt::Display) -> Self {
+        let code = Code { status: 400, name: "invalid_field", meaning: "" };
+        code.because(format!("`{field}`: {fault}")).about(field)
     }
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {

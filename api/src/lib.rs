@@ -19,8 +19,10 @@ mod metrics;
 mod node;
 mod notices;
 mod outbound;
+mod people;
 mod random;
 mod record;
+mod scope;
 mod threads;
 
 pub use cli::run;

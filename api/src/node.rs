@@ -11,6 +11,7 @@ use crate::live::{Live, Topic};
 use crate::lobby::Lobby;
 use crate::notices;
 use crate::notices::webhook::{Sender, Webhooks};
+use crate::people::People;
 
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
@@ -26,6 +27,7 @@ pub struct Node {
     pub games: Arc<Games>,
     pub lobby: Arc<Lobby>,
     pub webhooks: Arc<Webhooks>,
+    pub people: Arc<People>,
 }
 
 impl Node {
@@ -53,7 +55,13 @@ impl Node {
             follow_ups,
         ));
         let lobby = Arc::new(Lobby::new(db.clone(), accounts.clone(), games.clone()));
-        Self { db, live, accounts, games, lobby, webhooks }
+        let people = Arc::new(People {
+            accounts: accounts.clone(),
+            games: games.clone(),
+            lobby: lobby.clone(),
+            webhooks: webhooks.clone(),
+        });
+        Self { db, live, accounts, games, lobby, webhooks, people }
     }
 
     /// Starts what a server does unasked. None of it leaves work half done, so it needs no stopping.
@@ -68,6 +76,7 @@ impl Node {
                 live.exchange_hints(&db),
                 live.poll(Topic::game, |ids, _| games.versions(ids)),
                 live.poll(Topic::player, |ids, window| lobby.versions(ids, window)),
+                live.poll(Topic::player, |ids, _| accounts.keep_online(ids)),
                 live.poll(Topic::token, |ids, _| accounts.revoked(ids)),
             )
         });

@@ -1,5 +1,6 @@
 //! Tests from outside, against the real binary and a real Postgres.
 
+mod accounts;
 mod archive;
 mod asynchronous;
 mod faults;

@@ -1,114 +1,133 @@
-//! Players and their names.
+//! Players: registering, reading, renaming, banning and erasing them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use fogwood_engine::{PlayerId, Timestamp};
-use serde::Deserialize;
+use fogwood_engine::PlayerId;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Accounts, tokens};
-use crate::db::{Db, Lookup, StoredTime, lease};
-use crate::error::Result;
+use super::tokens::{self, Grantee};
+use super::{Accounts, Edit, Name, TokenTerms};
+use crate::db::{self, Db, Lookup, StoredTime};
+use crate::error::{Error, Result};
 
-pub type Names = BTreeMap<PlayerId, String>;
+const DELETED_NAME: &str = "Deleted player";
 
-/// A token's label: 1 to 64 characters, none a control character.
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub struct Label(pub String);
+/// Whether a player is a person, or has registered as a program.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PlayerKind {
+    #[default]
+    Person,
+    Bot,
+}
 
-impl TryFrom<String> for Label {
-    type Error = String;
+impl TryFrom<String> for PlayerKind {
+    type Error = db::Error;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let length = text.chars().count();
-        if !(1..=64).contains(&length) {
-            return Err(format!("must have 1 to 64 characters, not {length}"));
-        }
-        match text.chars().find(|character| character.is_control()) {
-            Some(control) => Err(format!("has the control character U+{:04X}", u32::from(control))),
-            None => Ok(Self(text)),
-        }
+    fn try_from(name: String) -> db::Result<Self> {
+        db::named(name)
     }
 }
 
-/// A player's new name: a label that shows as something.
-#[derive(Deserialize)]
-#[serde(try_from = "Label")]
-pub struct Name(pub String);
-
-impl TryFrom<Label> for Name {
-    type Error = &'static str;
-
-    fn try_from(Label(text): Label) -> Result<Self, Self::Error> {
-        if fogwood_engine::Names::is_blank(&text) {
-            return Err("shows as nothing: it has only spaces and invisible characters");
-        }
-        Ok(Self(text))
-    }
+#[derive(Clone, sqlx::FromRow)]
+pub struct Player {
+    #[sqlx(try_from = "Uuid")]
+    pub id: PlayerId,
+    pub name: String,
+    /// A guest has none.
+    pub handle: Option<String>,
+    #[sqlx(try_from = "String")]
+    pub kind: PlayerKind,
+    pub created_at: StoredTime,
+    pub banned: bool,
+    pub deleted: bool,
 }
 
-pub(super) fn lookup(db: Db) -> Lookup<PlayerId, String> {
+pub type Players = BTreeMap<PlayerId, Arc<Player>>;
+
+pub(super) fn lookup(db: Db) -> Lookup<PlayerId, Arc<Player>> {
     Lookup::spawn(move |players: Vec<PlayerId>| {
         let (db, ids) = (db.clone(), Vec::from_iter(players.into_iter().map(PlayerId::uuid)));
         async move {
-            let query = sqlx::query_as("SELECT id, name FROM players WHERE id = ANY ($1)");
-            let rows: Vec<(Uuid, String)> = db.all(query.bind(ids)).await?;
-            Ok(rows.into_iter().map(|(id, name)| (id.into(), name)).collect())
+            let query = sqlx::query_as("SELECT * FROM players WHERE id = ANY ($1)");
+            let rows: Vec<Player> = db.all(query.bind(ids)).await?;
+            Ok(rows.into_iter().map(|player| (player.id, Arc::new(player))).collect())
         }
     })
 }
 
 impl Accounts {
     /// Adds a player, and gives their first token.
-    pub async fn register(&self, name: &str) -> Result<(PlayerId, String)> {
-        let (id, (token, digest)) = (Uuid::new_v4(), tokens::generate());
-        let query = sqlx::query_as(
-            "WITH player AS (INSERT INTO players (id, name) VALUES ($1, $2))
-             INSERT INTO tokens (digest, id, player_id) VALUES ($3, gen_random_uuid(), $1)",
-        );
-        self.db.run(query.bind(id).bind(name).bind(digest.0)).await?;
+    pub async fn register(&self, name: &Name, kind: PlayerKind) -> Result<(PlayerId, String)> {
+        let (id, mut transaction) = (Uuid::new_v4(), self.db.begin().await?);
+        let query = sqlx::query_as("INSERT INTO players (id, name, kind) VALUES ($1, $2, $3)");
+        transaction.run(query.bind(id).bind(&name.0).bind(db::name_of(kind))).await?;
+        let terms = TokenTerms::default();
+        let token = tokens::insert(&mut transaction, id.into(), Grantee::Player, &terms, None);
+        let token = token.await?.secret;
+        transaction.commit().await?;
         Ok((id.into(), token))
     }
 
-    /// The names of those of `players` who exist.
-    pub async fn names(&self, players: impl IntoIterator<Item = PlayerId>) -> Result<Names> {
-        Ok(self.names.get(players).await?.into_iter().collect())
+    /// Those of `players` who exist or have been deleted.
+    pub async fn players(&self, players: impl IntoIterator<Item = PlayerId>) -> Result<Players> {
+        Ok(self.players.get(players).await?.into_iter().collect())
     }
 
-    /// Up to twenty of the players with this name, oldest first, with when each registered.
-    pub async fn players_named(&self, name: &str) -> Result<Vec<(PlayerId, Timestamp)>> {
-        let query = sqlx::query_as(
-            "SELECT id, created_at FROM players WHERE name = $1 ORDER BY created_at LIMIT 20",
-        );
-        let rows: Vec<(Uuid, StoredTime)> = self.db.all(query.bind(name)).await?;
-        Ok(rows.into_iter().map(|(id, at)| (id.into(), at.into())).collect())
+    pub async fn player(&self, id: PlayerId) -> Result<Arc<Player>> {
+        let found = self.players.get([id]).await?.pop();
+        found.map(|(_, player)| player).ok_or_else(Error::no_such_player)
     }
 
-    /// Up to `limit` players whose name starts with `start` in any case, in order of name.
-    pub async fn names_starting(&self, start: &str, limit: i64) -> Result<Vec<(PlayerId, String)>> {
-        // Under the C locale, `lower` knows only ASCII. These cover how other names are written.
-        let lower = start.to_lowercase();
-        let (first, rest) = lower.split_at(lower.chars().next().map_or(0, char::len_utf8));
-        let spellings = [start, &lower, &(first.to_uppercase() + rest), &start.to_uppercase()];
-        let query = sqlx::query_as(
-            r#"SELECT DISTINCT p.* FROM unnest($1::text[]) spelling, LATERAL (
-                   SELECT lower(name) COLLATE "C" AS key, id, name FROM players
-                   WHERE lower(name) COLLATE "C" >= lower(spelling)
-                     AND lower(name) COLLATE "C" < lower(spelling) || chr(1114111)
-                   ORDER BY key LIMIT $2
-               ) p ORDER BY key, id LIMIT $2"#,
-        );
-        let query = query.bind(spellings.map(str::to_owned)).bind(limit);
-        let rows: Vec<(String, Uuid, String)> = self.db.all(query).await?;
-        Ok(rows.into_iter().map(|(_, id, name)| (id.into(), name)).collect())
+    /// The same, with only their names.
+    pub async fn names(
+        &self,
+        players: impl IntoIterator<Item = PlayerId>,
+    ) -> Result<BTreeMap<PlayerId, String>> {
+        let players = self.players.get(players).await?.into_iter();
+        Ok(players.map(|(id, player)| (id, player.name.clone())).collect())
     }
+}
 
-    /// Returns once every node uses the new name.
-    pub async fn rename(&self, player: PlayerId, name: &str) -> Result<()> {
+impl Edit {
+    pub async fn rename(&mut self, Name(name): Name) -> Result<()> {
         let query = sqlx::query_as("UPDATE players SET name = $2 WHERE id = $1");
-        self.db.run(query.bind(player.uuid()).bind(name)).await?;
-        lease::wait_out().await;
+        self.transaction.run(query.bind(self.player.id.uuid()).bind(&name)).await?;
+        self.player.name = name;
         Ok(())
+    }
+
+    /// A banned player's tokens are refused but kept, since a guest has nothing else.
+    pub async fn set_banned(&mut self, banned: bool) -> Result<()> {
+        let id = self.player.id.uuid();
+        let query = sqlx::query_as("UPDATE players SET banned = $2 WHERE id = $1");
+        self.transaction.run(query.bind(id).bind(banned)).await?;
+        let query =
+            sqlx::query_as("UPDATE tokens SET suspended = $2 WHERE player_id = $1 RETURNING id");
+        let tokens: Vec<(Uuid,)> = self.transaction.all(query.bind(id).bind(banned)).await?;
+        self.refused_tokens.extend(tokens.into_iter().map(|(id,)| id).filter(|_| banned));
+        self.player.banned = banned;
+        Ok(())
+    }
+
+    /// Leaves nothing of the player in this folder's tables but their id, kind and date.
+    pub async fn erase(&mut self) -> Result<()> {
+        self.clear_credentials().await?;
+        self.release_handle().await?;
+        let id = self.player.id.uuid();
+        for sql in [
+            "DELETE FROM blocks WHERE player_id = $1",
+            "DELETE FROM presence WHERE player_id = $1",
+            "DELETE FROM grants WHERE player_id = $1",
+        ] {
+            self.transaction.run(sqlx::query_as(sql).bind(id)).await?;
+        }
+        let query = sqlx::query_as(
+            "UPDATE players SET name = $2, handle = NULL, deleted = true WHERE id = $1",
+        );
+        Ok(self.transaction.run(query.bind(id).bind(DELETED_NAME)).await?)
     }
 }

@@ -13,6 +13,17 @@ pub struct Quota {
     pub what: &'static str,
 }
 
+impl Quota {
+    pub(super) fn check(self, has: usize) -> Result<()> {
+        let Self { most, what } = self;
+        if has >= most {
+            let detail = format!("a player can have {most} {what} at a time");
+            return Err(Code::QUOTA_EXCEEDED.because(detail));
+        }
+        Ok(())
+    }
+}
+
 pub struct Quotas {
     pub enforced: bool,
     locks: KeyedLocks<PlayerId>,
@@ -33,11 +44,7 @@ impl Quotas {
     }
 
     /// Refuses one more to a player who already `has` this many.
-    pub fn check(&self, Quota { most, what }: Quota, has: usize) -> Result<()> {
-        if self.enforced && has >= most {
-            let detail = format!("a player can have {most} {what} at a time");
-            return Err(Code::QUOTA_EXCEEDED.because(detail));
-        }
-        Ok(())
+    pub fn check(&self, quota: Quota, has: usize) -> Result<()> {
+        if self.enforced { quota.check(has) } else { Ok(()) }
     }
 }

@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod findings;
 mod player;
+mod players;
 mod printable;
 mod replay;
 mod revoke;
@@ -49,9 +50,11 @@ enum Command {
     Audit(audit::Audit),
     /// Write all that is derived from the logs again.
     Rebuild(audit::Audit),
+    /// Find, rename, ban, delete or reset players.
+    Players(players::Players),
     /// Give a new token to a player who has lost theirs.
     Token(token::Token),
-    /// Revoke all of a player's tokens.
+    /// Revoke all of a player's tokens and apps.
     Revoke(revoke::Revoke),
     /// Call off games that are open or in play.
     Abort(abort::Abort),
@@ -80,6 +83,7 @@ pub fn run() -> ExitCode {
         Command::Export(export) => export.run(),
         Command::Audit(games) => games.run(audit::Mode::Check),
         Command::Rebuild(games) => games.run(audit::Mode::Rebuild),
+        Command::Players(players) => players.run(),
         Command::Token(token) => token.run(),
         Command::Revoke(revoke) => revoke.run(),
         Command::Abort(abort) => abort.run(),

@@ -24,8 +24,10 @@ pub(super) struct Revoke {
 impl Revoke {
     pub fn run(self) -> Result<Verdict> {
         let (id, name, revoked) = self.database.command(async |node| {
-            let (id, name) = self.player.find(&node.accounts).await?;
-            Ok((id, name, node.accounts.revoke_all_tokens(id).await?))
+            let mut edit = node.accounts.edit(self.player.find(&node.accounts).await?.id).await?;
+            let revoked = edit.revoke_all_tokens().await?;
+            let player = edit.commit_everywhere().await?;
+            Ok((player.id, player.name, revoked))
         })?;
         if self.json {
             writeln!(io::stdout(), "{}", json!({"id": id, "name": name, "revoked": revoked}))?;

@@ -20,7 +20,7 @@ pub(super) struct Serve {
     /// Let webhooks use plain HTTP, and reach loopback and private addresses.
     #[arg(long, env = "FOGWOOD_ALLOW_PRIVATE_WEBHOOKS", value_parser = clap::builder::BoolishValueParser::new())]
     allow_private_webhooks: bool,
-    /// Where people reach this server, with any sub-path, for links to it [default: the listening address].
+    /// Where people reach this server, with any sub-path, for links to it and for OAuth [default: the listening address].
     #[arg(long, env = "FOGWOOD_PUBLIC_URL", value_name = "URL")]
     public_url: Option<url::Url>,
     /// Abort an open game in which nothing has happened for this long.
@@ -51,15 +51,16 @@ impl Serve {
                 allow_private_webhooks: self.allow_private_webhooks,
             };
             let node = Node::new(db, settings);
-            let public_url = self.public_url.as_ref().map_or(url.as_str(), url::Url::as_str);
-            node.start(public_url, Duration::from_secs(self.open_game_seconds.into())).await?;
+            let public_url = self.public_url.clone().map_or_else(|| url.parse(), Ok)?;
+            node.start(public_url.as_str(), Duration::from_secs(self.open_game_seconds.into()))
+                .await?;
             let live = node.live.clone();
             let stop = async move {
                 tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
                 tracing::info!("stopping");
                 live.stop();
             };
-            let server = self.http.serve(listener, node, keys, self.public_url.as_ref(), stop)?;
+            let server = self.http.serve(listener, node, keys, &public_url, stop)?;
             tracing::info!(url, version = env!("CARGO_PKG_VERSION"), "started");
             let hint =
                 if io::stdout().is_terminal() { " (open it to play; Ctrl-C stops)" } else { "" };

@@ -9,6 +9,7 @@ use super::Verdict;
 use super::database::Database;
 use super::player::Player;
 use super::printable::printable;
+use crate::accounts::TokenTerms;
 
 #[derive(clap::Args)]
 pub(super) struct Token {
@@ -24,10 +25,11 @@ pub(super) struct Token {
 impl Token {
     pub fn run(self) -> Result<Verdict> {
         let (id, name, token) = self.database.command(async |node| {
-            let (id, name) = self.player.find(&node.accounts).await?;
+            let mut edit = node.accounts.edit(self.player.find(&node.accounts).await?.id).await?;
             let label = Some("from the operator".into());
-            let (_, token) = node.accounts.add_token(id, None, label).await?;
-            Ok((id, name, token))
+            let token = edit.add_token(&TokenTerms { label, ..TokenTerms::default() }).await?;
+            let player = edit.commit().await?;
+            Ok((player.id, player.name, token.secret))
         })?;
         if self.json {
             writeln!(io::stdout(), "{}", json!({"id": id, "name": name, "token": token}))?;

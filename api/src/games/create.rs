@@ -52,7 +52,8 @@ impl Games {
     ) -> Result<Arc<LoadedGame>> {
         let digests = key.map(|key| key.digests(player, None));
         let unique = digests.map(|digests| Unique::Key(digests.key));
-        let proposal = NewGame::read(body).map(|new| (new, player)).map_err(Error::from);
+        let body = self.without_handles(body).await;
+        let proposal = body.and_then(|body| Ok((NewGame::read(body)?, player)));
         let request = Request { player, digests, unique, proposal };
         let (Rematch::Created(game) | Rematch::Found(game)) = self.create_once(request).await?;
         Ok(game)
@@ -115,10 +116,12 @@ impl Games {
     async fn prepare(&self, id: GameId, request: &Request) -> Result<PendingAppend> {
         let ((new, host), now) = (request.proposal.clone()?, self.clock.now());
         let (game, events) = Game::create(id, host, new, Seed::from_bytes(random()), now)?;
-        let known = self.accounts.names(people(&game)).await?;
-        if let Some(stranger) = people(&game).find(|player| !known.contains_key(player)) {
-            let detail = format!("`reserved`: there is no player {stranger}");
-            return Err(Code::UNKNOWN_PLAYER.because(detail).about("reserved"));
+        for guest in people(&game) {
+            self.accounts.check_guest(request.player, guest, "reserved").await?;
+            // An organiser stays the host of a rematch that one of the players asks for.
+            if host != request.player {
+                self.accounts.check_guest(host, guest, "reserved").await?;
+            }
         }
         if self.accounts.quotas.enforced {
             let (open, unfinished) = self.count_hosted(host).await?;

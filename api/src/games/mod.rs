@@ -2,14 +2,15 @@
 //! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse`, `downtime`
 //! and `stalls`, and imports `accounts`, `jobs`, `live` and `db`.
 
-mod abort;
 mod access;
+mod amend;
 mod append;
 mod bots;
 mod clock;
 mod create;
 mod damage;
 mod fold;
+mod guests;
 mod idempotency;
 mod listing;
 mod load;
@@ -28,6 +29,7 @@ pub use access::{Access, viewer};
 pub use clock::Clock;
 pub use create::Rematch;
 pub use fold::{Damage, Flaw, LoadedGame};
+pub use guests::ReservationRequest;
 pub use idempotency::IdempotencyKey;
 pub use listing::{Listing, Roster, Waiting, people};
 pub use log::Head;

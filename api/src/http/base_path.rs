@@ -19,8 +19,8 @@ pub(super) struct BasePath {
 }
 
 impl BasePath {
-    pub fn of(public_url: Option<&Url>) -> Self {
-        let segments = public_url.and_then(Url::path_segments).into_iter().flatten();
+    pub fn of(public_url: &Url) -> Self {
+        let segments = public_url.path_segments().into_iter().flatten();
         let path = segments.filter(|it| !it.is_empty()).flat_map(|it| ["/", it]).collect();
         Self { path, document: OnceLock::new() }
     }

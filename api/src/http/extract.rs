@@ -2,6 +2,7 @@
 
 use std::future::{Ready, ready};
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use actix_web::dev::Payload;
@@ -80,6 +81,12 @@ impl FromRequest for GamePath {
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         ready(request.match_info().query("id").parse().map(Self).map_err(|_| Error::no_such_game()))
     }
+}
+
+/// The id in a path's `name`. A malformed one is of no such `thing`.
+pub(super) fn path_id<T: FromStr>(request: &HttpRequest, name: &str, thing: &str) -> Result<T> {
+    let id = request.match_info().query(name).parse();
+    id.map_err(|_| Code::NOT_FOUND.because(format!("there is no such {thing}")))
 }
 
 /// The query string, in which an unknown parameter is refused.
@@ -183,19 +190,7 @@ impl<Query: DeserializeOwned + 'static> FromRequest for Body<Query> {
         let (payload, request) = (web::Payload::from_request(request, payload), request.clone());
         Box::pin(async move {
             let Params(query) = Params::extract(&request).await?;
-            let payload = payload.await.map_err(Error::internal)?;
-            let bytes = tokio::time::timeout(
-                limits::SLOW_WRITER,
-                payload.to_bytes_limited(limits::BODY_BYTES),
-            )
-            .await
-            .map_err(|_| Code::REQUEST_TIMEOUT.because("the body did not arrive in time"))?
-            .map_err(|_| {
-                Code::TOO_LARGE.because(format!("a body has at most {} bytes", limits::BODY_BYTES))
-            })?
-            .map_err(|error| {
-                Code::MALFORMED_JSON.because(format!("the body cannot be read: {error}"))
-            })?;
+            let bytes = read_body(payload.await.map_err(Error::internal)?).await?;
             // A slow body must not keep a revoked token alive.
             if let Ok(Auth(Some(principal))) = Auth::extract(&request).into_inner() {
                 feature::<Accounts>(&request).authenticate(principal.token).await?;
@@ -203,4 +198,15 @@ impl<Query: DeserializeOwned + 'static> FromRequest for Body<Query> {
             Ok(Self { json: json_body::parse(&bytes)?, query, request })
         })
     }
+}
+
+/// All of a body, within the limits on its size and its time.
+pub(super) async fn read_body(payload: web::Payload) -> Result<web::Bytes> {
+    tokio::time::timeout(limits::SLOW_WRITER, payload.to_bytes_limited(limits::BODY_BYTES))
+        .await
+        .map_err(|_| Code::REQUEST_TIMEOUT.because("the body did not arrive in time"))?
+        .map_err(|_| {
+            Code::TOO_LARGE.because(format!("a body has at most {} bytes", limits::BODY_BYTES))
+        })?
+        .map_err(|error| Code::MALFORMED_JSON.because(format!("the body cannot be read: {error}")))
 }

@@ -100,7 +100,7 @@ pub(super) trait Source: 'static {
     async fn read(&mut self, changes: &mut Changes, frames: &mut Frames) -> Result<()>;
 }
 
-/// A client that waits for something to change, or for its token to be revoked.
+/// A client that waits for something to change, or for its token to be revoked or to expire.
 pub(super) struct Follower {
     subscription: Subscription,
     accounts: Data<Accounts>,
@@ -117,10 +117,20 @@ impl Follower {
         Ok(Self { subscription, accounts: Data::clone(feature(request)), principal, _place })
     }
 
+    /// Waits until something changes, `deadline` passes or the token expires.
+    async fn wait(&self, deadline: Instant) {
+        let expires = self.principal.and_then(|principal| principal.expires);
+        self.subscription.wait(expires.map_or(deadline, |end| end.min(deadline))).await;
+    }
+
+    fn token_has_ended(&self) -> bool {
+        self.subscription.token_revoked() || self.principal.is_some_and(|it| it.has_expired())
+    }
+
     /// Call this between reading and answering, so that a revoked token is told nothing newer.
     async fn check_token(&self) -> Result<()> {
         match self.principal {
-            Some(_) if self.subscription.token_revoked() => Err(Error::bad_token()),
+            Some(_) if self.token_has_ended() => Err(Error::bad_token()),
             Some(principal) => self.accounts.authenticate(principal.token).await.map(drop),
             None => Ok(()),
         }
@@ -145,7 +155,7 @@ impl Follower {
             }
             let seen = loaded.game.seq();
             drop(loaded);
-            self.subscription.wait(deadline).await;
+            self.wait(deadline).await;
             // A wake-up can be for a change that has been seen. Only the last look must be fresh.
             changes.insert(access.game, (Instant::now() < deadline).then_some(seen));
         }
@@ -212,12 +222,19 @@ impl<S: Source> Stream<S> {
             let until = match Box::pin(budget::paid_by(self.payer.clone(), self.read())).await {
                 Ok(()) if self.frames.text.is_empty() => heartbeat,
                 Ok(()) => return std::mem::take(&mut self.frames),
-                Err(error) if error.is(Code::UNAUTHORIZED) => return end(EndReason::TokenRevoked),
+                Err(_) if self.follower.principal.is_some_and(|it| it.has_expired()) => {
+                    let mut frames = Frames::default();
+                    frames.close(EndReason::TokenRevoked, Some("the token has expired"));
+                    return frames;
+                }
+                Err(error) if error.is(Code::UNAUTHORIZED) || error.is(Code::BANNED) => {
+                    return end(EndReason::TokenRevoked);
+                }
                 Err(error) if error.is(Code::NOT_FOUND) => return end(EndReason::NoLongerVisible),
                 Err(error) if error.is(Code::LOG_DAMAGED) => return end(EndReason::LogDamaged),
                 Err(_) => Instant::now() + RETRY,
             };
-            self.follower.subscription.wait(until).await;
+            self.follower.wait(until).await;
             if self.follower.subscription.is_stopping() {
                 return end(EndReason::Restarting);
             }
@@ -234,7 +251,7 @@ impl<S: Source> Stream<S> {
             self.follower.subscription.take_changes(&mut self.changes);
             self.read_changes().await?;
         }
-        if self.frames.text.is_empty() && !self.follower.subscription.token_revoked() {
+        if self.frames.text.is_empty() && !self.follower.token_has_ended() {
             return Ok(());
         }
         self.follower.check_token().await

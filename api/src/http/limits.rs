@@ -13,7 +13,7 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, RateLimiter};
 use ipnet::IpNet;
 
-use crate::accounts::TokenDigest;
+use crate::accounts::{Network, TokenDigest};
 use crate::budget::Budget;
 use crate::error::{Code, Result};
 use crate::locks::lock;
@@ -43,6 +43,7 @@ struct Rates {
     tokens: DefaultKeyedRateLimiter<TokenDigest>,
     addresses: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
+    sign_ins: DefaultKeyedRateLimiter<IpAddr>,
     budgets: quick_cache::sync::Cache<Client, Arc<Budget>>,
 }
 
@@ -78,6 +79,7 @@ impl Limits {
                 tokens: rate(Duration::from_millis(10), 1000),
                 addresses: rate(Duration::from_millis(2), 5000),
                 registrations: rate(Duration::from_secs(30), 60),
+                sign_ins: rate(Duration::from_secs(1), 120),
                 budgets: quick_cache::sync::Cache::new(BUDGETS),
             })
         });
@@ -89,6 +91,7 @@ impl Limits {
                     rates.tokens.retain_recent();
                     rates.addresses.retain_recent();
                     rates.registrations.retain_recent();
+                    rates.sign_ins.retain_recent();
                 }
             });
         }
@@ -105,6 +108,15 @@ impl Limits {
     pub fn admit_registration(&self, request: &HttpRequest) -> Result<()> {
         let Some(rates) = &self.rates else { return Ok(()) };
         check(&rates.registrations, &self.address(request), "registrations from this address")
+    }
+
+    /// Counts a request that hashes a password or stores a grant, and says where it is from.
+    pub fn admit_sign_in(&self, request: &HttpRequest) -> Result<Network> {
+        let address = self.address(request);
+        if let Some(rates) = &self.rates {
+            check(&rates.sign_ins, &address, "sign-ins from this address")?;
+        }
+        Ok(address.into())
     }
 
     /// Who pays for the request's costly work, unless limits are off.

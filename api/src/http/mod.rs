@@ -27,6 +27,7 @@ use utoipa_actix_web::AppExt;
 
 use self::base_path::BasePath;
 use self::limits::Limits;
+use self::routes::{Issuer, RegistrationCode};
 use crate::node::Node;
 use crate::record::Keys;
 
@@ -53,6 +54,11 @@ pub struct Options {
     /// Believe X-Forwarded-For from these addresses or networks.
     #[arg(long, env = "FOGWOOD_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = limits::network)]
     trusted_proxy: Vec<ipnet::IpNet>,
+
+    /// Let only those who give this code register.
+    #[arg(long, env = "FOGWOOD_REGISTRATION_CODE", value_name = "CODE", hide_env_values = true,
+          value_parser = RegistrationCode::read)]
+    registration_code: Option<RegistrationCode>,
 }
 
 impl Options {
@@ -80,22 +86,27 @@ impl Options {
         listener: TcpListener,
         node: Node,
         keys: Keys,
-        public_url: Option<&url::Url>,
+        public_url: &url::Url,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<Server> {
         let limits = Data::new(Limits::new(!self.no_rate_limits, self.trusted_proxy.clone()));
         let (keys, base_path) = (Data::new(keys), Data::new(BasePath::of(public_url)));
+        let issuer = Data::new(Issuer::of(public_url));
+        let registration_code = Data::new(self.registration_code);
         let app = move || {
-            let Node { live, accounts, games, lobby, webhooks, .. } = node.clone();
+            let Node { live, accounts, games, lobby, webhooks, people, .. } = node.clone();
             App::new()
                 .app_data(limits.clone())
                 .app_data(keys.clone())
                 .app_data(base_path.clone())
+                .app_data(issuer.clone())
+                .app_data(registration_code.clone())
                 .app_data(Data::from(live))
                 .app_data(Data::from(accounts))
                 .app_data(Data::from(games))
                 .app_data(Data::from(lobby))
                 .app_data(Data::from(webhooks))
+                .app_data(Data::from(people))
                 .into_utoipa_app()
                 .configure(routes::configure)
                 .into_app()

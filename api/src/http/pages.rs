@@ -1,11 +1,12 @@
 //! The pages that are built into the binary: the browser client, the rules and the API explorer.
 //! Their links are relative, so that they work under any sub-path.
 
+use actix_web::http::StatusCode;
 use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
 use include_dir::{Dir, File, include_dir};
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use utoipa_swagger_ui::SwaggerUi;
 
 use super::base_path::BasePath;
@@ -28,6 +29,7 @@ pub(super) fn configure(config: &mut ServiceConfig) {
                 file(&request, request.match_info().query("path"))
             }),
         )
+        .service(web::redirect("/device", "./#/device"))
         .route("/rules/{page}", web::get().to(rules))
         .route(
             "/openapi.json",
@@ -49,6 +51,7 @@ async fn explorer(request: HttpRequest) -> Result<HttpResponse> {
 fn with_policy(mut response: HttpResponse) -> HttpResponse {
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_FRAME_OPTIONS, HeaderValue::from_static("DENY"));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
     response
 }
@@ -65,18 +68,47 @@ fn file(request: &HttpRequest, path: &str) -> Result<HttpResponse> {
     Ok(with_policy(tagged(request, content_type, file.contents())))
 }
 
+/// The start of a page that is one folder below the root.
+fn opening(title: &str, head: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en-GB\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{head}\
+         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"../assets/art/icon.svg\">\n\
+         <link rel=\"stylesheet\" href=\"../assets/css/rules.css\">\n<main class=\"rules\">\n"
+    )
+}
+
+/// A page of plain `paragraphs`, one folder below the root. With a `fragment`, which must be
+/// percent-encoded, it moves on to that page of the client.
+pub(super) fn message(
+    status: StatusCode,
+    title: &'static str,
+    paragraphs: &[String],
+    fragment: Option<&str>,
+) -> HttpResponse {
+    let link = format!("../#{}", fragment.unwrap_or("/"));
+    let refresh =
+        fragment.map(|_| format!("<meta http-equiv=\"refresh\" content=\"0; url={link}\">\n"));
+    let mut page = opening(title, &refresh.unwrap_or_default()) + &format!("<h1>{title}</h1>\n");
+    let events = paragraphs.iter().flat_map(|text| {
+        [
+            Event::Start(Tag::Paragraph),
+            Event::Text(text.as_str().into()),
+            Event::End(TagEnd::Paragraph),
+        ]
+    });
+    pulldown_cmark::html::push_html(&mut page, events);
+    page += &format!("<p><a href=\"{link}\">Go on to Fogwood</a></p>\n</main>\n</html>\n");
+    with_policy(HttpResponse::build(status).content_type(HTML).body(page))
+}
+
 /// A page of `docs/rules`, so that players read the very rules that the manual has.
 async fn rules(request: HttpRequest) -> Result<HttpResponse> {
     let name = format!("{}.md", request.match_info().query("page"));
     let markdown =
         RULES.get_file(name).and_then(File::contents_utf8).ok_or_else(Error::no_such_page)?;
     let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
-    let mut page = format!(
-        "<!doctype html>\n<html lang=\"en-GB\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"../assets/art/icon.svg\">\n\
-         <link rel=\"stylesheet\" href=\"../assets/css/rules.css\">\n<main class=\"rules\">\n"
-    );
+    let mut page = opening(title, "");
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).map(|mut event| {
         match &mut event {
             Event::Start(Tag::Link { dest_url, .. }) => {

@@ -2,6 +2,7 @@
 //! and imports `games` and `accounts`.
 
 mod feed;
+mod history;
 mod inbox;
 mod people;
 mod query;
@@ -13,8 +14,9 @@ use std::sync::Arc;
 use fogwood_engine::{Game, GameId, Hash, PlayerId, Seq, Status, Timestamp};
 
 pub use feed::{Feed, News, Update};
+pub use history::{Membership, Tally};
 pub use search::Filter;
-pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer, seating};
+pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer, labels, seating};
 
 use crate::accounts::Accounts;
 use crate::db::Db;

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::{Listed, Lobby};
-use crate::accounts::Names;
+use crate::accounts::{PlayerKind, Players};
 use crate::error::Result;
 use crate::games::{self, Roster, Waiting};
 
@@ -19,12 +19,14 @@ use crate::games::{self, Roster, Waiting};
 #[derive(Clone, Serialize, ToSchema)]
 pub struct SeatedPlayer {
     pub seat: Seat,
-    /// `null` for a bot.
+    /// `null` for a built-in bot.
     #[schema(required)]
     pub id: Option<PlayerId>,
     /// A label that its player can change. It is not unique.
     pub name: String,
-    /// `null` for a person.
+    /// `bot` for a program, whether it is built in or a registered player.
+    pub kind: PlayerKind,
+    /// `null` unless it is a built-in bot.
     #[schema(required)]
     pub bot: Option<Bot>,
     /// The seat has resigned, and a bot plays on for it.
@@ -37,6 +39,7 @@ pub struct Invitee {
     pub seat: Seat,
     pub id: PlayerId,
     pub name: String,
+    pub kind: PlayerKind,
 }
 
 /// When a seat runs out of time.
@@ -86,18 +89,26 @@ pub struct GameSummary {
 }
 
 /// Those who have taken their seats, and those who are invited to.
-pub fn seating(roster: &Roster, names: &Names) -> (Vec<SeatedPlayer>, Vec<Invitee>) {
+pub fn seating(
+    roster: &Roster,
+    about: impl Fn(PlayerId) -> Option<(String, PlayerKind)>,
+) -> (Vec<SeatedPlayer>, Vec<Invitee>) {
     let (mut players, mut invited) = (Vec::new(), Vec::new());
     for occupant in &roster.0 {
         let (seat, bot, resigned) = (occupant.seat, occupant.bot, occupant.resigned);
-        let name = occupant.player.and_then(|id| names.get(&id).cloned());
-        let name = name.or_else(|| bot.map(|bot| format!("{bot} bot {seat}"))).unwrap_or_default();
+        let built_in = || bot.map(|bot| (format!("{bot} bot {seat}"), PlayerKind::Bot));
+        let (name, kind) = occupant.player.and_then(&about).or_else(built_in).unwrap_or_default();
         match occupant.player {
-            Some(id) if occupant.invited => invited.push(Invitee { seat, id, name }),
-            id => players.push(SeatedPlayer { seat, id, name, bot, resigned }),
+            Some(id) if occupant.invited => invited.push(Invitee { seat, id, name, kind }),
+            id => players.push(SeatedPlayer { seat, id, name, kind, bot, resigned }),
         }
     }
     (players, invited)
+}
+
+/// What [`seating`] needs to know of `players`.
+pub fn labels(players: &Players) -> impl Fn(PlayerId) -> Option<(String, PlayerKind)> {
+    |id| players.get(&id).map(|player| (player.name.clone(), player.kind))
 }
 
 impl Lobby {
@@ -117,16 +128,16 @@ impl Lobby {
         waits.iter().map(deadline).collect()
     }
 
-    pub async fn names(&self, players: impl Iterator<Item = PlayerId>) -> Result<Names> {
-        self.accounts.names(BTreeSet::from_iter(players)).await
+    pub async fn players(&self, players: impl Iterator<Item = PlayerId>) -> Result<Players> {
+        self.accounts.players(BTreeSet::from_iter(players)).await
     }
 
-    pub async fn names_in(&self, game: &Game) -> Result<Names> {
-        self.accounts.names(games::people(game)).await
+    pub async fn players_in(&self, game: &Game) -> Result<Players> {
+        self.accounts.players(games::people(game)).await
     }
 
     pub async fn summary_of(&self, game: &Game, viewer: PlayerId) -> Result<GameSummary> {
-        Ok(self.summarise(Listed::of(game), Some(viewer), &self.names_in(game).await?))
+        Ok(self.summarise(Listed::of(game), Some(viewer), &self.players_in(game).await?))
     }
 
     pub(super) async fn summaries(
@@ -135,13 +146,13 @@ impl Lobby {
         viewer: Option<PlayerId>,
     ) -> Result<Vec<GameSummary>> {
         let occupants = games.iter().flat_map(|listed| &listed.listing.roster.0);
-        let names = self.names(occupants.filter_map(|it| it.player)).await?;
-        Ok(games.into_iter().map(|listed| self.summarise(listed, viewer, &names)).collect())
+        let known = self.players(occupants.filter_map(|it| it.player)).await?;
+        Ok(games.into_iter().map(|listed| self.summarise(listed, viewer, &known)).collect())
     }
 
-    fn summarise(&self, listed: Listed, viewer: Option<PlayerId>, names: &Names) -> GameSummary {
+    fn summarise(&self, listed: Listed, viewer: Option<PlayerId>, known: &Players) -> GameSummary {
         let Listed { id, listing, seq, updated_at, waits, .. } = listed;
-        let (players, invited) = seating(&listing.roster, names);
+        let (players, invited) = seating(&listing.roster, labels(known));
         let own = viewer.and_then(|viewer| listing.roster.find(viewer));
         GameSummary {
             id,

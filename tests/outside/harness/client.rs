@@ -57,6 +57,11 @@ impl Client {
     }
 
     #[track_caller]
+    pub fn put(&self, path: &str, body: Value) -> Reply {
+        self.send("PUT", path, body.to_string())
+    }
+
+    #[track_caller]
     pub fn patch(&self, path: &str, body: Value) -> Reply {
         self.send("PATCH", path, body.to_string())
     }

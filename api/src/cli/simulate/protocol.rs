@@ -1,11 +1,13 @@
 //! The lines that an outside bot reads and writes. They have the shapes that the HTTP API has.
 
+use std::collections::BTreeMap;
+
 use fogwood_engine::{By, Event, Game, LegalAction, PlayerId, Seat};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::program::quoted;
-use crate::accounts::Names;
+use crate::accounts::PlayerKind;
 use crate::http::views::GameView;
 
 #[derive(Serialize)]
@@ -15,9 +17,14 @@ struct Question {
 }
 
 /// The line that asks `player` for a decision: the game as it would be served, and the legal actions.
-pub(super) fn question(game: &Game, player: PlayerId, names: &Names) -> anyhow::Result<String> {
+pub(super) fn question(
+    game: &Game,
+    player: PlayerId,
+    names: &BTreeMap<PlayerId, String>,
+) -> anyhow::Result<String> {
     let actions = game.legal_actions(game.require_seat(player)?);
-    let game = GameView::offline(game, names, Some(player));
+    let about = |id| Some((names.get(&id)?.clone(), PlayerKind::Bot));
+    let game = GameView::offline(game, about, Some(player));
     Ok(serde_json::to_string(&Question { game, actions })? + "\n")
 }
 

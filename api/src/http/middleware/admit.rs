@@ -1,4 +1,4 @@
-//! Applies the rate limits to an API request, authenticates it, and says who pays for it.
+//! Applies the rate limits to an API request, authenticates it, checks its scope, and says who pays for it.
 
 use actix_web::HttpMessage;
 use actix_web::body::BoxBody;
@@ -7,11 +7,12 @@ use actix_web::http::header::{self, HeaderValue};
 use actix_web::middleware::Next;
 
 use super::is_api;
-use crate::accounts::{Accounts, TOKEN_PREFIX, TokenDigest};
+use crate::accounts::{Accounts, Principal, Scopes, TOKEN_PREFIX, TokenDigest};
 use crate::budget::paid_by;
 use crate::error::{Error, Result};
 use crate::http::extract::{Authentication, feature};
 use crate::http::limits::Limits;
+use crate::http::openapi::scopes_of;
 
 pub async fn admit(
     request: ServiceRequest,
@@ -30,9 +31,31 @@ pub async fn admit(
         };
         let player = principal.as_ref().ok().and_then(|it| Some(it.as_ref()?.player));
         payer = feature::<Limits>(head).budget(head, player);
+        let principal = match principal {
+            Ok(Some(principal)) => match within_scope(&request, principal) {
+                Ok(principal) => Ok(principal),
+                Err(refusal) => return Ok(request.error_response(refusal)),
+            },
+            other => other,
+        };
         request.extensions_mut().insert(Authentication(principal));
     }
     paid_by(payer, async { next.call(request).await }).await
+}
+
+/// Holds a token to the scopes that the route has in the OpenAPI document. A route that declares
+/// nothing is never given a token that lacks any scope, so forgetting to declare opens nothing.
+fn within_scope(request: &ServiceRequest, principal: Principal) -> Result<Option<Principal>> {
+    if principal.scopes == Scopes::ALL {
+        return Ok(Some(principal));
+    }
+    match scopes_of(request.method().as_str(), request.match_info().as_str()) {
+        None => Ok(None),
+        Some(any_of @ [first, ..]) if !any_of.iter().any(|&it| principal.scopes.allow(it)) => {
+            Err(Error::needs_scope(*first))
+        }
+        Some(_) => Ok(Some(principal)),
+    }
 }
 
 /// `X-Fogwood-Token` comes first, since a proxy may have its own use for `Authorization`. For the

@@ -13,5 +13,6 @@ const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS",
 
 /// Whether a request is for the API. The path is as the router reads it, so `/%761/` counts too.
 fn is_api(request: &actix_web::dev::ServiceRequest) -> bool {
-    request.match_info().as_str().starts_with("/v1/")
+    let path = request.match_info().as_str();
+    path.starts_with("/v1/") || path.starts_with("/oauth/")
 }

@@ -17,6 +17,7 @@ use super::{METHODS, is_api};
 use crate::error::{Code, Error};
 use crate::http::base_path::BasePath;
 use crate::http::extract::feature;
+use crate::http::routes::OAuthRefusal;
 use crate::http::views::PROBLEM_TYPE;
 use crate::metrics::{METRICS, RequestLabels};
 
@@ -45,8 +46,9 @@ pub async fn observe(
     // Only what the server itself chose is logged. A path, query or detail can hold a secret.
     let (request, status) = (response.request(), response.status().as_u16());
     let route = request.match_pattern().unwrap_or_default();
-    let game =
-        request.match_info().get("id").filter(|id| id.parse::<uuid::fmt::Hyphenated>().is_ok());
+    let game = request.match_info().get("id").filter(|_| route.starts_with("/v1/games/"));
+    let game = game.filter(|id| id.parse::<uuid::fmt::Hyphenated>().is_ok());
+    let is_consent_page = route == "/oauth/authorize";
     let code = response
         .response()
         .error()
@@ -66,6 +68,10 @@ pub async fn observe(
 
     let headers = response.headers_mut();
     base_path.prefix_location(headers);
+    // RFC 9700 forbids CORS on the authorization endpoint.
+    if is_consent_page {
+        headers.remove(header::ACCESS_CONTROL_ALLOW_ORIGIN);
+    }
     headers.insert(REQUEST_ID, id);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if !headers.contains_key(header::CACHE_CONTROL) {
@@ -75,9 +81,13 @@ pub async fn observe(
 }
 
 /// Turns the refusals of libraries, which are CORS and the API explorer, into problems too.
+/// OAuth's refusals keep the form that its clients expect.
 fn as_problem(response: ServiceResponse) -> ServiceResponse {
     let content_type = response.headers().get(header::CONTENT_TYPE);
-    if !response.status().is_client_error() || content_type.is_some_and(|it| it == PROBLEM_TYPE) {
+    if !response.status().is_client_error()
+        || content_type.is_some_and(|it| it == PROBLEM_TYPE)
+        || response.response().extensions().contains::<OAuthRefusal>()
+    {
         return response;
     }
     let error =

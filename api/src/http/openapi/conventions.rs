@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{entries, reference};
+use crate::accounts::Scope;
+use crate::db::name_of;
 use crate::error::Code;
 
 pub(super) fn apply(document: &mut Value) {
@@ -12,7 +14,7 @@ pub(super) fn apply(document: &mut Value) {
         for (method, operation) in entries(item) {
             add_parameters(path, method, operation);
             if let Some(Value::Array(choices)) = operation.get_mut("security") {
-                choices.push(json!({"token_header": []}));
+                add_other_schemes(choices);
             }
             for status in error_statuses(path, method, operation) {
                 operation["responses"][status.to_string()] =
@@ -45,13 +47,39 @@ pub(super) fn apply(document: &mut Value) {
     }
     document["components"]["responses"] = error_responses();
     document["components"]["securitySchemes"] = json!({
-        "token": {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players`."},
+        "token": {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players` or `POST /v1/sessions`. A route lists the scope that it needs."},
         "token_header": {
             "type": "apiKey", "in": "header", "name": "X-Fogwood-Token",
             "description": "The same token, where a proxy has its own use for `Authorization`.",
         },
+        "oauth": {
+            "type": "oauth2",
+            "description": "With PKCE, and any `client_id`. The token is then sent as any other is.",
+            "flows": {"authorizationCode": {
+                "authorizationUrl": "oauth/authorize", "tokenUrl": "oauth/token",
+                "scopes": Value::from_iter(Scope::OF_APPS.map(|it| (name_of(it), it.meaning()))),
+            }},
+        },
     });
+    // The engine reads only ids, so the server has a wider type for a request's reservations.
+    for (name, schema) in entries(&mut document["components"]["schemas"]) {
+        if let Some(items) = schema.pointer_mut("/properties/reserved/items")
+            && name.ends_with("NewGame")
+        {
+            *items = reference("ReservationRequest");
+        }
+    }
     document["webhooks"] = json!({"notice": {"post": webhook()}});
+}
+
+/// Wherever a token is taken, it can come in our own header, or from OAuth if an app can have its scope.
+fn add_other_schemes(choices: &mut Vec<Value>) {
+    for scopes in Vec::from_iter(choices.iter().filter_map(|it| it.get("token").cloned())) {
+        choices.push(json!({"token_header": scopes}));
+        if scopes[0] != name_of(Scope::Account) {
+            choices.push(json!({"oauth": scopes}));
+        }
+    }
 }
 
 fn appends(path: &str, method: &str) -> bool {
@@ -60,7 +88,10 @@ fn appends(path: &str, method: &str) -> bool {
 
 fn add_parameters(path: &str, method: &str, operation: &mut Value) {
     let uuid = json!({"type": "string", "format": "uuid"});
-    let ids = [("id", reference("GameId")), ("token_id", uuid.clone()), ("webhook_id", uuid)];
+    let id = reference(if path.starts_with("/v1/players/") { "PlayerId" } else { "GameId" });
+    let own = ["token_id", "webhook_id", "app_id"].map(|name| (name, uuid.clone()));
+    let ids =
+        Vec::from_iter([("id", id), ("player", reference("PlayerId"))].into_iter().chain(own));
     let mut parameters: Vec<_> = (ids
         .iter()
         .filter(|(name, _)| path.contains(&format!("{{{name}}}"))))
@@ -81,20 +112,22 @@ fn add_parameters(path: &str, method: &str, operation: &mut Value) {
 
 fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
     let of_game = path.starts_with("/v1/games/");
-    let reads_body = ["post", "patch"].contains(&method);
-    let seat_bound =
-        method == "post" || ["/actions", "/replay", "/picture"].iter().any(|it| path.ends_with(it));
+    let is_api = path.starts_with("/v1/");
+    let is_limited = is_api || path.starts_with("/oauth/");
+    let reads_body = ["post", "put", "patch"].contains(&method);
+    let takes_token = operation.get("security").is_some();
+    let signs_in = ["/v1/sessions", "/v1/recoveries"].contains(&path);
     let rules = [
-        (400, path.starts_with("/v1/")),
-        (401, operation.get("security").is_some()),
-        (403, of_game && seat_bound),
-        (404, path.contains('{')),
+        (400, is_api),
+        (401, takes_token || signs_in),
+        (403, takes_token || signs_in || path == "/v1/players"),
+        (404, path.contains('{') || path == "/v1/me/consents"),
         (408, reads_body),
-        (409, of_game || appends(path, method)),
+        (409, of_game || appends(path, method) || path == "/v1/me/account"),
         (413, reads_body),
         (422, appends(path, method)),
-        (429, path.starts_with("/v1/")),
-        (503, path == "/readyz" || (path.starts_with("/v1/") && !path.starts_with("/v1/titles"))),
+        (429, is_limited),
+        (503, path == "/readyz" || (is_limited && !path.starts_with("/v1/titles"))),
     ];
     rules.into_iter().filter_map(|(status, applies)| applies.then_some(status)).collect()
 }

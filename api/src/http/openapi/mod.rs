@@ -2,19 +2,21 @@
 
 mod conventions;
 mod examples;
+mod lookup;
 mod unions;
 
 use std::sync::LazyLock;
 
-use actix_web::dev::ResourceDef;
 use fogwood_engine::{NewGame, TitleId};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
 
+pub(super) use self::lookup::{methods_of, scopes_of};
 use super::follow::StreamClosing;
 use super::routes::{self, PlayerMessage};
 use super::views::{Problem, Snapshot};
+use crate::games::ReservationRequest;
 use crate::notices::webhook::WebhookPayload;
 
 #[derive(OpenApi)]
@@ -28,7 +30,9 @@ use crate::notices::webhook::WebhookPayload;
             opposites, in any case.",
     ),
     tags(
-        (name = "players", description = "Who is calling"),
+        (name = "players", description = "Who is calling, and finding others"),
+        (name = "accounts", description = "Passwords, apps, blocks, and a player's own data"),
+        (name = "oauth", description = "Signing in with Fogwood, from another program"),
         (name = "titles", description = "The board games"),
         (name = "games", description = "Creating and finding games, and their seats, start and end"),
         (name = "play", description = "Legal actions, and taking one"),
@@ -38,7 +42,7 @@ use crate::notices::webhook::WebhookPayload;
         (name = "record", description = "Replaying and checking games"),
         (name = "operations", description = "Health and metrics"),
     ),
-    components(schemas(NewGame, PlayerMessage, Problem, Snapshot, StreamClosing, WebhookPayload)),
+    components(schemas(NewGame, PlayerMessage, Problem, ReservationRequest, Snapshot, StreamClosing, WebhookPayload)),
 )]
 struct Frame;
 
@@ -67,27 +71,6 @@ pub(super) fn text_under(base_path: &str) -> String {
         document["servers"] = json!([{"url": base_path}]);
     }
     format!("{document:#}\n")
-}
-
-/// The methods that some route takes at `path`.
-pub(super) fn methods_of(path: &str) -> Vec<String> {
-    static ROUTES: LazyLock<Vec<(ResourceDef, Vec<String>)>> = LazyLock::new(|| {
-        let methods = |item: &Value| {
-            item.as_object()
-                .into_iter()
-                .flatten()
-                .map(|(method, _)| method.to_uppercase())
-                .chain(item.get("get").map(|_| "HEAD".to_owned()))
-                .collect()
-        };
-        let paths = DOCUMENT["paths"].as_object().into_iter().flatten();
-        paths.map(|(pattern, item)| (ResourceDef::new(pattern), methods(item))).collect()
-    });
-    ROUTES
-        .iter()
-        .find(|(route, _)| route.is_match(path))
-        .map(|(_, methods)| methods.clone())
-        .unwrap_or_default()
 }
 
 const SCHEMAS: &str = "#/components/schemas/";
@@ -124,6 +107,7 @@ mod tests {
             NewGame::schemas,
             PlayerMessage::schemas,
             Problem::schemas,
+            ReservationRequest::schemas,
             Snapshot::schemas,
             StreamClosing::schemas,
             WebhookPayload::schemas,

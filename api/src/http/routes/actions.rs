@@ -46,7 +46,7 @@ pub struct ActionList {
 /// List my legal actions
 ///
 /// An action is accepted exactly when it is listed here, up to the order within its arrays.
-#[utoipa::path(tag = "play", security(("token" = [])), params(ActionsQuery),
+#[utoipa::path(tag = "play", security(("token" = ["read"])), params(ActionsQuery),
     responses((status = 200, description = "The legal actions", body = ActionList)))]
 #[get("/v1/games/{id}/actions")]
 pub async fn list_actions(
@@ -125,7 +125,7 @@ pub struct ActResponse {
 /// Take an action
 ///
 /// With `include=actions&wait=30`, a whole game is one request for each of the caller's moves.
-#[utoipa::path(tag = "play", security(("token" = [])), params(ActQuery), request_body = ActRequest,
+#[utoipa::path(tag = "play", security(("token" = ["play"])), params(ActQuery), request_body = ActRequest,
     responses((status = 200, description = "The action is on disk", body = ActResponse)))]
 #[post("/v1/games/{id}/actions")]
 pub async fn act(

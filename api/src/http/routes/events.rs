@@ -49,7 +49,7 @@ pub struct EventList {
 /// List a game's events
 ///
 /// What the caller may not know is `null`. Once the game is over, nothing is.
-#[utoipa::path(tag = "following", security((), ("token" = [])), params(EventsQuery),
+#[utoipa::path(tag = "following", security((), ("token" = ["read"])), params(EventsQuery),
     responses((status = 200, description = "The events, in order", body = EventList)))]
 #[get("/v1/games/{id}/events")]
 pub async fn list_events(

@@ -40,7 +40,7 @@ pub struct StreamQuery {
 ///
 /// Server-sent events. Each unnamed message is one `Event`, whose `seq` is its `id`. The last
 /// message is named `end`, and is a `StreamClosing`. Comments are heartbeats.
-#[utoipa::path(tag = "following", security((), ("token" = [])),
+#[utoipa::path(tag = "following", security((), ("token" = ["read"])),
     params(StreamQuery, ("Last-Event-ID" = Option<u32>, Header, nullable = false, description = "The last event received")),
     responses((status = 200, description = "The stream", body = String, content_type = "text/event-stream"),
               (status = 204, description = "The game is over, and the client has all its events")))]

@@ -19,7 +19,7 @@ use crate::lobby::{Filter, Lobby};
 /// Create a game
 ///
 /// The caller is its host. If the host and the bots fill its seats, it has already started.
-#[utoipa::path(tag = "games", security(("token" = [])), request_body = NewGame,
+#[utoipa::path(tag = "games", security(("token" = ["host"])), request_body = NewGame,
     responses((status = 201, description = "The new game", body = GameView)))]
 #[post("/v1/games")]
 pub async fn create_game(
@@ -63,7 +63,7 @@ pub struct ListQuery {
 /// List games
 ///
 /// The lobby and the archive, newest first: public games, and the caller's own private ones.
-#[utoipa::path(tag = "games", security((), ("token" = [])), params(ListQuery),
+#[utoipa::path(tag = "games", security((), ("token" = ["read"])), params(ListQuery),
     responses((status = 200, description = "A page of games", body = GameList)))]
 #[get("/v1/games")]
 pub async fn list_games(
@@ -93,7 +93,7 @@ pub struct GameQuery {
 /// Get a game
 ///
 /// Its `ETag` depends on nothing but the answer, so `If-None-Match` gives nothing away.
-#[utoipa::path(tag = "games", security((), ("token" = [])),
+#[utoipa::path(tag = "games", security((), ("token" = ["read"])),
     params(GameQuery, ("If-None-Match" = Option<String>, Header, nullable = false, description = "An `ETag` from earlier")),
     responses((status = 200, description = "The game", body = GameView, headers(("ETag" = String))),
               (status = 304, description = "The game is as `If-None-Match` has it")))]

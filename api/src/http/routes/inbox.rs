@@ -34,7 +34,7 @@ pub struct MyGamesQuery {
 ///
 /// Those that the caller hosts, plays in or is invited to, newest first. With `waiting=true`, those
 /// that need a decision or an answer to an invitation: by deadline, then the longest waiting.
-#[utoipa::path(tag = "following", security(("token" = [])), params(MyGamesQuery),
+#[utoipa::path(tag = "following", security(("token" = ["read"])), params(MyGamesQuery),
     responses((status = 200, description = "The games", body = GameList)))]
 #[get("/v1/me/games")]
 pub async fn list_my_games(

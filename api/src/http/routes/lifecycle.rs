@@ -5,15 +5,15 @@ use std::future::{Ready, ready};
 use actix_web::dev::Payload;
 use actix_web::web::{Data, Json};
 use actix_web::{FromRequest, HttpRequest, HttpResponse, post};
-use fogwood_engine::{Bot, GameId, PlayerId, Seat};
+use fogwood_engine::{Bot, Entry, GameId, PlayerId, Seat};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
 use super::games::created;
-use crate::accounts::Principal;
+use crate::accounts::{Principal, Scope};
 use crate::error::{Error, Result};
-use crate::games::{Games, PendingAppend, Rematch};
+use crate::games::{Access, Games, PendingAppend, Rematch};
 use crate::http::extract::{Body, GamePath, Invite, Nothing, Params, feature};
 use crate::http::views::GameView;
 use crate::lobby::Lobby;
@@ -48,7 +48,7 @@ impl Change {
         self,
         mut body: Body,
         operation: &str,
-        decide: fn(&mut PendingAppend, PlayerId, &T) -> Result<()>,
+        decide: impl Fn(&mut PendingAppend, PlayerId, &T) -> Result<()> + Send + Sync + 'static,
     ) -> Answer {
         let Self { games, lobby, player, game, invite } = self;
         let (key, fields) = (body.key(operation)?, body.read::<T>());
@@ -77,14 +77,17 @@ struct JoinRequest {
 /// Join a game
 ///
 /// If this fills the seats of a game that starts by itself, the answer is already `playing`.
-#[utoipa::path(tag = "games", security(("token" = [])), params(Invite), request_body = Option<JoinRequest>,
+#[utoipa::path(tag = "games", security(("token" = ["play"])), params(Invite), request_body = Option<JoinRequest>,
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/join")]
 pub async fn join(change: Change, query: Params<Invite>, body: Body) -> Answer {
     // The rest of the body is judged only after the `Idempotency-Key`.
     let invite = body.json["invite"].as_str().map(str::to_owned).or(query.0.invite);
+    let access = Access { game: change.game, player: Some(change.player), invite: invite.clone() };
+    let welcome = change.games.check_welcome(&access).await;
     Change { invite, ..change }
-        .write(body, "join", |pending, player, request: &JoinRequest| {
+        .write(body, "join", move |pending, player, request: &JoinRequest| {
+            welcome.clone()?;
             pending.record(pending.game().join(player, request.seat, request.entropy.clone())?)
         })
         .await
@@ -101,13 +104,20 @@ struct LeaveRequest {
 /// Leave an open game
 ///
 /// Gives up the caller's seat, or declines the one reserved for them. The host can free any seat.
-#[utoipa::path(tag = "games", security(("token" = [])), request_body = Option<LeaveRequest>,
+/// One's own seat needs the scope `play`, and another's `host`.
+#[utoipa::path(tag = "games", security(("token" = ["play"]), ("token" = ["host"])), request_body = Option<LeaveRequest>,
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/leave")]
-pub async fn leave(change: Change, body: Body) -> Answer {
+pub async fn leave(change: Change, principal: Principal, body: Body) -> Answer {
+    if body.json["seat"].is_null() {
+        principal.require(Scope::Play)?;
+    }
     change
-        .write(body, "leave", |pending, player, request: &LeaveRequest| {
-            pending.record(pending.game().leave(player, request.seat)?)
+        .write(body, "leave", move |pending, player, request: &LeaveRequest| {
+            let entry = pending.game().leave(player, request.seat)?;
+            let is_own = matches!(&entry, Entry::Left(left) if left.player == Some(player));
+            principal.require(if is_own { Scope::Play } else { Scope::Host })?;
+            pending.record(entry)
         })
         .await
 }
@@ -127,7 +137,7 @@ struct BotsRequest {
 /// Fill seats with bots
 ///
 /// For the host of an open game. Either all the bots are seated, or none is.
-#[utoipa::path(tag = "games", security(("token" = [])), request_body = Option<BotsRequest>,
+#[utoipa::path(tag = "games", security(("token" = ["host"])), request_body = Option<BotsRequest>,
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/bots")]
 pub async fn add_bots(change: Change, body: Body) -> Answer {
@@ -155,7 +165,7 @@ struct StartRequest {
 /// Start a game
 ///
 /// For the host of a full game that was created with `auto_start: false`.
-#[utoipa::path(tag = "games", security(("token" = [])), request_body = Option<StartRequest>,
+#[utoipa::path(tag = "games", security(("token" = ["host"])), request_body = Option<StartRequest>,
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/start")]
 pub async fn start(change: Change, body: Body) -> Answer {
@@ -169,7 +179,7 @@ pub async fn start(change: Change, body: Body) -> Answer {
 /// Abort a game
 ///
 /// For its host. Once it has started, only for a host without a seat. The seed is then shown.
-#[utoipa::path(tag = "games", security(("token" = [])),
+#[utoipa::path(tag = "games", security(("token" = ["host"])),
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/abort")]
 pub async fn abort(change: Change, body: Body) -> Answer {
@@ -184,7 +194,7 @@ pub async fn abort(change: Change, body: Body) -> Answer {
 ///
 /// The seat ranks below all that play on, and a bot plays for it. The game ends when only one seat,
 /// or no person, is left.
-#[utoipa::path(tag = "games", security(("token" = [])),
+#[utoipa::path(tag = "games", security(("token" = ["play"])),
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/resign")]
 pub async fn resign(change: Change, body: Body) -> Answer {
@@ -200,7 +210,7 @@ pub async fn resign(change: Change, body: Body) -> Answer {
 /// A game that is over has one rematch, with the same settings, a fresh seed, and the same seats
 /// reserved for the same players. The first to ask hosts it and is seated, unless the game had an
 /// organiser, who stays its host. The others `join` it.
-#[utoipa::path(tag = "games", security(("token" = [])),
+#[utoipa::path(tag = "games", security(("token" = ["host"])),
     responses((status = 201, description = "The new game", body = GameView),
               (status = 200, description = "The rematch that was asked for earlier", body = GameView)))]
 #[post("/v1/games/{id}/rematch")]

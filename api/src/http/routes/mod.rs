@@ -1,20 +1,30 @@
 //! A file for each resource. Its handlers parse the request, call a feature, and answer.
 
+mod account;
 mod actions;
+mod apps;
+mod blocks;
+mod consents;
+mod data;
 mod events;
 mod game_stream;
 mod games;
 mod inbox;
 mod lifecycle;
+mod me;
+mod oauth;
 mod operations;
 mod player_stream;
 mod players;
 mod record;
 mod replay;
 mod titles;
+mod tokens;
 mod webhooks;
 
+pub(super) use oauth::{Issuer, OAuthRefusal};
 pub(super) use player_stream::PlayerMessage;
+pub(super) use players::RegistrationCode;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 macro_rules! operations {
@@ -57,11 +67,29 @@ operations! {
     record::list_keys,
     players::register,
     players::find_players,
-    players::get_me,
-    players::rename_me,
-    players::list_tokens,
-    players::add_token,
-    players::revoke_token,
+    players::get_profile,
+    me::get_me,
+    me::rename_me,
+    me::delete_me,
+    data::get_my_data,
+    account::set_account,
+    account::sign_in,
+    account::recover,
+    tokens::list_tokens,
+    tokens::add_token,
+    tokens::revoke_token,
+    apps::list_apps,
+    apps::revoke_app,
+    blocks::list_blocks,
+    blocks::block,
+    blocks::unblock,
+    consents::get_consent,
+    consents::answer_consent,
+    oauth::get_oauth_metadata,
+    oauth::authorize,
+    oauth::authorize_device,
+    oauth::exchange_grant,
+    oauth::revoke_oauth_token,
     webhooks::add_webhook,
     webhooks::list_webhooks,
     webhooks::remove_webhook,

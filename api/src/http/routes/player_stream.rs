@@ -6,7 +6,7 @@ use fogwood_engine::{GameId, PlayerId, SeenEvent};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::accounts::Principal;
+use crate::accounts::{Accounts, PlayerKind, Principal};
 use crate::budget::charged;
 use crate::error::Result;
 use crate::games::Games;
@@ -76,10 +76,11 @@ pub enum BriefOrWhole {
 /// Server-sent events. Each unnamed message is a `PlayerMessage`. There is nothing to resume from,
 /// since every connection begins with the inbox. The last message is named `end`, and is a
 /// `StreamClosing`.
-#[utoipa::path(tag = "following", security(("token" = [])), params(PlayerStreamQuery),
+#[utoipa::path(tag = "following", security(("token" = ["read"])), params(PlayerStreamQuery),
     responses((status = 200, description = "The stream", body = String, content_type = "text/event-stream")))]
 #[get("/v1/me/stream")]
 pub async fn stream_my_games(
+    accounts: Data<Accounts>,
     games: Data<Games>,
     lobby: Data<Lobby>,
     request: HttpRequest,
@@ -90,6 +91,9 @@ pub async fn stream_my_games(
     extract::page_size(limit)?;
     let player = principal.player;
     let follower = Follower::new(&request, Some(principal), Topic::Player(player))?;
+    if accounts.player(player).await?.kind == PlayerKind::Bot {
+        accounts.note_online(&[player]).await?;
+    }
     let mut frames = Frames::default();
     let (feed, changes) = charged(async {
         let opened = lobby.open_feed(player, include.game || include.actions, limit).await?;

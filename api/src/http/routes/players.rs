@@ -1,54 +1,82 @@
-//! Players and their tokens.
+//! Registering, and finding other players.
 
 use actix_web::web::{Data, Json};
-use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
+use actix_web::{HttpRequest, HttpResponse, get, post};
 use fogwood_engine::{PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
 
-use crate::accounts::{Accounts, Label, Name, Principal};
+use crate::accounts::{self, Accounts, Handle, Label, Name, PlayerKind, Scope};
 use crate::budget::charged;
-use crate::error::{Code, Error, Result};
-use crate::http::extract::{Auth, Body, NoQuery, Params};
+use crate::error::{Code, Result};
+use crate::http::extract::{Auth, Body, NoQuery, Params, invalid_query, path_id};
 use crate::http::limits::Limits;
-use crate::lobby::Lobby;
+use crate::lobby::{Lobby, Tally};
 
-/// What to call a player.
+const MOST_BY_HANDLE: i64 = 20;
+const MOST_BOTS: i64 = 100;
+
+/// The digest of the code that a newcomer must give. Comparing digests takes the same time however
+/// much of a code is right.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RegistrationCode([u8; 32]);
+
+impl RegistrationCode {
+    pub fn read(text: &str) -> Result<Self, &'static str> {
+        match text.trim() {
+            "" => Err("a registration code cannot be blank"),
+            code => Ok(Self(Sha256::digest(code).into())),
+        }
+    }
+}
+
+/// Who is registering.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "Ada"})))]
-struct NameRequest {
+struct RegisterRequest {
     /// It has something visible, and no control character. It need not be unique.
     #[schema(value_type = String, min_length = 1, max_length = 64)]
     name: Name,
+    /// `person` by default. It cannot be changed.
+    kind: Option<PlayerKind>,
+    /// Needed only on a server whose operator has set one.
+    registration_code: Option<String>,
 }
 
-/// A player who has just registered.
+/// A player, and a token that has just been made for them.
 #[derive(Serialize, ToSchema)]
-struct Registration {
-    id: PlayerId,
-    name: String,
+pub(super) struct Registration {
+    pub id: PlayerId,
+    pub name: String,
     /// Send it as `Authorization: Bearer TOKEN` or in `X-Fogwood-Token`. It is shown only this once.
-    token: String,
+    pub token: String,
 }
 
 /// Register
 ///
 /// `Idempotency-Key` is ignored, so a repeat makes another player.
-#[utoipa::path(tag = "players", request_body = NameRequest,
+#[utoipa::path(tag = "players", request_body = RegisterRequest,
     responses((status = 201, description = "The player, and their first token", body = Registration)))]
 #[post("/v1/players")]
 pub async fn register(
     accounts: Data<Accounts>,
     limits: Data<Limits>,
+    needed: Data<Option<RegistrationCode>>,
     request: HttpRequest,
     body: Body,
 ) -> Result<HttpResponse> {
-    let Name(name) = body.read::<NameRequest>()?.name;
+    let RegisterRequest { name, kind, registration_code } = body.read()?;
     limits.admit_registration(&request)?;
-    let (id, token) = accounts.register(&name).await?;
-    Ok(HttpResponse::Created().json(Registration { id, name, token }))
+    let given = registration_code.and_then(|code| RegistrationCode::read(&code).ok());
+    if needed.is_some() && given != **needed {
+        let fault = if given.is_some() { "is wrong" } else { "is needed on this server" };
+        let detail = format!("`registration_code` {fault}: ask whoever runs it");
+        return Err(Code::WRONG_REGISTRATION_CODE.because(detail).about("registration_code"));
+    }
+    let (id, token) = accounts.register(&name, kind.unwrap_or_default()).await?;
+    Ok(HttpResponse::Created().json(Registration { id, name: name.0, token }))
 }
 
 /// Someone who plays or hosts games.
@@ -56,6 +84,17 @@ pub async fn register(
 pub struct Player {
     id: PlayerId,
     name: String,
+    /// `null` for a guest.
+    #[schema(required)]
+    handle: Option<String>,
+    kind: PlayerKind,
+}
+
+impl From<&accounts::Player> for Player {
+    fn from(player: &accounts::Player) -> Self {
+        let (name, handle) = (player.name.clone(), player.handle.clone());
+        Self { id: player.id, name, handle, kind: player.kind }
+    }
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -63,149 +102,83 @@ pub struct Player {
 #[into_params(parameter_in = Query)]
 pub struct FindQuery {
     /// A name or the start of one, in any case.
-    #[param(value_type = String, min_length = 1, max_length = 64)]
-    name: Label,
+    #[param(value_type = Option<String>, min_length = 1, max_length = 64)]
+    name: Option<Label>,
+    /// A handle or the start of one, in any case.
+    #[param(pattern = "^[a-zA-Z0-9_-]{2,24}$")]
+    handle: Option<String>,
+    /// `bot` lists programs. People cannot be listed.
+    kind: Option<PlayerKind>,
+    /// With `kind=bot`: whether they hold `GET /v1/me/stream`.
+    online: Option<bool>,
 }
 
-/// Up to ten players: whole names first, and then whoever has the newest game.
+/// Some players.
 #[derive(Serialize, ToSchema)]
 pub struct PlayerList {
     players: Vec<Player>,
 }
 
-/// Find players by name
+/// Find players
 ///
-/// Only those with a seat in a game that `GET /v1/games` lists for the caller, among the first
-/// 1,000 names that match.
+/// By one of `handle`, `kind` and `name`. `handle` gives up to 20, in order of handle, and `kind` up
+/// to 100, oldest first. `name` gives up to ten of those with a seat in a game that `GET /v1/games`
+/// lists for the caller: whole names first, and then whoever has the newest game.
 #[utoipa::path(tag = "players", security((), ("token" = [])), params(FindQuery),
     responses((status = 200, description = "The players", body = PlayerList)))]
 #[get("/v1/players")]
 pub async fn find_players(
+    accounts: Data<Accounts>,
     lobby: Data<Lobby>,
-    Params(query): Params<FindQuery>,
+    Params(FindQuery { name, handle, kind, online }): Params<FindQuery>,
     auth: Auth,
 ) -> Result<Json<PlayerList>> {
-    let found = charged(lobby.find_players(&query.name.0, auth.player())).await?;
-    let players = found.into_iter().map(|(id, name)| Player { id, name }).collect();
-    Ok(Json(PlayerList { players }))
-}
-
-/// Say who I am
-#[utoipa::path(tag = "players", security(("token" = [])),
-    responses((status = 200, description = "The token's owner", body = Player)))]
-#[get("/v1/me")]
-pub async fn get_me(
-    accounts: Data<Accounts>,
-    principal: Principal,
-    _: NoQuery,
-) -> Result<Json<Player>> {
-    let (id, name) =
-        accounts.names([principal.player]).await?.pop_first().ok_or_else(Error::bad_token)?;
-    Ok(Json(Player { id, name }))
-}
-
-/// Change my name
-///
-/// Events name players by id, so the new name shows in old games too.
-#[utoipa::path(tag = "players", security(("token" = [])), request_body = NameRequest,
-    responses((status = 200, description = "The renamed player", body = Player)))]
-#[patch("/v1/me")]
-pub async fn rename_me(
-    accounts: Data<Accounts>,
-    principal: Principal,
-    body: Body,
-) -> Result<Json<Player>> {
-    let Name(name) = body.read::<NameRequest>()?.name;
-    accounts.rename(principal.player, &name).await?;
-    Ok(Json(Player { id: principal.player, name }))
-}
-
-/// A player's tokens, oldest first.
-#[derive(Serialize, ToSchema)]
-pub struct TokenList {
-    tokens: Vec<TokenInfo>,
-}
-
-/// A token, without its secret.
-#[derive(Serialize, ToSchema)]
-struct TokenInfo {
-    id: Uuid,
-    #[schema(required)]
-    label: Option<String>,
-    created_at: Timestamp,
-    /// Whether this request was made with it.
-    current: bool,
-}
-
-/// List my tokens
-#[utoipa::path(tag = "players", security(("token" = [])),
-    responses((status = 200, description = "The tokens", body = TokenList)))]
-#[get("/v1/me/tokens")]
-pub async fn list_tokens(
-    accounts: Data<Accounts>,
-    principal: Principal,
-    _: NoQuery,
-) -> Result<Json<TokenList>> {
-    let tokens = accounts.tokens(principal.player).await?.into_iter().map(|token| TokenInfo {
-        id: token.id,
-        label: token.label,
-        created_at: token.created_at.into(),
-        current: token.id == principal.token_id,
-    });
-    Ok(Json(TokenList { tokens: tokens.collect() }))
-}
-
-/// What a token is for.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct TokenRequest {
-    /// Such as the device or bot that will hold it.
-    #[schema(value_type = Option<String>, min_length = 1, max_length = 64)]
-    label: Option<Label>,
-}
-
-/// A token that has just been made.
-#[derive(Serialize, ToSchema)]
-struct NewToken {
-    id: Uuid,
-    /// It is shown only this once.
-    token: String,
-}
-
-/// Add a token
-///
-/// `Idempotency-Key` is ignored, so a repeat makes another token.
-#[utoipa::path(tag = "players", security(("token" = [])), request_body = Option<TokenRequest>,
-    responses((status = 201, description = "The token", body = NewToken)))]
-#[post("/v1/me/tokens")]
-pub async fn add_token(
-    accounts: Data<Accounts>,
-    principal: Principal,
-    body: Body,
-) -> Result<HttpResponse> {
-    let label = body.read::<TokenRequest>()?.label.map(|label| label.0);
-    let (id, token) =
-        accounts.into_inner().add_token(principal.player, Some(principal.token), label).await?;
-    Ok(HttpResponse::Created().json(NewToken { id, token }))
-}
-
-/// Revoke a token
-///
-/// By the time of the answer every node refuses it, and its streams end. A player who revokes their
-/// last token can get another only from the operator.
-#[utoipa::path(tag = "players", security(("token" = [])),
-    responses((status = 204, description = "The token is revoked")))]
-#[delete("/v1/me/tokens/{token_id}")]
-pub async fn revoke_token(
-    accounts: Data<Accounts>,
-    request: HttpRequest,
-    principal: Principal,
-    _: NoQuery,
-) -> Result<HttpResponse> {
-    match request.match_info().query("token_id").parse() {
-        Ok(id) if accounts.revoke_token(principal.player, id).await? => {
-            Ok(HttpResponse::NoContent().finish())
+    let found = match (name, handle, kind, online) {
+        (Some(Label(name)), None, None, None) => {
+            let reader = auth.0.filter(|principal| principal.scopes.allow(Scope::Read));
+            charged(lobby.find_players(&name, Auth(reader).player())).await?
         }
-        _ => Err(Code::NOT_FOUND.because("you have no such token")),
-    }
+        (None, Some(start), None, None) => {
+            let start = Handle::start(&start).map_err(|fault| invalid_query("handle", fault))?;
+            accounts.handles_starting(&start, MOST_BY_HANDLE).await?
+        }
+        (None, None, Some(PlayerKind::Bot), _) => charged(accounts.bots(online, MOST_BOTS)).await?,
+        _ => {
+            let fault = "give one of `name`, `handle` and `kind=bot`; only the last takes `online`";
+            return Err(invalid_query(".", fault));
+        }
+    };
+    Ok(Json(PlayerList { players: found.iter().map(Player::from).collect() }))
+}
+
+/// What anyone may know of a player.
+#[derive(Serialize, ToSchema)]
+pub struct Profile {
+    id: PlayerId,
+    /// `Deleted player`, once they are `deleted`.
+    name: String,
+    /// `null` for a guest.
+    #[schema(required)]
+    handle: Option<String>,
+    kind: PlayerKind,
+    created_at: Timestamp,
+    deleted: bool,
+    /// One for each title.
+    games: Vec<Tally>,
+}
+
+/// Get a player's profile
+#[utoipa::path(tag = "players",
+    responses((status = 200, description = "The profile", body = Profile)))]
+#[get("/v1/players/{id}")]
+pub async fn get_profile(
+    accounts: Data<Accounts>,
+    lobby: Data<Lobby>,
+    request: HttpRequest,
+    _: NoQuery,
+) -> Result<Json<Profile>> {
+    let player = accounts.player(path_id(&request, "id", "player")?).await?;
+    let (Player { id, name, handle, kind }, deleted) = (Player::from(&*player), player.deleted);
+    let (created_at, games) = (player.created_at.into(), charged(lobby.tallies(id)).await?);
+    Ok(Json(Profile { id, name, handle, kind, created_at, deleted, games }))
 }

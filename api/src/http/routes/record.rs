@@ -39,7 +39,7 @@ pub struct AuditReport {
 ///
 /// Reads and folds the stored log again, checking every rule and hash. A game that fails answers
 /// `log_damaged` on its other routes until it passes again.
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(Invite),
     responses((status = 200, description = "The verdict", body = AuditReport)))]
 #[get("/v1/games/{id}/audit")]
 pub async fn audit(
@@ -73,7 +73,7 @@ pub async fn audit(
 /// Export a game
 ///
 /// The whole signed record of a game that is over, which `fogwood verify` checks offline.
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(Invite),
     responses((status = 200, description = "The record", body = Export)))]
 #[get("/v1/games/{id}/export")]
 pub async fn export(
@@ -97,7 +97,7 @@ pub async fn export(
 /// Get a receipt
 ///
 /// The server's signature on the head of the log. Keep it, to prove later that history was rewritten.
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(Invite),
     responses((status = 200, description = "The signed head", body = Receipt)))]
 #[get("/v1/games/{id}/receipt")]
 pub async fn get_receipt(
@@ -114,7 +114,7 @@ pub async fn get_receipt(
 /// Get the luck report
 ///
 /// Each seat's expected against actual successes and dice so far, and how unusual they are.
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(Invite),
     responses((status = 200, description = "The report", body = Luck)))]
 #[get("/v1/games/{id}/luck")]
 pub async fn get_luck(

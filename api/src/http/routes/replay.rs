@@ -54,7 +54,7 @@ pub struct Replay {
 ///
 /// Folds the stored log up to `at`. Until the game is over, the caller can be only themselves or a
 /// spectator.
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(ReplayQuery),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(ReplayQuery),
     responses((status = 200, description = "The game at that event", body = Replay)))]
 #[get("/v1/games/{id}/replay")]
 pub async fn replay(
@@ -110,7 +110,7 @@ pub struct Picture {
 ///
 /// As `fogwood replay` draws it. Until the game is over, the caller can be only themselves or a
 /// spectator.
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(PictureQuery),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(PictureQuery),
     responses((status = 200, description = "The table at that event", body = Picture)))]
 #[get("/v1/games/{id}/picture")]
 pub async fn get_picture(
@@ -182,7 +182,7 @@ pub struct ScorePoint {
 }
 
 /// Get the scores over time
-#[utoipa::path(tag = "record", security((), ("token" = [])), params(Invite),
+#[utoipa::path(tag = "record", security((), ("token" = ["read"])), params(Invite),
     responses((status = 200, description = "The running scores", body = ScoreHistory)))]
 #[get("/v1/games/{id}/scores")]
 pub async fn list_scores(

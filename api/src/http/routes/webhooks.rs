@@ -38,7 +38,7 @@ struct NewWebhook {
 ///
 /// It is told when a game waits on the caller, their time is running out, they are invited, or a
 /// game of theirs is over. `Idempotency-Key` is ignored, so a repeat makes another webhook.
-#[utoipa::path(tag = "webhooks", security(("token" = [])), request_body = WebhookRequest,
+#[utoipa::path(tag = "webhooks", security(("token" = ["notices"])), request_body = WebhookRequest,
     responses((status = 201, description = "The webhook", body = NewWebhook)))]
 #[post("/v1/me/webhooks")]
 pub async fn add_webhook(
@@ -48,7 +48,7 @@ pub async fn add_webhook(
 ) -> Result<HttpResponse> {
     let WebhookRequest { url, format } = body.read()?;
     let format = format.unwrap_or_default();
-    let (id, secret) = webhooks.into_inner().add(principal.player, url.clone(), format).await?;
+    let (id, secret) = webhooks.add(principal, url.clone(), format).await?;
     Ok(HttpResponse::Created().json(NewWebhook { id, url, format, secret }))
 }
 
@@ -60,7 +60,7 @@ pub struct WebhookList {
 
 /// A webhook, without its secret.
 #[derive(Serialize, ToSchema)]
-struct Webhook {
+pub(super) struct Webhook {
     id: Uuid,
     url: String,
     format: Format,
@@ -70,6 +70,9 @@ struct Webhook {
     /// Why it is disabled, in words.
     #[schema(required)]
     disabled_reason: Option<String>,
+    /// The app that added it, with which it ends.
+    #[schema(required)]
+    app_id: Option<Uuid>,
 }
 
 impl From<webhook::Webhook> for Webhook {
@@ -81,12 +84,15 @@ impl From<webhook::Webhook> for Webhook {
             created_at: row.created_at.into(),
             disabled: row.disabled_reason.is_some(),
             disabled_reason: row.disabled_reason,
+            app_id: row.app_id,
         }
     }
 }
 
 /// List my webhooks
-#[utoipa::path(tag = "webhooks", security(("token" = [])),
+///
+/// An app is shown only those that it added.
+#[utoipa::path(tag = "webhooks", security(("token" = ["notices"])),
     responses((status = 200, description = "The webhooks", body = WebhookList)))]
 #[get("/v1/me/webhooks")]
 pub async fn list_webhooks(
@@ -94,7 +100,7 @@ pub async fn list_webhooks(
     principal: Principal,
     _: NoQuery,
 ) -> Result<Json<WebhookList>> {
-    let rows = webhooks.list(principal.player).await?.into_iter();
+    let rows = webhooks.list(principal).await?.into_iter();
     Ok(Json(WebhookList { webhooks: rows.map(Webhook::from).collect() }))
 }
 
@@ -105,7 +111,7 @@ async fn own(
     principal: Principal,
 ) -> Result<webhook::Webhook> {
     let asked = request.match_info().query("webhook_id").parse().ok();
-    let mut rows = webhooks.list(principal.player).await?.into_iter();
+    let mut rows = webhooks.list(principal).await?.into_iter();
     rows.find(|row| Some(row.id) == asked)
         .ok_or_else(|| Code::NOT_FOUND.because("you have no such webhook"))
 }
@@ -113,7 +119,7 @@ async fn own(
 /// Remove a webhook
 ///
 /// Its pending deliveries are dropped.
-#[utoipa::path(tag = "webhooks", security(("token" = [])),
+#[utoipa::path(tag = "webhooks", security(("token" = ["notices"])),
     responses((status = 204, description = "The webhook is removed")))]
 #[delete("/v1/me/webhooks/{webhook_id}")]
 pub async fn remove_webhook(
@@ -129,7 +135,7 @@ pub async fn remove_webhook(
 /// Enable a webhook
 ///
 /// A disabled webhook is sent notices again. Those that it missed are not made up for.
-#[utoipa::path(tag = "webhooks", security(("token" = [])),
+#[utoipa::path(tag = "webhooks", security(("token" = ["notices"])),
     responses((status = 200, description = "The webhook", body = Webhook)))]
 #[post("/v1/me/webhooks/{webhook_id}/enable")]
 pub async fn enable_webhook(
@@ -153,7 +159,7 @@ struct QueuedDelivery {
 ///
 /// Queues a `test` delivery, whose fate the webhook's deliveries then show. It fails unsent if the
 /// webhook is disabled.
-#[utoipa::path(tag = "webhooks", security(("token" = [])),
+#[utoipa::path(tag = "webhooks", security(("token" = ["notices"])),
     responses((status = 202, description = "The test is queued", body = QueuedDelivery)))]
 #[post("/v1/me/webhooks/{webhook_id}/test")]
 pub async fn test_webhook(
@@ -176,7 +182,7 @@ pub struct DeliveryList {
 
 /// One notice to one webhook.
 #[derive(Serialize, ToSchema)]
-struct Delivery {
+pub(super) struct Delivery {
     /// The `webhook-id` header of every attempt.
     id: Uuid,
     #[serde(rename = "type")]
@@ -206,8 +212,28 @@ enum DeliveryStatus {
     Failed,
 }
 
+impl From<webhook::DeliveryRow> for Delivery {
+    fn from(row: webhook::DeliveryRow) -> Self {
+        Self {
+            id: row.id,
+            kind: row.kind,
+            game: row.game_id.map(GameId::from),
+            created_at: row.created_at.into(),
+            status: match (row.delivered, row.next_attempt_at) {
+                (true, _) => DeliveryStatus::Delivered,
+                (false, Some(_)) => DeliveryStatus::Pending,
+                (false, None) => DeliveryStatus::Failed,
+            },
+            attempts: row.attempts as u32,
+            next_attempt_at: row.next_attempt_at.map(Timestamp::from),
+            last_status: row.last_status.map(|status| status as u16),
+            last_error: row.last_error,
+        }
+    }
+}
+
 /// List a webhook's deliveries
-#[utoipa::path(tag = "webhooks", security(("token" = [])),
+#[utoipa::path(tag = "webhooks", security(("token" = ["notices"])),
     responses((status = 200, description = "The deliveries", body = DeliveryList)))]
 #[get("/v1/me/webhooks/{webhook_id}/deliveries")]
 pub async fn list_deliveries(
@@ -217,20 +243,5 @@ pub async fn list_deliveries(
     _: NoQuery,
 ) -> Result<Json<DeliveryList>> {
     let rows = webhooks.deliveries(own(&webhooks, &request, principal).await?.id).await?;
-    let deliveries = rows.into_iter().map(|row| Delivery {
-        id: row.id,
-        kind: row.kind,
-        game: row.game_id.map(GameId::from),
-        created_at: row.created_at.into(),
-        status: match (row.delivered, row.next_attempt_at) {
-            (true, _) => DeliveryStatus::Delivered,
-            (false, Some(_)) => DeliveryStatus::Pending,
-            (false, None) => DeliveryStatus::Failed,
-        },
-        attempts: row.attempts as u32,
-        next_attempt_at: row.next_attempt_at.map(Timestamp::from),
-        last_status: row.last_status.map(|status| status as u16),
-        last_error: row.last_error,
-    });
-    Ok(Json(DeliveryList { deliveries: deliveries.collect() }))
+    Ok(Json(DeliveryList { deliveries: rows.into_iter().map(Delivery::from).collect() }))
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::ListedAction;
-use crate::accounts::Names;
+use crate::accounts::PlayerKind;
 use crate::error::{Code, Error, Result};
 use crate::games::{LoadedGame, Roster, Waiting, viewer};
-use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, seating};
+use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, labels, seating};
 
 /// A game, as the caller may see it.
 #[derive(Serialize, ToSchema)]
@@ -107,7 +107,7 @@ impl GameView {
         player: Option<PlayerId>,
         as_of: Option<Timestamp>,
     ) -> Result<Self> {
-        let mut view = Self::offline(game, &lobby.names_in(game).await?, player);
+        let mut view = Self::offline(game, labels(&lobby.players_in(game).await?), player);
         let insider = view.you.is_some() || player == Some(view.host);
         view.invite = insider.then(|| invite.to_owned());
         view.deadlines = lobby.deadlines(view.settings.clock, &Waiting::all(game), as_of);
@@ -115,9 +115,13 @@ impl GameView {
     }
 
     /// All that needs no server: the game without its invite and its deadlines.
-    pub fn offline(game: &Game, names: &Names, player: Option<PlayerId>) -> Self {
+    pub fn offline(
+        game: &Game,
+        about: impl Fn(PlayerId) -> Option<(String, PlayerKind)>,
+        player: Option<PlayerId>,
+    ) -> Self {
         let (created, roster) = (game.created(), Roster::of(game));
-        let (players, invited) = seating(&roster, names);
+        let (players, invited) = seating(&roster, about);
         let you = player.and_then(|player| game.seat_of(player));
         let mut settings = game.settings().clone();
         settings.reserved.retain(|reserved| {

@@ -10,7 +10,7 @@ use super::GameView;
 use crate::error::Result;
 use crate::games::{self, Roster, viewer};
 use crate::http::extract::invalid_query;
-use crate::lobby::{Lobby, seating};
+use crate::lobby::{Lobby, labels, seating};
 
 #[derive(Clone, Copy, Default)]
 pub struct Include {
@@ -127,8 +127,8 @@ pub async fn names(lobby: &Lobby, game: &Game, events: &[Arc<Event>]) -> Result<
             _ => None,
         }
     };
-    let names = lobby.names(games::people(game).chain(events.iter().filter_map(visitor))).await?;
-    let (players, _) = seating(&Roster::of(game), &names);
+    let known = lobby.players(games::people(game).chain(events.iter().filter_map(visitor))).await?;
+    let (players, _) = seating(&Roster::of(game), labels(&known));
     let name = |seat| players.iter().find(|it| it.seat == seat).map(|it| it.name.clone());
-    Ok(Names::new(name).with_players(names))
+    Ok(Names::new(name).with_players(known.values().map(|it| (it.id, it.name.clone()))))
 }

@@ -6,7 +6,8 @@ use fogwood_engine::Seq;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::error::Error;
+use crate::db::name_of;
+use crate::error::{Challenge, Code, Error};
 
 pub const PROBLEM_TYPE: &str = "application/problem+json";
 
@@ -46,9 +47,15 @@ impl ResponseError for Error {
         if let Some(seconds) = self.retry_after {
             response.insert_header((header::RETRY_AFTER, seconds));
         }
-        if status == StatusCode::UNAUTHORIZED {
+        let scope_error = r#", error="insufficient_scope""#;
+        let error = match self.challenge {
+            Challenge::InvalidToken => Some(r#", error="invalid_token""#.to_owned()),
+            Challenge::Scope(it) => Some(format!(r#"{scope_error}, scope="{}""#, name_of(it))),
+            Challenge::Bare if self.is(Code::INSUFFICIENT_SCOPE) => Some(scope_error.to_owned()),
             // RFC 6750 gives no `error` to a request that had no token.
-            let error = if self.invalid_token { r#", error="invalid_token""# } else { "" };
+            Challenge::Bare => (status == StatusCode::UNAUTHORIZED).then(String::new),
+        };
+        if let Some(error) = error {
             let challenge = format!(r#"Bearer realm="fogwood"{error}"#);
             response.insert_header((header::WWW_AUTHENTICATE, challenge));
         }

@@ -76,7 +76,7 @@ impl Delivery {
                      AND created_at < now() - interval '7 days' AND next_attempt_at IS NULL
              )
              INSERT INTO deliveries (id, webhook_id, kind, game_id, created_at, next_attempt_at, attempts)
-             VALUES ($1, $2, $3, $4, $5, now(), $6)
+             SELECT $1, id, $3, $4, $5, now(), $6 FROM webhooks WHERE id = $2 FOR KEY SHARE
              ON CONFLICT (id) DO UPDATE SET attempts = deliveries.attempts + excluded.attempts
              RETURNING attempts",
         );

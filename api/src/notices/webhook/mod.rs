@@ -16,13 +16,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+pub use deliveries::DeliveryRow;
 pub use message::WebhookPayload;
 pub use sender::Sender;
 
-use crate::accounts::{Accounts, Quota};
-use crate::db::lease::{self, LeaseCache};
+use crate::accounts::{Accounts, Edit, Principal, Quota};
+use crate::db::lease::LeaseCache;
 use crate::db::{self, Db, Lookup, StoredTime};
-use crate::error::{Code, Result, uncancelled};
+use crate::error::{Code, Result};
 use crate::jobs::Jobs;
 use crate::random::random;
 
@@ -56,6 +57,8 @@ pub struct Webhook {
     pub created_at: StoredTime,
     /// Why nothing is sent to it, if it is disabled.
     pub disabled_reason: Option<String>,
+    /// The app that added it, if one did.
+    pub app_id: Option<Uuid>,
     secret: Vec<u8>,
     slow: bool,
     failures: i32,
@@ -85,8 +88,8 @@ impl Webhooks {
 
     /// Gives the new webhook's id and secret, once every node queues notices for it.
     pub async fn add(
-        self: Arc<Self>,
-        player: PlayerId,
+        &self,
+        principal: Principal,
         url: String,
         format: Format,
     ) -> Result<(Uuid, String)> {
@@ -94,34 +97,38 @@ impl Webhooks {
             Code::INVALID_WEBHOOK_URL.because(format!("`url` {fault}")).about("url")
         })?;
         let (id, secret) = (Uuid::new_v4(), random::<32>());
-        uncancelled(async move {
-            let _lock = self.accounts.quotas.lock(player).await?;
-            self.accounts.quotas.check(QUOTA, self.list(player).await?.len())?;
-            let query = sqlx::query_as(
-                "INSERT INTO webhooks (id, player_id, url, format, secret) VALUES ($1, $2, $3, $4, $5)",
-            );
-            let query = query.bind(id).bind(player.uuid()).bind(url);
-            Ok(self.db.run(query.bind(db::name_of(format)).bind(secret)).await?)
-        })
-        .await?;
-        lease::wait_out().await;
+        let (player, mut edit) = (principal.player.uuid(), self.accounts.edit_as(principal).await?);
+        let query = sqlx::query_as("SELECT count(*) FROM webhooks WHERE player_id = $1");
+        let has = edit.transaction.first(query.bind(player)).await?;
+        edit.check_quota(QUOTA, has.map_or(0, |(count,)| count))?;
+        let query = sqlx::query_as(
+            "INSERT INTO webhooks (id, player_id, url, format, secret, app_id)
+             VALUES ($1, $2, $3, $4, $5, $6)",
+        );
+        let query = query.bind(id).bind(player).bind(url).bind(db::name_of(format));
+        edit.transaction.run(query.bind(secret).bind(principal.app)).await?;
+        edit.commit_everywhere().await?;
         Ok((id, message::shown_secret(&secret)))
     }
 
-    /// Oldest first.
-    pub async fn list(&self, player: PlayerId) -> Result<Vec<Webhook>> {
-        let query =
-            sqlx::query_as("SELECT * FROM webhooks WHERE player_id = $1 ORDER BY created_at");
-        Ok(self.db.all(query.bind(player.uuid())).await?)
+    /// Oldest first. An app is shown only those that it added, since a URL can be a secret.
+    pub async fn list(&self, principal: Principal) -> Result<Vec<Webhook>> {
+        let query = sqlx::query_as(
+            "SELECT * FROM webhooks WHERE player_id = $1 AND ($2::uuid IS NULL OR app_id = $2)
+             ORDER BY created_at",
+        );
+        Ok(self.db.all(query.bind(principal.player.uuid()).bind(principal.app)).await?)
+    }
+
+    /// Removes all of a player's webhooks.
+    pub async fn clear(&self, edit: &mut Edit) -> Result<()> {
+        let query = sqlx::query_as("DELETE FROM webhooks WHERE player_id = $1");
+        Ok(edit.transaction.run(query.bind(edit.player.id.uuid())).await?)
     }
 
     /// Its jobs are dropped as they come due.
     pub async fn remove(&self, webhook: &Webhook) -> Result<()> {
-        let query = sqlx::query_as(
-            "WITH gone AS (DELETE FROM webhooks WHERE id = $1)
-             DELETE FROM deliveries WHERE webhook_id = $1",
-        );
-        self.db.run(query.bind(webhook.id)).await?;
+        self.db.run(sqlx::query_as("DELETE FROM webhooks WHERE id = $1").bind(webhook.id)).await?;
         Ok(pauses::forget(&self.db, webhook).await?)
     }
 }

@@ -1,6 +1,6 @@
-//! An operator's abort: an event if the log is whole, and otherwise a change to the listing alone.
+//! Changes that no request about the game makes: an operator's abort, and a player's withdrawal.
 
-use fogwood_engine::{GameId, Status};
+use fogwood_engine::{Entry, Game, GameId, PlayerId, Status};
 
 use super::{Games, Listing, MOST_RACES, PendingAppend, too_many_races};
 use crate::db::{StoredTime, json_text};
@@ -9,16 +9,35 @@ use crate::error::{Error, Result};
 impl Games {
     /// False if the game is over already.
     pub async fn abort_by_operator(&self, id: GameId) -> Result<bool> {
+        self.amend(id, |game| game.abort_by_operator().ok()).await
+    }
+
+    /// Takes a player out of a game: they resign, give up their seat, or call off an open game that
+    /// they host. A game that they only organise plays on.
+    pub async fn withdraw(&self, id: GameId, player: PlayerId) -> Result<bool> {
+        self.amend(id, |game| match game.status() {
+            Status::Open => game.abort(player).or_else(|_| game.leave(player, None)).ok(),
+            _ => game.resign(player).ok(),
+        })
+        .await
+    }
+
+    /// Declines the seat that is reserved for a player, if there is one.
+    pub async fn decline(&self, id: GameId, player: PlayerId) -> Result<bool> {
+        let is_seated = |game: &Game| game.seat_of(player).is_some();
+        self.amend(id, |game| game.leave(player, None).ok().filter(|_| !is_seated(game))).await
+    }
+
+    /// Appends what `decide` gives, and says whether it gave anything.
+    async fn amend(&self, id: GameId, decide: impl Fn(&Game) -> Option<Entry>) -> Result<bool> {
         for _ in 0..MOST_RACES {
             let loaded = self.load(id).await?;
-            if loaded.game.status().is_over() {
-                return Ok(false);
-            }
+            let Some(entry) = decide(&loaded.game) else { return Ok(false) };
             // Only a server pulses and so sets `self.clock`. A command asks the database for the time.
             let now = self.db.first::<(StoredTime,)>(sqlx::query_as("SELECT now()")).await?;
             let (now,) = now.ok_or_else(|| Error::internal("the database gave no time"))?;
             let mut pending = PendingAppend { now: now.into(), ..self.begin(loaded) };
-            pending.record(pending.game().abort_by_operator()?)?;
+            pending.record(entry)?;
             if self.commit(pending).await?.is_some() {
                 return Ok(true);
             }

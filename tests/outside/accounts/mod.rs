@@ -1,0 +1,2 @@
+//! Accounts, scopes, OAuth, blocks and deletion.
+#![cfg(test)]
