@@ -5,6 +5,7 @@
 
 mod accounts;
 mod budget;
+mod chat;
 mod cli;
 mod db;
 mod error;

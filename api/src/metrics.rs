@@ -31,6 +31,8 @@ pub struct Metrics {
     pub jobs_ready: Family<Label, Gauge>,
     pub jobs_set_aside: Family<Label, Gauge>,
     pub deliveries: Family<Label, Counter>,
+    pub mails: Family<Label, Counter>,
+    pub pushes: Family<Label, Counter>,
     pub dropped_notices: Counter,
     pub database_up: Gauge,
     pub appends_up: Gauge,
@@ -80,6 +82,8 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
         jobs_ready: add(r, "jobs_ready", "Jobs that wait for their turn", Family::default()),
         jobs_set_aside: add(r, "jobs_set_aside", "Jobs that kept failing", Family::default()),
         deliveries: add(r, "webhook_attempts", "Webhook attempts, by result", Family::default()),
+        mails: add(r, "mail_attempts", "Attempts to send a mail, by result", Family::default()),
+        pushes: add(r, "push_attempts", "Attempts to push, by result", Family::default()),
         dropped_notices: add(
             r,
             "webhook_notices_dropped",

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::accounts::Accounts;
+use crate::chat::Chat;
 use crate::db::Db;
 use crate::games::Games;
 use crate::jobs::Jobs;
 use crate::live::{Live, Topic};
 use crate::lobby::Lobby;
-use crate::notices;
-use crate::notices::webhook::{Sender, Webhooks};
+use crate::notices::mail::Mailer;
+use crate::notices::{self, Channels, Sender};
 use crate::people::People;
 
 #[derive(Clone, Copy, Default)]
@@ -25,8 +26,9 @@ pub struct Node {
     pub live: Arc<Live>,
     pub accounts: Arc<Accounts>,
     pub games: Arc<Games>,
+    pub chat: Arc<Chat>,
     pub lobby: Arc<Lobby>,
-    pub webhooks: Arc<Webhooks>,
+    pub channels: Arc<Channels>,
     pub people: Arc<People>,
 }
 
@@ -38,38 +40,51 @@ impl Node {
         let (live, jobs) = (Arc::<Live>::default(), Arc::new(Jobs::new(&db)));
         let accounts =
             Arc::new(Accounts::new(db.clone(), &lookups, live.clone(), settings.enforce_quotas));
-        let webhooks = Arc::new(Webhooks::new(
+        let channels = Arc::new(Channels::new(
             db.clone(),
             lookups.clone(),
             accounts.clone(),
             jobs.clone(),
             settings.allow_private_webhooks,
         ));
-        let follow_ups = vec![notices::follow_ups(webhooks.clone())];
+        let follow_ups = vec![notices::follow_ups(channels.clone())];
         let games = Arc::new(Games::new(
             db.clone(),
             &lookups,
             accounts.clone(),
-            jobs,
+            jobs.clone(),
             live.clone(),
             follow_ups,
         ));
-        let lobby = Arc::new(Lobby::new(db.clone(), accounts.clone(), games.clone()));
+        let chat = Arc::new(Chat {
+            db: db.clone(),
+            accounts: accounts.clone(),
+            games: games.clone(),
+            jobs,
+            live: live.clone(),
+        });
+        let lobby = Arc::new(Lobby::new(db.clone(), accounts.clone(), games.clone(), chat.clone()));
         let people = Arc::new(People {
             accounts: accounts.clone(),
             games: games.clone(),
+            chat: chat.clone(),
             lobby: lobby.clone(),
-            webhooks: webhooks.clone(),
+            channels: channels.clone(),
         });
-        Self { db, live, accounts, games, lobby, webhooks, people }
+        Self { db, live, accounts, games, chat, lobby, channels, people }
     }
 
     /// Starts what a server does unasked. None of it leaves work half done, so it needs no stopping.
-    pub async fn start(&self, public_url: &str, open_games_last: Duration) -> anyhow::Result<()> {
+    pub async fn start(
+        &self,
+        public_url: &str,
+        open_games_last: Duration,
+        mailer: Option<Mailer>,
+    ) -> anyhow::Result<()> {
         self.games.pulse().await?;
         self.games.start_workers(open_games_last)?;
-        Sender::start(self.webhooks.clone(), self.games.clone(), self.lobby.clone(), public_url)?;
-        let Self { db, live, accounts, games, lobby, .. } = self.clone();
+        let Self { db, live, accounts, games, chat, lobby, channels, .. } = self.clone();
+        Sender::start(channels, (games.clone(), lobby.clone(), chat.clone()), mailer, public_url)?;
         tokio::spawn(async move {
             tokio::join!(
                 games.keep_time(|| live.is_stopping()),
@@ -77,6 +92,8 @@ impl Node {
                 live.poll(Topic::game, |ids, _| games.versions(ids)),
                 live.poll(Topic::player, |ids, window| lobby.versions(ids, window)),
                 live.poll(Topic::player, |ids, _| accounts.keep_online(ids)),
+                live.poll(Topic::game, |ids, window| chat.versions(ids, window)),
+                live.poll(Topic::player, |ids, window| chat.versions_for(ids, window)),
                 live.poll(Topic::token, |ids, _| accounts.revoked(ids)),
             )
         });

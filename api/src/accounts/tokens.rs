@@ -87,6 +87,14 @@ impl Accounts {
         );
         Ok(self.db.all(query.bind(player.uuid())).await?)
     }
+
+    /// Whether a token has been neither revoked nor outlived.
+    pub async fn token_exists(&self, id: Uuid) -> Result<bool> {
+        let query = sqlx::query_as(
+            "SELECT FROM tokens WHERE id = $1 AND (expires_at > now()) IS NOT FALSE",
+        );
+        Ok(self.db.first::<()>(query.bind(id)).await?.is_some())
+    }
 }
 
 impl Edit {

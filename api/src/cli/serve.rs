@@ -11,13 +11,14 @@ use super::Verdict;
 use super::database::Database;
 use crate::db::private::Role;
 use crate::node::{Node, Settings};
+use crate::notices::mail;
 use crate::{http, logging};
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
     #[command(flatten)]
     http: http::Options,
-    /// Let webhooks use plain HTTP, and reach loopback and private addresses.
+    /// Let webhooks and push use plain HTTP, and reach loopback and private addresses.
     #[arg(long, env = "FOGWOOD_ALLOW_PRIVATE_WEBHOOKS", value_parser = clap::builder::BoolishValueParser::new())]
     allow_private_webhooks: bool,
     /// Where people reach this server, with any sub-path, for links to it and for OAuth [default: the listening address].
@@ -30,6 +31,8 @@ pub(super) struct Serve {
     #[command(flatten)]
     logging: logging::Options,
     #[command(flatten)]
+    mail: mail::Options,
+    #[command(flatten)]
     database: Database,
 }
 
@@ -40,7 +43,7 @@ impl Serve {
         if let Ok((_, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
             let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(1 << 20), hard);
         }
-        let listener = self.http.bind()?;
+        let (mailer, listener) = (self.mail.mailer()?, self.http.bind()?);
         let url = format!("http://{}", listener.local_addr()?);
         self.database.with(Role::Server, async |db| {
             let (mut terminate, mut interrupt) =
@@ -52,15 +55,16 @@ impl Serve {
             };
             let node = Node::new(db, settings);
             let public_url = self.public_url.clone().map_or_else(|| url.parse(), Ok)?;
-            node.start(public_url.as_str(), Duration::from_secs(self.open_game_seconds.into()))
-                .await?;
+            let open_games_last = Duration::from_secs(self.open_game_seconds.into());
+            let has_mail = mailer.is_some();
+            node.start(public_url.as_str(), open_games_last, mailer).await?;
             let live = node.live.clone();
             let stop = async move {
                 tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
                 tracing::info!("stopping");
                 live.stop();
             };
-            let server = self.http.serve(listener, node, keys, &public_url, stop)?;
+            let server = self.http.serve(listener, node, keys, (&public_url, has_mail), stop)?;
             tracing::info!(url, version = env!("CARGO_PKG_VERSION"), "started");
             let hint =
                 if io::stdout().is_terminal() { " (open it to play; Ctrl-C stops)" } else { "" };

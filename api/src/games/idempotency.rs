@@ -10,7 +10,7 @@ use crate::error::{Code, Result};
 
 /// Digests of a key with its player, and of the request that carried it.
 #[derive(Clone, Copy)]
-pub(super) struct KeyDigests {
+pub struct KeyDigests {
     pub key: Uuid,
     pub request: Uuid,
 }
@@ -30,7 +30,7 @@ impl IdempotencyKey {
     }
 
     /// The digests for `player`, in the game that the request was addressed to, if any.
-    pub(super) fn digests(&self, player: PlayerId, game: Option<GameId>) -> KeyDigests {
+    pub fn digests(&self, player: PlayerId, game: Option<GameId>) -> KeyDigests {
         let game = game.map_or(Uuid::nil(), GameId::uuid);
         let key = digest(&[player.uuid().as_bytes(), game.as_bytes(), self.key.as_bytes()]);
         KeyDigests { key, request: self.request }

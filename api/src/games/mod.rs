@@ -22,7 +22,7 @@ mod write;
 
 use std::sync::Arc;
 
-use fogwood_engine::{Game, GameId};
+use fogwood_engine::{Event, Game, GameId};
 use futures_util::future::BoxFuture;
 
 pub use access::{Access, viewer};
@@ -45,9 +45,12 @@ use crate::jobs::{Jobs, NewJob};
 use crate::live::Live;
 
 /// Gives the jobs that another feature wants written with an append. It is shown the game before the
-/// append, unless that creates it, and the game after. Each job's `subject` must be that game.
+/// append, unless that creates it, the game after, and the events that were decided.
+/// Each job's `subject` must be that game.
 pub type FollowUps = Box<
-    dyn for<'a> Fn(Option<&'a Game>, &'a Game) -> BoxFuture<'a, Result<Vec<NewJob>>> + Send + Sync,
+    dyn for<'a> Fn(Option<&'a Game>, &'a Game, &'a [Event]) -> BoxFuture<'a, Result<Vec<NewJob>>>
+        + Send
+        + Sync,
 >;
 
 pub struct Games {

@@ -132,7 +132,7 @@ impl Games {
         let mut append = Append::of(&pending);
         append.set_job(before.and_then(schedule::job_of), schedule::job_of(game));
         for follow_ups in &self.follow_ups {
-            append.jobs.extend(follow_ups(before, game).await?);
+            append.jobs.extend(follow_ups(before, game, &pending.events).await?);
         }
         debug_assert!(append.jobs.iter().all(|job| job.subject == id.uuid()));
         let (append, began) = (Arc::new(append), Instant::now());

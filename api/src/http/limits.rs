@@ -44,6 +44,7 @@ struct Rates {
     addresses: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
     sign_ins: DefaultKeyedRateLimiter<IpAddr>,
+    mails: DefaultKeyedRateLimiter<IpAddr>,
     budgets: quick_cache::sync::Cache<Client, Arc<Budget>>,
 }
 
@@ -80,6 +81,7 @@ impl Limits {
                 addresses: rate(Duration::from_millis(2), 5000),
                 registrations: rate(Duration::from_secs(30), 60),
                 sign_ins: rate(Duration::from_secs(1), 120),
+                mails: rate(Duration::from_secs(120), 30),
                 budgets: quick_cache::sync::Cache::new(BUDGETS),
             })
         });
@@ -92,6 +94,7 @@ impl Limits {
                     rates.addresses.retain_recent();
                     rates.registrations.retain_recent();
                     rates.sign_ins.retain_recent();
+                    rates.mails.retain_recent();
                 }
             });
         }
@@ -117,6 +120,14 @@ impl Limits {
             check(&rates.sign_ins, &address, "sign-ins from this address")?;
         }
         Ok(address.into())
+    }
+
+    /// The same, for a request that has a link mailed.
+    pub fn admit_mail(&self, request: &HttpRequest) -> Result<Network> {
+        if let Some(rates) = &self.rates {
+            check(&rates.mails, &self.address(request), "requests for mail from this address")?;
+        }
+        self.admit_sign_in(request)
     }
 
     /// Who pays for the request's costly work, unless limits are off.

@@ -7,6 +7,7 @@ mod fallback;
 mod follow;
 mod json_body;
 mod limits;
+mod mail_pages;
 mod middleware;
 pub mod openapi;
 mod pages;
@@ -27,7 +28,7 @@ use utoipa_actix_web::AppExt;
 
 use self::base_path::BasePath;
 use self::limits::Limits;
-use self::routes::{Issuer, RegistrationCode};
+use self::routes::{HasMail, Issuer, RegistrationCode};
 use crate::node::Node;
 use crate::record::Keys;
 
@@ -86,7 +87,7 @@ impl Options {
         listener: TcpListener,
         node: Node,
         keys: Keys,
-        public_url: &url::Url,
+        (public_url, has_mail): (&url::Url, bool),
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<Server> {
         let limits = Data::new(Limits::new(!self.no_rate_limits, self.trusted_proxy.clone()));
@@ -94,23 +95,26 @@ impl Options {
         let issuer = Data::new(Issuer::of(public_url));
         let registration_code = Data::new(self.registration_code);
         let app = move || {
-            let Node { live, accounts, games, lobby, webhooks, people, .. } = node.clone();
+            let Node { live, accounts, games, chat, lobby, channels, people, .. } = node.clone();
             App::new()
                 .app_data(limits.clone())
                 .app_data(keys.clone())
                 .app_data(base_path.clone())
                 .app_data(issuer.clone())
+                .app_data(Data::new(HasMail(has_mail)))
                 .app_data(registration_code.clone())
                 .app_data(Data::from(live))
                 .app_data(Data::from(accounts))
                 .app_data(Data::from(games))
                 .app_data(Data::from(lobby))
-                .app_data(Data::from(webhooks))
+                .app_data(Data::from(chat))
+                .app_data(Data::from(channels))
                 .app_data(Data::from(people))
                 .into_utoipa_app()
                 .configure(routes::configure)
                 .into_app()
                 .configure(pages::configure)
+                .configure(mail_pages::configure)
                 .default_service(actix_web::web::to(fallback::no_such_route))
                 .wrap(from_fn(middleware::admit))
                 .wrap(middleware::cors())

@@ -11,6 +11,7 @@ use utoipa_swagger_ui::SwaggerUi;
 
 use super::base_path::BasePath;
 use super::etag::tagged;
+use super::middleware::NotAProblem;
 use crate::error::{Error, Result};
 
 static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/api/web");
@@ -68,38 +69,56 @@ fn file(request: &HttpRequest, path: &str) -> Result<HttpResponse> {
     Ok(with_policy(tagged(request, content_type, file.contents())))
 }
 
-/// The start of a page that is one folder below the root.
-fn opening(title: &str, head: &str) -> String {
+/// The start of a page from which `root` leads to the root.
+fn opening(root: &str, title: &str, head: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en-GB\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{head}\
-         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"../assets/art/icon.svg\">\n\
-         <link rel=\"stylesheet\" href=\"../assets/css/rules.css\">\n<main class=\"rules\">\n"
+         <title>{title} · Fogwood</title>\n<link rel=\"icon\" href=\"{root}assets/art/icon.svg\">\n\
+         <link rel=\"stylesheet\" href=\"{root}assets/css/rules.css\">\n<main class=\"rules\">\n"
     )
 }
 
-/// A page of plain `paragraphs`, one folder below the root. With a `fragment`, which must be
-/// percent-encoded, it moves on to that page of the client.
+/// What a [`message`] leads to.
+#[derive(Clone, Copy)]
+pub(super) enum Next<'a> {
+    Stay,
+    /// It moves on by itself to this page of the client, which must be percent-encoded.
+    Open(&'a str),
+    /// A button with these words posts to the page's own address.
+    Post(&'static str),
+}
+
+/// A page of plain `paragraphs`, from which `root` leads to the root.
 pub(super) fn message(
     status: StatusCode,
+    root: &str,
     title: &'static str,
     paragraphs: &[String],
-    fragment: Option<&str>,
+    next: Next,
 ) -> HttpResponse {
-    let link = format!("../#{}", fragment.unwrap_or("/"));
-    let refresh =
-        fragment.map(|_| format!("<meta http-equiv=\"refresh\" content=\"0; url={link}\">\n"));
-    let mut page = opening(title, &refresh.unwrap_or_default()) + &format!("<h1>{title}</h1>\n");
+    let link = |page| format!("<p><a href=\"{root}#{page}\">Go on to Fogwood</a></p>");
+    let (head, ending) = match next {
+        Next::Stay => (String::new(), link("/")),
+        Next::Open(page) => (
+            format!("<meta http-equiv=\"refresh\" content=\"0; url={root}#{page}\">\n"),
+            link(page),
+        ),
+        Next::Post(words) => (
+            String::new(),
+            format!("<form method=\"post\"><button class=\"primary\">{words}</button></form>"),
+        ),
+    };
+    let mut page = opening(root, title, &head) + &format!("<h1>{title}</h1>\n");
     let events = paragraphs.iter().flat_map(|text| {
-        [
-            Event::Start(Tag::Paragraph),
-            Event::Text(text.as_str().into()),
-            Event::End(TagEnd::Paragraph),
-        ]
+        let text = Event::Text(text.as_str().into());
+        [Event::Start(Tag::Paragraph), text, Event::End(TagEnd::Paragraph)]
     });
     pulldown_cmark::html::push_html(&mut page, events);
-    page += &format!("<p><a href=\"{link}\">Go on to Fogwood</a></p>\n</main>\n</html>\n");
-    with_policy(HttpResponse::build(status).content_type(HTML).body(page))
+    page += &format!("{ending}\n</main>\n</html>\n");
+    let mut response = with_policy(HttpResponse::build(status).content_type(HTML).body(page));
+    response.extensions_mut().insert(NotAProblem);
+    response
 }
 
 /// A page of `docs/rules`, so that players read the very rules that the manual has.
@@ -108,7 +127,7 @@ async fn rules(request: HttpRequest) -> Result<HttpResponse> {
     let markdown =
         RULES.get_file(name).and_then(File::contents_utf8).ok_or_else(Error::no_such_page)?;
     let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
-    let mut page = opening(title, "");
+    let mut page = opening("../", title, "");
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).map(|mut event| {
         match &mut event {
             Event::Start(Tag::Link { dest_url, .. }) => {

@@ -7,20 +7,40 @@ use fogwood_engine::Timestamp;
 use uuid::Uuid;
 
 use super::{Job, Jobs, NewJob};
-use crate::db::Result;
+use crate::db::{Query, Result, Transaction};
+
+fn insert(job: &NewJob) -> Query<'_, ()> {
+    let query = sqlx::query_as(
+        "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
+         SELECT ($1::new_job).*
+         ON CONFLICT (subject, slot) DO UPDATE
+         SET (kind, owner, payload, due_at, ready, claim, failures, queued_at)
+             = (excluded.kind, excluded.owner, excluded.payload, excluded.due_at, excluded.ready, NULL, 0, now())",
+    );
+    query.bind(job)
+}
 
 impl Jobs {
     /// Stores a job that follows from no event. One that does is written by its append.
     pub async fn add(&self, job: NewJob) -> Result<()> {
-        let query = sqlx::query_as(
-            "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
-             SELECT ($1::new_job).*
-             ON CONFLICT (subject, slot) DO UPDATE
-             SET (kind, owner, payload, due_at, ready, claim, failures, queued_at)
-                 = (excluded.kind, excluded.owner, excluded.payload, excluded.due_at, excluded.ready, NULL, 0, now())",
-        );
-        self.db.run(query.bind(&job)).await?;
+        self.db.run(insert(&job)).await?;
         self.announce(&job);
+        Ok(())
+    }
+
+    /// Stores jobs with the change that they follow from. [`Jobs::announce`] them after its commit.
+    pub async fn add_in(&self, transaction: &mut Transaction, jobs: &[NewJob]) -> Result<()> {
+        for job in jobs {
+            transaction.run(insert(job)).await?;
+        }
+        Ok(())
+    }
+
+    /// Commits a change with the jobs that follow from it.
+    pub async fn commit_with(&self, mut transaction: Transaction, jobs: &[NewJob]) -> Result<()> {
+        self.add_in(&mut transaction, jobs).await?;
+        transaction.commit().await?;
+        jobs.iter().for_each(|job| self.announce(job));
         Ok(())
     }
 

@@ -62,7 +62,7 @@ impl Lobby {
         let all = games.len();
         games.truncate(limit.map_or(all, |limit| limit as usize));
         let next = games.last().filter(|_| games.len() < all).map(|it| self.urgency(it, player));
-        Ok((self.summaries(games, Some(player)).await?, next))
+        Ok((self.own_summaries(games, player).await?, next))
     }
 
     fn urgency(&self, listed: &Listed, player: PlayerId) -> Urgency {

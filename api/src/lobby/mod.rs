@@ -1,9 +1,10 @@
 //! Finding games: the lobby, the archive and the inbox. It reads the listings that `games` writes,
-//! and imports `games` and `accounts`.
+//! and imports `chat`, `games` and `accounts`.
 
 mod feed;
 mod history;
 mod inbox;
+mod names;
 mod people;
 mod query;
 mod search;
@@ -19,6 +20,7 @@ pub use search::Filter;
 pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer, labels, seating};
 
 use crate::accounts::Accounts;
+use crate::chat::Chat;
 use crate::db::Db;
 use crate::games::{Games, Listing, Waiting};
 
@@ -26,11 +28,12 @@ pub struct Lobby {
     db: Db,
     accounts: Arc<Accounts>,
     games: Arc<Games>,
+    chat: Arc<Chat>,
 }
 
 impl Lobby {
-    pub fn new(db: Db, accounts: Arc<Accounts>, games: Arc<Games>) -> Self {
-        Self { db, accounts, games }
+    pub fn new(db: Db, accounts: Arc<Accounts>, games: Arc<Games>, chat: Arc<Chat>) -> Self {
+        Self { db, accounts, games, chat }
     }
 }
 

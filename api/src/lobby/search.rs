@@ -59,6 +59,10 @@ impl Lobby {
         rows.truncate(limit as usize);
         let next = rows.last().filter(|_| more).map(|row| row.0.into());
         let games = rows.into_iter().filter_map(read).collect();
-        Ok((self.summaries(games, filter.viewer).await?, next))
+        let games = match filter.viewer.filter(|_| filter.mine) {
+            Some(player) => self.own_summaries(games, player).await?,
+            None => self.summaries(games, filter.viewer).await?,
+        };
+        Ok((games, next))
     }
 }

@@ -86,6 +86,10 @@ pub struct GameSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<SeatResult>>, nullable = false)]
     pub results: Option<Box<RawValue>>,
+    /// Only in the caller's own lists, and only for a game whose talk they may read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub unread_messages: Option<u32>,
 }
 
 /// Those who have taken their seats, and those who are invited to.
@@ -150,6 +154,24 @@ impl Lobby {
         Ok(games.into_iter().map(|listed| self.summarise(listed, viewer, &known)).collect())
     }
 
+    /// Summaries of the player's own games, which count their unread messages.
+    pub(super) async fn own_summaries(
+        &self,
+        games: Vec<Listed>,
+        player: PlayerId,
+    ) -> Result<Vec<GameSummary>> {
+        let mut games = self.summaries(games, Some(player)).await?;
+        let talks = |game: &GameSummary| game.host == player || game.you.is_some();
+        let ids = Vec::from_iter(games.iter().filter(|game| talks(game)).map(|game| game.id));
+        if !ids.is_empty() {
+            let unread = self.chat.unread(&ids, player).await?;
+            for game in games.iter_mut().filter(|game| talks(game)) {
+                game.unread_messages = Some(unread.get(&game.id).copied().unwrap_or_default());
+            }
+        }
+        Ok(games)
+    }
+
     fn summarise(&self, listed: Listed, viewer: Option<PlayerId>, known: &Players) -> GameSummary {
         let Listed { id, listing, seq, updated_at, waits, .. } = listed;
         let (players, invited) = seating(&listing.roster, labels(known));
@@ -175,6 +197,7 @@ impl Lobby {
             waiting_on: waits.iter().map(|waiting| waiting.seat).collect(),
             deadlines: self.deadlines(listing.clock, &waits, None),
             results: listing.results,
+            unread_messages: None,
         }
     }
 }

@@ -1,32 +1,80 @@
-//! Who is told of an append. A player with an open stream is told too.
+//! Who is told of an append, or of a message. A player with an open stream is told too.
 
 use std::sync::Arc;
 
-use fogwood_engine::{Game, Holder};
+use fogwood_engine::{Entry, Event, Game, Holder, LeaveReason, PlayerId, Timestamp};
 
-use super::webhook::Webhooks;
-use super::{Notice, NoticeKind, reminder_time};
+use super::{Channels, Notice, NoticeKind, reminder_time};
+use crate::chat::talkers;
+use crate::error::Result;
 use crate::games::{FollowUps, people};
+use crate::jobs::NewJob;
 
 /// Has each append queue the deliveries that it causes.
-pub fn follow_ups(webhooks: Arc<Webhooks>) -> FollowUps {
-    Box::new(move |before, game| {
-        let (webhooks, notices) = (Arc::clone(&webhooks), notices(before, game));
-        Box::pin(async move { webhooks.jobs_for(&notices).await })
+pub fn follow_ups(channels: Arc<Channels>) -> FollowUps {
+    Box::new(move |before, game, events| {
+        let mut notices = Vec::from_iter(events.iter().filter_map(|event| of_event(game, event)));
+        notices.extend(of_standing(before, game));
+        let channels = Arc::clone(&channels);
+        Box::pin(async move { channels.jobs_for(&notices).await })
     })
 }
 
-fn notices(before: Option<&Game>, game: &Game) -> Vec<Notice> {
-    let (event, created_at) = (Some((game.id(), game.seq())), game.updated_at());
-    let notice = |player, kind| Notice { player, kind, event, created_at };
+/// The jobs that tell the rest of the table of a message.
+pub async fn of_message(
+    channels: &Channels,
+    (game, author): (&Game, PlayerId),
+    id: u32,
+    created_at: Timestamp,
+) -> Result<Vec<NewJob>> {
+    let tell = |player| Notice {
+        created_at,
+        from: Some(author),
+        message: Some(id),
+        ..notice(game, player, NoticeKind::Message)
+    };
+    channels.jobs_for(&Vec::from_iter(talkers(game).filter(|&it| it != author).map(tell))).await
+}
+
+fn notice(game: &Game, player: PlayerId, kind: NoticeKind) -> Notice {
+    Notice { event: Some((game.id(), game.seq())), ..Notice::new(player, kind, game.updated_at()) }
+}
+
+/// What only the event itself shows.
+fn of_event(game: &Game, event: &Event) -> Option<Notice> {
+    let (player, kind, from) = match &event.entry {
+        Entry::Left(left) if left.reason == LeaveReason::Declined => {
+            (game.created().host, NoticeKind::Declined, left.player)
+        }
+        Entry::TimedOut(timeout) => (player_at(game, timeout.seat)?, NoticeKind::TimedOut, None),
+        _ => return None,
+    };
+    Some(Notice { event: Some((game.id(), event.seq)), from, ..notice(game, player, kind) })
+}
+
+fn player_at(game: &Game, seat: fogwood_engine::Seat) -> Option<PlayerId> {
+    game.places().find(|&(other, _)| other == seat)?.1.holder.player()
+}
+
+/// Whether a game is full, and waits for its host's `start`.
+pub(super) fn is_ready(game: &Game) -> bool {
+    game.status() == fogwood_engine::Status::Open && game.start(game.created().host, None).is_ok()
+}
+
+/// What follows from how the game stands, and did not before.
+fn of_standing(before: Option<&Game>, game: &Game) -> Vec<Notice> {
+    let notice = |player, kind| notice(game, player, kind);
     if game.status().is_over() {
         return people(game).map(|player| notice(player, NoticeKind::GameOver)).collect();
     }
-    let mut notices = Vec::new();
+    let (host, mut notices) = (game.created().host, Vec::new());
+    if is_ready(game) && !before.is_some_and(is_ready) {
+        notices.push(notice(host, NoticeKind::ReadyToStart));
+    }
     for (seat, place) in game.places() {
         match (place.holder, place.wait) {
             (Holder::ReservedFor(guest), _) if before.is_none() => {
-                notices.push(notice(guest, NoticeKind::Invited))
+                notices.push(Notice { from: Some(host), ..notice(guest, NoticeKind::Invited) })
             }
             (Holder::Player(player), Some(wait))
                 if before.is_none_or(|before| wait.seq > before.seq())

@@ -4,27 +4,32 @@
 use std::sync::Arc;
 
 use fogwood_engine::PlayerId;
+use uuid::Uuid;
 
 use crate::accounts::{Accounts, Credentials, Edit, Player, Principal};
+use crate::chat::Chat;
 use crate::error::{Code, Error, Result, uncancelled};
 use crate::games::Games;
 use crate::lobby::Lobby;
-use crate::notices::webhook::Webhooks;
+use crate::notices::Channels;
 
 pub struct People {
     pub accounts: Arc<Accounts>,
     pub games: Arc<Games>,
+    pub chat: Arc<Chat>,
     pub lobby: Arc<Lobby>,
-    pub webhooks: Arc<Webhooks>,
+    pub channels: Arc<Channels>,
 }
 
 impl People {
-    /// Commits a recovery without the player's channels, since a thief may have added some.
+    /// Commits a recovery without the player's channels, since a thief may have added some. An
+    /// address that the recovery has `proven` to be theirs stays.
     pub async fn finish_recovery(
         &self,
         (mut edit, credentials): (Edit, Credentials),
+        proven: Option<Uuid>,
     ) -> Result<(Player, Credentials)> {
-        self.webhooks.clear(&mut edit).await?;
+        self.channels.clear(&mut edit, proven).await?;
         Ok((edit.commit_everywhere().await?, credentials))
     }
 
@@ -32,7 +37,7 @@ impl People {
     pub async fn reset(&self, player: PlayerId) -> Result<Player> {
         let mut edit = self.accounts.edit(player).await?;
         edit.clear_credentials().await?;
-        self.webhooks.clear(&mut edit).await?;
+        self.channels.clear(&mut edit, None).await?;
         edit.commit_everywhere().await
     }
 
@@ -60,20 +65,21 @@ impl People {
                 Some(principal) => self.accounts.edit_as(principal).await?,
                 None => self.accounts.edit(player).await?,
             };
-            self.webhooks.clear(&mut edit).await?;
+            self.channels.clear(&mut edit, None).await?;
             edit.erase().await?;
             edit.commit_everywhere().await?;
-            // Until now they could still join a game, or be invited to one.
+            // Until now they could still join a game, be invited to one, or talk.
             self.withdraw(player).await
         })
         .await
     }
 
+    /// Takes a player and their messages out of every game.
     async fn withdraw(&self, player: PlayerId) -> Result<()> {
         for game in self.lobby.memberships(player, true).await? {
             unless_damaged(self.games.withdraw(game.id, player).await)?;
         }
-        Ok(())
+        self.chat.erase(player).await
     }
 }
 

@@ -6,7 +6,7 @@ mod observe;
 
 pub(super) use admit::admit;
 pub(super) use cors::cors;
-pub(super) use observe::observe;
+pub(super) use observe::{NotAProblem, observe};
 
 /// The methods that a page may use, and that the log and the metrics tell apart.
 const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"];
@@ -14,5 +14,5 @@ const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS",
 /// Whether a request is for the API. The path is as the router reads it, so `/%761/` counts too.
 fn is_api(request: &actix_web::dev::ServiceRequest) -> bool {
     let path = request.match_info().as_str();
-    path.starts_with("/v1/") || path.starts_with("/oauth/")
+    ["/v1/", "/oauth/", "/mail/"].iter().any(|folder| path.starts_with(folder))
 }

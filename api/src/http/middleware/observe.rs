@@ -17,11 +17,13 @@ use super::{METHODS, is_api};
 use crate::error::{Code, Error};
 use crate::http::base_path::BasePath;
 use crate::http::extract::feature;
-use crate::http::routes::OAuthRefusal;
 use crate::http::views::PROBLEM_TYPE;
 use crate::metrics::{METRICS, RequestLabels};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+
+/// Marks a refusal that keeps its own form: a page for a person, or OAuth's for its clients.
+pub struct NotAProblem;
 
 pub async fn observe(
     mut request: ServiceRequest,
@@ -81,12 +83,11 @@ pub async fn observe(
 }
 
 /// Turns the refusals of libraries, which are CORS and the API explorer, into problems too.
-/// OAuth's refusals keep the form that its clients expect.
 fn as_problem(response: ServiceResponse) -> ServiceResponse {
     let content_type = response.headers().get(header::CONTENT_TYPE);
     if !response.status().is_client_error()
         || content_type.is_some_and(|it| it == PROBLEM_TYPE)
-        || response.response().extensions().contains::<OAuthRefusal>()
+        || response.response().extensions().contains::<NotAProblem>()
     {
         return response;
     }

@@ -33,7 +33,8 @@ pub(super) fn apply(document: &mut Value) {
         let content = &mut document["paths"][path]["get"]["responses"]["200"]["content"];
         content["text/event-stream"]["x-message-schema"] = schema;
     };
-    let or_end = |message| json!([reference(message), reference("StreamClosing")]);
+    let or_end =
+        |message| json!([reference(message), reference("StreamClosing"), reference("TalkChange")]);
     describe("/v1/me/stream", json!({"oneOf": or_end("PlayerMessage")}));
     describe(
         "/v1/games/{id}/stream",
@@ -89,9 +90,16 @@ fn appends(path: &str, method: &str) -> bool {
 fn add_parameters(path: &str, method: &str, operation: &mut Value) {
     let uuid = json!({"type": "string", "format": "uuid"});
     let id = reference(if path.starts_with("/v1/players/") { "PlayerId" } else { "GameId" });
-    let own = ["token_id", "webhook_id", "app_id"].map(|name| (name, uuid.clone()));
-    let ids =
-        Vec::from_iter([("id", id), ("player", reference("PlayerId"))].into_iter().chain(own));
+    let own = ["token_id", "webhook_id", "push_id", "app_id"].map(|name| (name, uuid.clone()));
+    let ids = Vec::from_iter(
+        [
+            ("id", id),
+            ("player", reference("PlayerId")),
+            ("message_id", json!({"type": "integer", "minimum": 1})),
+        ]
+        .into_iter()
+        .chain(own),
+    );
     let mut parameters: Vec<_> = (ids
         .iter()
         .filter(|(name, _)| path.contains(&format!("{{{name}}}"))))
@@ -117,13 +125,17 @@ fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
     let reads_body = ["post", "put", "patch"].contains(&method);
     let takes_token = operation.get("security").is_some();
     let signs_in = ["/v1/sessions", "/v1/recoveries"].contains(&path);
+    let mails = ["/v1/me/email", "/v1/reset-links"].contains(&path);
     let rules = [
         (400, is_api),
         (401, takes_token || signs_in),
-        (403, takes_token || signs_in || path == "/v1/players"),
-        (404, path.contains('{') || path == "/v1/me/consents"),
+        (403, takes_token || signs_in || ["/v1/players", "/v1/resets"].contains(&path)),
+        (
+            404,
+            path.contains('{') || ["/v1/me/consents", "/v1/me/email", "/v1/resets"].contains(&path),
+        ),
         (408, reads_body),
-        (409, of_game || appends(path, method) || path == "/v1/me/account"),
+        (409, of_game || appends(path, method) || mails || path == "/v1/me/account"),
         (413, reads_body),
         (422, appends(path, method)),
         (429, is_limited),

@@ -16,7 +16,9 @@ pub(super) use self::lookup::{methods_of, scopes_of};
 use super::follow::StreamClosing;
 use super::routes::{self, PlayerMessage};
 use super::views::{Problem, Snapshot};
+use crate::chat::TalkChange;
 use crate::games::ReservationRequest;
+use crate::notices::push::PushPayload;
 use crate::notices::webhook::WebhookPayload;
 
 #[derive(OpenApi)]
@@ -37,12 +39,14 @@ use crate::notices::webhook::WebhookPayload;
         (name = "games", description = "Creating and finding games, and their seats, start and end"),
         (name = "play", description = "Legal actions, and taking one"),
         (name = "following", description = "The inbox, events, long polls and streams"),
-        (name = "webhooks", description = "Notices that are sent to a player"),
+        (name = "talk", description = "Messages at a table"),
+        (name = "notices", description = "Notices by mail and by push"),
+        (name = "webhooks", description = "Notices that are posted to a URL"),
         (name = "receiver", description = "What a webhook's receiver is sent"),
         (name = "record", description = "Replaying and checking games"),
         (name = "operations", description = "Health and metrics"),
     ),
-    components(schemas(NewGame, PlayerMessage, Problem, ReservationRequest, Snapshot, StreamClosing, WebhookPayload)),
+    components(schemas(NewGame, PlayerMessage, Problem, PushPayload, ReservationRequest, Snapshot, StreamClosing, TalkChange, WebhookPayload)),
 )]
 struct Frame;
 
@@ -110,6 +114,7 @@ mod tests {
             ReservationRequest::schemas,
             Snapshot::schemas,
             StreamClosing::schemas,
+            TalkChange::schemas,
             WebhookPayload::schemas,
         ];
         roots.iter().for_each(|schemas| schemas(&mut all));

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::players::Registration;
-use crate::accounts::{Accounts, Credentials, Handle, Label, NewAccount, Password, Principal};
+use crate::accounts::{
+    Accounts, Credentials, Handle, Label, NewAccount, Password, Player, Principal,
+};
 use crate::error::Result;
 use crate::http::extract::{Body, Nothing};
 use crate::http::limits::Limits;
@@ -100,7 +102,7 @@ struct RecoveryRequest {
 
 /// An account that has just been recovered.
 #[derive(Serialize, ToSchema)]
-struct Recovery {
+pub(super) struct Recovery {
     id: PlayerId,
     name: String,
     /// The player's only token. It is shown only this once.
@@ -126,7 +128,10 @@ pub async fn recover(
     let RecoveryRequest { handle, recovery_code, password } = body.read()?;
     let from = limits.admit_sign_in(&request)?;
     let begun = accounts.recover(&handle, &recovery_code, password, from).await?;
-    let (player, Credentials { token, recovery_code }) = people.finish_recovery(begun).await?;
-    let (id, name) = (player.id, player.name);
-    Ok(HttpResponse::Created().json(Recovery { id, name, token, recovery_code }))
+    Ok(recovered(people.finish_recovery(begun, None).await?))
+}
+
+pub(super) fn recovered((player, credentials): (Player, Credentials)) -> HttpResponse {
+    let (Player { id, name, .. }, Credentials { token, recovery_code }) = (player, credentials);
+    HttpResponse::Created().json(Recovery { id, name, token, recovery_code })
 }

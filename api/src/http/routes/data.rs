@@ -2,20 +2,25 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Json};
-use fogwood_engine::Timestamp;
+use fogwood_engine::{GameId, Timestamp};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::apps::{App, apps_of};
 use super::blocks::{Block, blocks_of};
+use super::email::Email;
 use super::players::Player;
+use super::push::PushSubscription;
 use super::tokens::{TokenInfo, tokens_of};
-use super::webhooks::{Delivery, Webhook};
+use super::webhooks::Webhook;
 use crate::accounts::Principal;
 use crate::budget::charged;
+use crate::chat::Message;
 use crate::error::Result;
 use crate::http::extract::NoQuery;
+use crate::http::views::Delivery;
 use crate::lobby::Membership;
+use crate::notices::Medium;
 use crate::people::People;
 
 /// All that is stored about a player, but for secrets and their hashes.
@@ -32,10 +37,21 @@ pub struct MyData {
     apps: Vec<App>,
     blocks: Vec<Block>,
     webhooks: Vec<Webhook>,
-    /// The latest of each webhook.
+    email: Email,
+    push: Vec<PushSubscription>,
+    /// The latest of each channel.
     deliveries: Vec<Delivery>,
     /// Oldest first. A game's own routes give its log, and its export once it is over.
     games: Vec<Membership>,
+    /// The player's own, by game.
+    messages: Vec<OwnMessage>,
+}
+
+/// Something that the player said.
+#[derive(Serialize, ToSchema)]
+struct OwnMessage {
+    game_id: GameId,
+    message: Message,
 }
 
 /// Get my data
@@ -51,13 +67,16 @@ pub async fn get_my_data(
 }
 
 async fn gather(people: &People, principal: Principal) -> Result<MyData> {
-    let People { accounts, lobby, webhooks, .. } = people;
+    let People { accounts, chat, lobby, channels, .. } = people;
     let player = accounts.player(principal.player).await?;
     let (password_set_at, networks) = accounts.password_facts(&player).await?.unzip();
-    let (hooks, mut deliveries) = (webhooks.list(principal).await?, Vec::new());
-    for webhook in &hooks {
-        deliveries.extend(webhooks.deliveries(webhook.id).await?.into_iter().map(Delivery::from));
+    let webhooks = channels.list(principal, Medium::Webhook).await?;
+    let email = channels.list(principal, Medium::Mail).await?.pop();
+    let (push, mut deliveries) = (channels.list(principal, Medium::Push).await?, Vec::new());
+    for channel in webhooks.iter().chain(&email).chain(&push) {
+        deliveries.extend(channels.deliveries(channel.id).await?.into_iter().map(Delivery::from));
     }
+    let messages = chat.said_by(player.id).await?.into_iter();
     Ok(MyData {
         player: Player::from(&*player),
         created_at: player.created_at.into(),
@@ -66,8 +85,11 @@ async fn gather(people: &People, principal: Principal) -> Result<MyData> {
         tokens: tokens_of(accounts, principal).await?,
         apps: apps_of(accounts, player.id).await?,
         blocks: blocks_of(accounts, player.id).await?,
-        webhooks: hooks.into_iter().map(Webhook::from).collect(),
+        webhooks: webhooks.into_iter().map(Webhook::from).collect(),
+        email: email.into(),
+        push: push.into_iter().map(PushSubscription::from).collect(),
         deliveries,
         games: lobby.memberships(player.id, false).await?,
+        messages: messages.map(|(game_id, message)| OwnMessage { game_id, message }).collect(),
     })
 }

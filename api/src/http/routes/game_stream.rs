@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
 use crate::budget::charged;
+use crate::chat::{Chat, Cursors};
 use crate::error::{Code, Error, Result};
 use crate::games::{Access, Games, LoadedGame};
 use crate::http::extract::{self, Auth, GamePath, Params};
@@ -27,7 +28,9 @@ const MOST_BACKLOG: u32 = 500;
 pub struct StreamQuery {
     /// Only the events after this one. `Last-Event-ID` overrides it.
     after: Option<Seq>,
-    /// `game`, `actions`, or both with a comma between: adds those of `Snapshot` to each event.
+    /// Any of `game`, `actions` and `messages`, with commas between. The first two add those of
+    /// `Snapshot` to each event. With `messages`, the host and the players are also sent a
+    /// `TalkChange` for all that has been said, and for what is said until the stream ends.
     #[param(example = "game,actions")]
     include: Option<String>,
     /// Adds `narration` to each event, and `label` and `steps` to each action.
@@ -48,12 +51,14 @@ pub struct StreamQuery {
 pub async fn stream_game(
     games: Data<Games>,
     lobby: Data<Lobby>,
+    chat: Data<Chat>,
     request: HttpRequest,
     Params(query): Params<StreamQuery>,
     auth: Auth,
     path: GamePath,
 ) -> Result<HttpResponse> {
-    let include = Include::read(query.include.as_deref(), &["game", "actions"], query.narrate)?;
+    let include =
+        Include::read(query.include.as_deref(), &["game", "actions", "messages"], query.narrate)?;
     let (resumed, access) = (last_event_id(&request)?, auth.access(path, query.invite));
     let follower = Follower::new(&request, auth.0, Topic::Game(access.game))?;
     let loaded = games.get(&access).await?;
@@ -65,9 +70,11 @@ pub async fn stream_game(
         return Err(bad_last_event_id().at(head));
     }
     extract::within("after", after.unwrap_or_default(), Seq(0)..=head).map_err(|it| it.at(head))?;
+    let talk =
+        access.player.filter(|_| include.messages).map(|it| (chat, Cursors::from_start(it).into()));
     let backlog = VecDeque::new();
     let mut source =
-        GameSource { games, lobby, access, include, after, hash: None, backlog, then: None };
+        GameSource { games, lobby, access, include, after, hash: None, backlog, then: None, talk };
     let mut frames = Frames::default();
     let changes = charged(source.send(&loaded, &mut frames)).await?;
     Ok(follower.stream(source, frames, changes))
@@ -108,6 +115,8 @@ struct GameSource {
     backlog: VecDeque<Arc<Event>>,
     /// For snapshots: the game as of the event that is being sent.
     then: Option<Box<Game>>,
+    /// With `include=messages`.
+    talk: Option<(Data<Chat>, Box<Cursors>)>,
 }
 
 impl Source for GameSource {
@@ -134,6 +143,13 @@ impl GameSource {
             }
             let Some(event) = self.backlog.front().cloned() else {
                 self.backlog.shrink_to_fit();
+                if let Some((chat, cursors)) = &mut self.talk {
+                    let (changes, more) = Box::pin(chat.changes(game, cursors)).await?;
+                    changes.iter().try_for_each(|change| frames.push(None, change))?;
+                    if more {
+                        continue;
+                    }
+                }
                 if game.status().is_over() {
                     frames.end(EndReason::GameOver);
                 }

@@ -6,25 +6,30 @@ mod apps;
 mod blocks;
 mod consents;
 mod data;
+mod email;
 mod events;
 mod game_stream;
 mod games;
 mod inbox;
 mod lifecycle;
 mod me;
+mod messages;
 mod oauth;
 mod operations;
 mod player_stream;
 mod players;
+mod push;
 mod record;
 mod replay;
+mod server;
 mod titles;
 mod tokens;
 mod webhooks;
 
-pub(super) use oauth::{Issuer, OAuthRefusal};
+pub(super) use oauth::Issuer;
 pub(super) use player_stream::PlayerMessage;
 pub(super) use players::RegistrationCode;
+pub(super) use server::HasMail;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 macro_rules! operations {
@@ -58,6 +63,9 @@ operations! {
     lifecycle::abort,
     lifecycle::resign,
     lifecycle::rematch,
+    messages::say,
+    messages::list_messages,
+    messages::delete_message,
     inbox::list_my_games,
     player_stream::stream_my_games,
     record::audit,
@@ -92,10 +100,23 @@ operations! {
     oauth::revoke_oauth_token,
     webhooks::add_webhook,
     webhooks::list_webhooks,
+    webhooks::change_webhook,
     webhooks::remove_webhook,
     webhooks::enable_webhook,
     webhooks::test_webhook,
     webhooks::list_deliveries,
+    email::get_email,
+    email::set_email,
+    email::change_email,
+    email::remove_email,
+    email::ask_for_reset,
+    email::reset_password,
+    push::subscribe_to_push,
+    push::list_push,
+    push::change_push,
+    push::remove_push,
+    push::test_push,
+    server::get_server,
     titles::list_titles,
     titles::get_title,
     operations::get_health,

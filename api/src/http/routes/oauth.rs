@@ -15,7 +15,8 @@ use crate::accounts::{Accounts, Scope};
 use crate::error::Result;
 use crate::http::extract::read_body;
 use crate::http::limits::Limits;
-use crate::http::pages;
+use crate::http::middleware::NotAProblem;
+use crate::http::pages::{self, Next};
 
 /// The server's public URL, without a last slash. It never comes from a request's `Host`.
 pub struct Issuer(pub String);
@@ -26,9 +27,6 @@ impl Issuer {
     }
 }
 
-/// Marks a refusal that must not be turned into a problem document.
-pub struct OAuthRefusal;
-
 /// A refusal, as RFC 6749 has it.
 #[derive(Serialize, ToSchema)]
 struct OAuthError {
@@ -37,16 +35,14 @@ struct OAuthError {
     error_description: String,
 }
 
-fn refusal(mut response: HttpResponse) -> HttpResponse {
-    response.extensions_mut().insert(OAuthRefusal);
-    response
-}
-
 fn answer(outcome: Result<impl Serialize, Failure>) -> Result<HttpResponse> {
     match outcome {
         Ok(body) => Ok(HttpResponse::Ok().insert_header((header::PRAGMA, "no-cache")).json(body)),
         Err(Failure::Refused { error, description: error_description }) => {
-            Ok(refusal(HttpResponse::BadRequest().json(OAuthError { error, error_description })))
+            let mut refusal =
+                HttpResponse::BadRequest().json(OAuthError { error, error_description });
+            refusal.extensions_mut().insert(NotAProblem);
+            Ok(refusal)
         }
         Err(Failure::Other(error)) => Err(error),
     }
@@ -134,7 +130,13 @@ pub async fn authorize(request: HttpRequest) -> Result<HttpResponse> {
             let text = Vec::from_iter([lead].into_iter().chain(allows));
             let query = utf8_percent_encode(request.query_string(), NON_ALPHANUMERIC);
             let page = format!("/authorize?request={query}");
-            Ok(pages::message(StatusCode::OK, "Sign in with Fogwood", &text, Some(&page)))
+            Ok(pages::message(
+                StatusCode::OK,
+                "../",
+                "Sign in with Fogwood",
+                &text,
+                Next::Open(&page),
+            ))
         }
         Err(Failure::Refused { error, description }) => {
             let text = [
@@ -142,7 +144,7 @@ pub async fn authorize(request: HttpRequest) -> Result<HttpResponse> {
                 format!("For its author: {error}: {description}."),
             ];
             let title = "This app cannot be let in";
-            Ok(refusal(pages::message(StatusCode::BAD_REQUEST, title, &text, None)))
+            Ok(pages::message(StatusCode::BAD_REQUEST, "../", title, &text, Next::Stay))
         }
         Err(Failure::Other(error)) => Err(error),
     }

@@ -2,12 +2,13 @@
 
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get};
-use fogwood_engine::{GameId, PlayerId, SeenEvent};
+use fogwood_engine::{GameId, PlayerId, SeenEvent, Seq};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::accounts::{Accounts, PlayerKind, Principal};
 use crate::budget::charged;
+use crate::chat::{Chat, Cursors};
 use crate::error::Result;
 use crate::games::Games;
 use crate::http::extract::{self, Params};
@@ -20,9 +21,10 @@ use crate::lobby::{Feed, GameSummary, Lobby, News, Update};
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct PlayerStreamQuery {
-    /// Any of `game`, `actions` and `events`, with commas between. With either of the first two,
+    /// Any of `game`, `actions`, `events` and `messages`, with commas between. With either of the first two,
     /// `your_turn` has them, and comes for every decision, those that are already open too. With
-    /// `events`, a `game_event` comes for each event.
+    /// `events`, a `game_event` comes for each event. With `messages`, a `TalkChange` comes for what
+    /// is said in any of the caller's games, also after its end.
     #[param(example = "game,actions")]
     include: Option<String>,
     /// Adds `narration` to each event, and `label` and `steps` to each action.
@@ -83,17 +85,23 @@ pub async fn stream_my_games(
     accounts: Data<Accounts>,
     games: Data<Games>,
     lobby: Data<Lobby>,
+    chat: Data<Chat>,
     request: HttpRequest,
     principal: Principal,
     Params(PlayerStreamQuery { include, narrate, limit }): Params<PlayerStreamQuery>,
 ) -> Result<HttpResponse> {
-    let include = Include::read(include.as_deref(), &["game", "actions", "events"], narrate)?;
+    let include =
+        Include::read(include.as_deref(), &["game", "actions", "events", "messages"], narrate)?;
     extract::page_size(limit)?;
     let player = principal.player;
     let follower = Follower::new(&request, Some(principal), Topic::Player(player))?;
     if accounts.player(player).await?.kind == PlayerKind::Bot {
         accounts.note_online(&[player]).await?;
     }
+    let talk = match include.messages {
+        true => Some((chat.clone(), chat.cursors_from_now(player).await?.into())),
+        false => None,
+    };
     let mut frames = Frames::default();
     let (feed, changes) = charged(async {
         let opened = lobby.open_feed(player, include.game || include.actions, limit).await?;
@@ -103,7 +111,7 @@ pub async fn stream_my_games(
         Ok((feed, changes))
     })
     .await?;
-    Ok(follower.stream(PlayerSource { games, lobby, player, include, feed }, frames, changes))
+    Ok(follower.stream(PlayerSource { games, lobby, player, include, feed, talk }, frames, changes))
 }
 
 struct PlayerSource {
@@ -112,6 +120,8 @@ struct PlayerSource {
     player: PlayerId,
     include: Include,
     feed: Feed,
+    /// With `include=messages`.
+    talk: Option<(Data<Chat>, Box<Cursors>)>,
 }
 
 impl Source for PlayerSource {
@@ -132,13 +142,27 @@ impl Source for PlayerSource {
                     break;
                 }
             }
-            changes.remove(&game);
+            // Talk never wakes a stream with an event that this node has committed.
+            if committed.is_some() || !Box::pin(self.send_talk(game, frames)).await? {
+                changes.remove(&game);
+            }
         }
         Ok(())
     }
 }
 
 impl PlayerSource {
+    /// Says whether there may be more.
+    async fn send_talk(&mut self, game: GameId, frames: &mut Frames) -> Result<bool> {
+        let Some((chat, cursors)) = &mut self.talk else { return Ok(false) };
+        let Some(loaded) = self.games.load_if_whole(game, Some(Seq(0))).await? else {
+            return Ok(false);
+        };
+        let (changes, more) = chat.changes(&loaded.game, cursors).await?;
+        changes.iter().try_for_each(|change| frames.push(None, change))?;
+        Ok(more)
+    }
+
     async fn messages(&self, news: &News) -> Result<Vec<PlayerMessage>> {
         let Self { lobby, include, player, .. } = self;
         let (game, mut messages) = (&news.loaded.game, Vec::new());

@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::error::{Code, Result};
 use crate::games::{self, Games, LoadedGame};
 use crate::http::extract::{self, Auth, GamePath, Invite, Params};
-use crate::http::views::{Include, ListedAction, names};
+use crate::http::views::{Include, ListedAction};
 use crate::lobby::Lobby;
 
 #[derive(Deserialize, IntoParams)]
@@ -71,7 +71,7 @@ pub async fn replay(
     let (game, latest) = (&then.game, then.latest());
     let mut event = latest.seen_by(game.sight(viewer));
     if include.narration {
-        let names = names(&lobby, &current.game, std::slice::from_ref(latest)).await?;
+        let names = lobby.names(&current.game, std::slice::from_ref(latest)).await?;
         event.narration = Some(event.narrate(game.settings().title, &names));
     }
     Ok(Json(Replay {
@@ -122,7 +122,7 @@ pub async fn get_picture(
 ) -> Result<Json<Picture>> {
     let current = games.get(&auth.access(path, invite)).await?;
     let (then, viewer) = rewind(&games, &current, auth, at, viewer).await?;
-    let names = names(&lobby, &current.game, &[]).await?;
+    let names = lobby.names(&current.game, &[]).await?;
     Ok(Json(Picture { text: then.game.picture(viewer, &names) }))
 }
 

@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
-use fogwood_engine::{Action, Entry, Event, Game, Names, PlayerId, SeenEvent, Viewer};
+use fogwood_engine::{Action, Event, Game, PlayerId, SeenEvent, Viewer};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::GameView;
 use crate::error::Result;
-use crate::games::{self, Roster, viewer};
+use crate::games::viewer;
 use crate::http::extract::invalid_query;
-use crate::lobby::{Lobby, labels, seating};
+use crate::lobby::Lobby;
 
 #[derive(Clone, Copy, Default)]
 pub struct Include {
     pub game: bool,
     pub actions: bool,
     pub events: bool,
+    pub messages: bool,
     pub narration: bool,
 }
 
@@ -62,8 +63,9 @@ impl Include {
             let fault = format!("this route can add `{}`, not `{unknown}`", offered.join("`, `"));
             return Err(invalid_query("include", fault));
         }
-        let [game, actions, events] = ["game", "actions", "events"].map(|it| parts.contains(&it));
-        Ok(Self { game, actions, events, ..Self::narration(narrate) })
+        let [game, actions, events, messages] =
+            ["game", "actions", "events", "messages"].map(|it| parts.contains(&it));
+        Ok(Self { game, actions, events, messages, ..Self::narration(narrate) })
     }
 
     pub fn narration(narrate: Option<bool>) -> Self {
@@ -109,26 +111,11 @@ impl Include {
         let sight = game.sight(viewer(game, player));
         let mut seen = Vec::from_iter(events.iter().map(|event| event.seen_by(sight)));
         if self.narration {
-            let names = names(lobby, game, events).await?;
+            let names = lobby.names(game, events).await?;
             for event in &mut seen {
                 event.narration = Some(event.narrate(game.settings().title, &names));
             }
         }
         Ok(seen)
     }
-}
-
-/// What to call the game's seats, and everyone who comes or goes in `events`.
-pub async fn names(lobby: &Lobby, game: &Game, events: &[Arc<Event>]) -> Result<Names> {
-    let visitor = |event: &Arc<Event>| -> Option<PlayerId> {
-        match &event.entry {
-            Entry::Joined(joined) => joined.player,
-            Entry::Left(left) => left.player,
-            _ => None,
-        }
-    };
-    let known = lobby.players(games::people(game).chain(events.iter().filter_map(visitor))).await?;
-    let (players, _) = seating(&Roster::of(game), labels(&known));
-    let name = |seat| players.iter().find(|it| it.seat == seat).map(|it| it.name.clone());
-    Ok(Names::new(name).with_players(known.values().map(|it| (it.id, it.name.clone()))))
 }

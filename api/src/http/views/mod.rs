@@ -1,9 +1,11 @@
 //! The wire types that several routes share. One that a single route uses is beside that route.
 
+mod channel;
 mod game;
 mod include;
 mod problem;
 
+pub use channel::{Delivery, DeliveryList, PreferencesRequest, QueuedDelivery, preferences};
 pub use game::{GameList, GameView, after_write};
-pub use include::{Include, ListedAction, Snapshot, names};
+pub use include::{Include, ListedAction, Snapshot};
 pub use problem::{PROBLEM_TYPE, Problem};

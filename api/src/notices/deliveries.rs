@@ -3,31 +3,33 @@
 use std::cmp::Reverse;
 
 use chrono::{DateTime, Utc};
-use fogwood_engine::{PlayerId, Timestamp};
+use fogwood_engine::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::Webhooks;
+use super::{Channel, Channels, Medium, Notice, NoticeKind};
 use crate::db::{self, Db, StoredTime};
 use crate::error::Result;
 use crate::jobs::NewJob;
 use crate::metrics::METRICS;
-use crate::notices::{Notice, NoticeKind};
 
 pub(super) const DELIVERY: &str = "delivery";
-/// A delivery to a slow webhook. These queue apart, so that they cannot take the others' workers.
+/// A delivery to a slow channel. These queue apart, so that they cannot take the others' workers.
 pub(super) const SLOW_DELIVERY: &str = "slow_delivery";
+/// Mail queues apart, for the nodes that can send it.
+pub(super) const MAIL: &str = "mail";
 pub(super) const REMINDER: &str = "reminder";
-const DELIVERY_KINDS: &[&str] = &[DELIVERY, SLOW_DELIVERY];
+const DELIVERY_KINDS: &[&str] = &[DELIVERY, SLOW_DELIVERY, MAIL];
 const MOST_LISTED: usize = 100;
-/// For one webhook: twice the games that a player can host.
+/// For one channel: twice the games that a player can host.
 const MOST_PENDING: i64 = 2000;
 
-/// One notice to one webhook: the payload of a job.
+/// One notice to one channel: the payload of a job.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Delivery {
     pub id: Uuid,
-    pub webhook: Uuid,
+    #[serde(alias = "webhook")]
+    pub channel: Uuid,
     #[serde(flatten)]
     pub notice: Notice,
 }
@@ -46,25 +48,43 @@ pub struct DeliveryRow {
     pub last_error: Option<String>,
 }
 
-impl TryFrom<String> for NoticeKind {
-    type Error = db::Error;
+impl Medium {
+    pub(super) fn job_kind(self) -> &'static str {
+        if self == Self::Mail { MAIL } else { DELIVERY }
+    }
+}
 
-    fn try_from(name: String) -> db::Result<Self> {
-        db::named(name)
+/// The jobs of which a channel has one at a time, each replacing the last.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    /// Of its player a test, and of a game its reminder.
+    Own,
+    DailyDigest,
+    Digest,
+    Link,
+}
+
+impl Slot {
+    pub fn of(self, channel: Uuid) -> Uuid {
+        Uuid::from_u128(channel.as_u128() ^ self as u128)
     }
 }
 
 impl Delivery {
-    /// Webhooks take turns, so that one that is slow delays no other.
+    pub fn new(channel: Uuid, notice: Notice) -> Self {
+        Self { id: Uuid::new_v4(), channel, notice }
+    }
+
+    /// Channels take turns, so that one that is slow delays no other.
     pub fn job(&self, kind: &str, slot: Uuid) -> NewJob {
         NewJob {
             subject: self.notice.event.map_or(self.notice.player.uuid(), |(game, _)| game.uuid()),
             slot,
             kind: kind.to_owned(),
-            owner: self.webhook,
+            owner: self.channel,
             payload: db::json_text(self),
             due_at: self.notice.created_at.into(),
-            ready: kind == DELIVERY,
+            ready: kind != REMINDER,
         }
     }
 
@@ -72,16 +92,16 @@ impl Delivery {
     pub async fn count(&self, db: &Db, attempts: i32) -> db::Result<i32> {
         let query = sqlx::query_as(
             "WITH pruned AS (
-                 DELETE FROM deliveries WHERE webhook_id = $2 AND id <> $1
+                 DELETE FROM deliveries WHERE channel_id = $2 AND id <> $1
                      AND created_at < now() - interval '7 days' AND next_attempt_at IS NULL
              )
-             INSERT INTO deliveries (id, webhook_id, kind, game_id, created_at, next_attempt_at, attempts)
-             SELECT $1, id, $3, $4, $5, now(), $6 FROM webhooks WHERE id = $2 FOR KEY SHARE
+             INSERT INTO deliveries (id, channel_id, kind, game_id, created_at, next_attempt_at, attempts)
+             SELECT $1, id, $3, $4, $5, now(), $6 FROM channels WHERE id = $2 FOR KEY SHARE
              ON CONFLICT (id) DO UPDATE SET attempts = deliveries.attempts + excluded.attempts
              RETURNING attempts",
         );
         let Notice { kind, event, created_at, .. } = self.notice;
-        let query = query.bind(self.id).bind(self.webhook).bind(db::name_of(kind));
+        let query = query.bind(self.id).bind(self.channel).bind(db::name_of(kind));
         let query = query.bind(event.map(|(game, _)| game.uuid())).bind(DateTime::from(created_at));
         Ok(db.first(query.bind(attempts)).await?.map_or(0, |(attempts,)| attempts))
     }
@@ -118,27 +138,26 @@ impl Delivery {
     }
 }
 
-impl Webhooks {
-    /// A job for each notice to each of its player's webhooks. A game's next reminder to a webhook
-    /// takes the slot of the last.
-    pub(in crate::notices) async fn jobs_for(&self, notices: &[Notice]) -> Result<Vec<NewJob>> {
+impl Channels {
+    /// A job for each notice to each of its player's channels that wants it.
+    pub(super) async fn jobs_for(&self, notices: &[Notice]) -> Result<Vec<NewJob>> {
         let mut jobs = Vec::new();
         for &notice in notices {
-            for webhook in self.ids.get([notice.player]).await?.into_iter().flat_map(|(_, ids)| ids)
-            {
-                let delivery = Delivery { id: Uuid::new_v4(), webhook, notice };
+            let listeners = self.listeners.get([notice.player]).await?.into_iter();
+            for to in listeners.flat_map(|(_, all)| all).filter(|it| it.kinds.has(notice.kind)) {
+                let delivery = Delivery::new(to.id, notice);
                 jobs.push(match notice.kind {
-                    NoticeKind::TimeRunningOut => delivery.job(REMINDER, webhook),
-                    _ => delivery.job(DELIVERY, delivery.id),
+                    NoticeKind::TimeRunningOut => delivery.job(REMINDER, Slot::Own.of(to.id)),
+                    _ => delivery.job(to.medium.job_kind(), delivery.id),
                 });
             }
         }
         Ok(jobs)
     }
 
-    /// Gives up the oldest deliveries of a webhook that has too many pending.
-    pub(super) async fn trim_backlog(&self, db: &Db, webhook: Uuid) -> db::Result<()> {
-        let dropped = self.jobs.trim(DELIVERY_KINDS, webhook, MOST_PENDING).await?;
+    /// Gives up the oldest deliveries of a channel that has too many pending.
+    pub(super) async fn trim_backlog(&self, db: &Db, channel: Uuid) -> db::Result<()> {
+        let dropped = self.jobs.trim(DELIVERY_KINDS, channel, MOST_PENDING).await?;
         if dropped.is_empty() {
             return Ok(());
         }
@@ -153,31 +172,31 @@ impl Webhooks {
     }
 
     /// Queues a test, in place of any that is still pending, and gives its id.
-    pub async fn test(&self, player: PlayerId, webhook: Uuid) -> Result<Uuid> {
+    pub async fn test(&self, channel: &Channel) -> Result<Uuid> {
         let query = sqlx::query_as(
             "WITH superseded AS (
-                 UPDATE deliveries SET next_attempt_at = NULL WHERE webhook_id = $1 AND kind = 'test'
+                 UPDATE deliveries SET next_attempt_at = NULL WHERE channel_id = $1 AND kind = 'test'
              )
              SELECT now()",
         );
         let (now,): (DateTime<Utc>,) =
-            self.db.first(query.bind(webhook)).await?.unwrap_or_default();
-        let notice = Notice { player, kind: NoticeKind::Test, event: None, created_at: now.into() };
-        let delivery = Delivery { id: Uuid::new_v4(), webhook, notice };
-        self.jobs.add(delivery.job(DELIVERY, webhook)).await?;
+            self.db.first(query.bind(channel.id)).await?.unwrap_or_default();
+        let delivery =
+            Delivery::new(channel.id, Notice::new(channel.player, NoticeKind::Test, now.into()));
+        self.jobs.add(delivery.job(channel.medium.job_kind(), Slot::Own.of(channel.id))).await?;
         delivery.count(&self.db, 0).await?;
         Ok(delivery.id)
     }
 
-    /// The webhook's latest deliveries, newest first.
-    pub async fn deliveries(&self, webhook: Uuid) -> Result<Vec<DeliveryRow>> {
+    /// The channel's latest deliveries, newest first.
+    pub async fn deliveries(&self, channel: Uuid) -> Result<Vec<DeliveryRow>> {
         // Jobs are read first, since a delivery gets its row before it loses its job.
-        let queued = self.jobs.pending(DELIVERY_KINDS, webhook, MOST_LISTED as i64).await?;
+        let queued = self.jobs.pending(DELIVERY_KINDS, channel, MOST_LISTED as i64).await?;
         let query = sqlx::query_as(
-            "SELECT * FROM deliveries WHERE webhook_id = $1 ORDER BY created_at DESC LIMIT $2",
+            "SELECT * FROM deliveries WHERE channel_id = $1 ORDER BY created_at DESC LIMIT $2",
         );
         let mut rows: Vec<DeliveryRow> =
-            self.db.all(query.bind(webhook).bind(MOST_LISTED as i64)).await?;
+            self.db.all(query.bind(channel).bind(MOST_LISTED as i64)).await?;
         for Delivery { id, notice, .. } in queued.iter().flat_map(|it| serde_json::from_str(it)) {
             if rows.iter().all(|row| row.id != id) {
                 rows.push(DeliveryRow {

@@ -6,23 +6,24 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use tokio::time::{Instant, sleep_until};
 
-use super::{Format, Webhook};
+use super::Channel;
+use super::webhook::Format;
 use crate::db::{self, Db};
 use crate::locks::KeyedLocks;
 
-/// How long a job waits for its turn before it goes back to the queue. It holds its webhook's place
+/// How long a job waits for its turn before it goes back to the queue. It holds its channel's place
 /// in the worker meanwhile, which keeps a paused backlog from cycling through the queue at speed.
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
 type Receiver = [u8; 32];
 
-impl Webhook {
-    /// Friends share a chat channel, and its limit. Other webhooks stand alone, so that nobody can
+impl Channel {
+    /// Friends share a chat room, and its limit. Other channels stand alone, so that nobody can
     /// pause another's by knowing its URL.
     fn receiver(&self) -> Receiver {
         match self.format {
             Format::Json => Sha256::digest(self.id).into(),
-            Format::Slack | Format::Discord => Sha256::digest(&self.url).into(),
+            Format::Slack | Format::Discord => Sha256::digest(&self.address).into(),
         }
     }
 
@@ -43,13 +44,13 @@ impl Pauses {
         Self { db, queues: KeyedLocks::default() }
     }
 
-    /// Waits for a turn to send to the webhook. If none comes soon, gives how long to put it off.
-    pub async fn take_turn(&self, webhook: &Webhook) -> db::Result<Option<Duration>> {
-        let (receiver, give_up) = (webhook.receiver(), Instant::now() + LONGEST_WAIT);
+    /// Waits for a turn to send to the channel. If none comes soon, gives how long to put it off.
+    pub async fn take_turn(&self, channel: &Channel) -> db::Result<Option<Duration>> {
+        let (receiver, give_up) = (channel.receiver(), Instant::now() + LONGEST_WAIT);
         let _first = self.queues.lock(receiver).await;
         loop {
             let left = self.left(receiver).await?;
-            if left.is_zero() && self.reserve(receiver, webhook.spacing()).await? {
+            if left.is_zero() && self.reserve(receiver, channel.spacing()).await? {
                 return Ok(None);
             }
             let now = Instant::now();
@@ -61,8 +62,8 @@ impl Pauses {
     }
 
     /// Starts the pause that follows an attempt. The receiver has `asked` for at least this long.
-    pub async fn after_attempt(&self, webhook: &Webhook, asked: Duration) -> db::Result<()> {
-        let pause = asked.max(webhook.spacing());
+    pub async fn after_attempt(&self, channel: &Channel, asked: Duration) -> db::Result<()> {
+        let pause = asked.max(channel.spacing());
         if pause.is_zero() {
             return Ok(());
         }
@@ -70,7 +71,7 @@ impl Pauses {
             "INSERT INTO receiver_pauses VALUES ($1, now() + make_interval(secs => $2))
              ON CONFLICT (receiver) DO UPDATE SET until = greatest(receiver_pauses.until, excluded.until)",
         );
-        self.db.run(query.bind(webhook.receiver()).bind(pause.as_secs_f64())).await
+        self.db.run(query.bind(channel.receiver()).bind(pause.as_secs_f64())).await
     }
 
     async fn left(&self, receiver: Receiver) -> db::Result<Duration> {
@@ -97,8 +98,8 @@ impl Pauses {
     }
 }
 
-/// Deletes a removed webhook's row.
-pub(super) async fn forget(db: &Db, webhook: &Webhook) -> db::Result<()> {
+/// Deletes a removed channel's row.
+pub(super) async fn forget(db: &Db, channel: &Channel) -> db::Result<()> {
     let query = sqlx::query_as("DELETE FROM receiver_pauses WHERE receiver = $1");
-    db.run(query.bind(webhook.receiver())).await
+    db.run(query.bind(channel.receiver())).await
 }

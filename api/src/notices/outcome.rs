@@ -5,7 +5,6 @@ use std::time::{Duration, SystemTime};
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 
-use super::Format;
 use crate::random::random;
 
 /// The pauses between attempts, in seconds: over three days in all.
@@ -24,6 +23,8 @@ pub(super) struct Outcome {
     pub error: Option<String>,
     /// The receiver wants no more notices.
     pub gone: bool,
+    /// It refuses this notice, and would again.
+    pub is_final: bool,
     /// How long the receiver wants to be left alone.
     pub pause: Duration,
     /// The webhook's next attempts are likely to hold a worker for long.
@@ -31,8 +32,9 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
+    /// Discord and push services answer 404 for a receiver that is gone, and so `gone_at_404`.
     pub fn answered(
-        format: Format,
+        gone_at_404: bool,
         status: StatusCode,
         headers: &HeaderMap,
         took: Duration,
@@ -47,9 +49,8 @@ impl Outcome {
         Self {
             status: Some(status.as_u16()),
             error: (!status.is_success()).then(|| format!("the receiver answered {status}")),
-            // Discord answers 404 for a deleted webhook, and asks that it is not called again.
-            gone: status == StatusCode::GONE
-                || (format == Format::Discord && status == StatusCode::NOT_FOUND),
+            gone: status == StatusCode::GONE || (gone_at_404 && status == StatusCode::NOT_FOUND),
+            is_final: false,
             pause,
             slow: took > SLOW_ATTEMPT || !pause.is_zero(),
         }
@@ -61,7 +62,7 @@ impl Outcome {
 
     /// How long to wait before trying again, if at all, when there have been this many attempts.
     pub fn retry_in(&self, attempts: usize) -> Option<Duration> {
-        if self.error.is_none() || self.gone {
+        if self.error.is_none() || self.gone || self.is_final {
             return None;
         }
         let backoff = Duration::from_secs(*BACKOFF.get(attempts.saturating_sub(1))?);
@@ -87,9 +88,9 @@ mod tests {
 
     use super::*;
 
-    fn outcome(format: Format, status: u16, asked: Option<&str>) -> Outcome {
+    fn outcome(gone_at_404: bool, status: u16, asked: Option<&str>) -> Outcome {
         let headers = asked.iter().map(|it| (RETRY_AFTER, it.parse().unwrap())).collect();
-        Outcome::answered(format, status.try_into().unwrap(), &headers, Duration::ZERO)
+        Outcome::answered(gone_at_404, status.try_into().unwrap(), &headers, Duration::ZERO)
     }
 
     #[test]
@@ -123,19 +124,19 @@ mod tests {
             (500, None, 0),
             (200, Some("30"), 0),
         ] {
-            assert_eq!(outcome(Format::Json, status, asked).pause.as_secs(), seconds, "{status}");
+            assert_eq!(outcome(false, status, asked).pause.as_secs(), seconds, "{status}");
         }
     }
 
     #[test]
-    fn a_404_is_final_only_from_discord() {
-        assert!(outcome(Format::Json, 404, None).retry_in(1).is_some());
-        assert!(outcome(Format::Discord, 404, None).retry_in(1).is_none());
+    fn a_404_is_final_only_where_it_means_gone() {
+        assert!(outcome(false, 404, None).retry_in(1).is_some());
+        assert!(outcome(true, 404, None).retry_in(1).is_none());
     }
 
     #[test]
     fn retries_are_spread_over_a_tenth_of_their_pause() {
-        let failure = outcome(Format::Json, 500, None);
+        let failure = outcome(false, 500, None);
         let pauses: BTreeSet<_> =
             (0..100).map(|_| failure.retry_in(5).unwrap().as_secs()).collect();
         assert!(pauses.len() > 1 && pauses.iter().all(|it| (300..=330).contains(it)), "{pauses:?}");

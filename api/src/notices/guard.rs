@@ -1,10 +1,12 @@
-//! Keeps webhooks from reaching anything but public addresses.
+//! Keeps webhooks and push from reaching anything but public addresses.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use ipnet::{Ipv4Net, Ipv6Net};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Url};
+
+use crate::error::{Code, Error};
 
 const MOST_URL: usize = 2048;
 
@@ -74,6 +76,11 @@ pub(super) fn check_url(text: &str, allow_private: bool) -> Result<Url, String> 
         "https" => Err("must be at a public address".to_owned()),
         _ => Err("must begin with https://".to_owned()),
     }
+}
+
+/// The answer to a request whose `field` has a URL with this `fault`.
+pub(super) fn refusal(field: &str, fault: String) -> Error {
+    Code::INVALID_WEBHOOK_URL.because(format!("`{field}` {fault}")).about(field)
 }
 
 /// Resolves a name only if every one of its addresses is public. The client connects to the very
