@@ -2,7 +2,7 @@
 //!
 //! A device code is its user code, a dot and a secret, so that one row is found by either.
 
-use super::grants::{Grant, invalid_grant};
+use super::grants::{Grant, device_code_was_used, invalid_grant};
 use super::{Consent, Failure, Parameters, digest, proof_of, refused};
 use crate::accounts::guesses::Secret;
 use crate::accounts::{Accounts, Network, Principal};
@@ -87,8 +87,7 @@ impl Accounts {
         let is_own = |it: &Grant| it.proof == proof_of(device_code) && it.client_id == client_id;
         let grant = self.grant(key(user_code)).await?.filter(is_own);
         match grant.ok_or_else(|| invalid_grant("the device_code is unknown to this client"))? {
-            // Its secret is the device's alone, so a second poll is no sign of a leak.
-            Grant { token_id: Some(_), .. } => Err(invalid_grant("the device_code was used")),
+            Grant { token_id: Some(_), .. } => Err(device_code_was_used()),
             Grant { refused: true, .. } => Err(refused("access_denied", "the player refused")),
             Grant { expired: true, .. } => Err(refused("expired_token", "the code has expired")),
             Grant { player_id: None, digest, .. } => Err(self.keep_waiting(digest).await?),

@@ -30,6 +30,11 @@ pub(super) fn invalid_grant(description: &str) -> Failure {
     refused("invalid_grant", description)
 }
 
+/// Its secret is the device's alone, so a second poll is no sign of a leak, and revokes nothing.
+pub(super) fn device_code_was_used() -> Failure {
+    invalid_grant("the device_code was used")
+}
+
 impl Accounts {
     /// Gives the code for a request that the player allows.
     pub async fn authorize(&self, principal: Principal, request: &Authorization) -> Result<String> {
@@ -84,7 +89,7 @@ impl Accounts {
         Err(invalid_grant(fault))
     }
 
-    /// Gives a grant's token once. A second use means that its code has leaked, and revokes that.
+    /// Gives a grant's token once. An authorization code's second use revokes it, as a leak.
     async fn redeem(&self, grant: &Grant) -> Result<IssuedToken, Failure> {
         let withdrawn = || invalid_grant("the player has since signed out");
         let (player, allowed_with) =
@@ -98,6 +103,9 @@ impl Accounts {
         let (used,): (Option<Uuid>,) =
             edit.transaction.first(query.bind(grant.digest)).await?.ok_or_else(withdrawn)?;
         if let Some(token) = used {
+            if grant.redirect_uri.is_none() {
+                return Err(device_code_was_used());
+            }
             edit.revoke_token(token).await?;
             edit.commit_everywhere().await?;
             return Err(invalid_grant("the code was used before, so its token is revoked"));
