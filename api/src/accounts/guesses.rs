@@ -168,10 +168,12 @@ impl Edit {
         handle: &str,
         owner: Option<Network>,
     ) -> Result<()> {
+        let guess = Guess::new(Secret::PasswordOf(handle), owner.unwrap_or(Network(0)));
+        // Lock the strangers' row first, as a guess does, or the two could deadlock.
+        guess.add(&mut self.transaction, STRANGERS, 0.0, false).await?;
         let query = sqlx::query_as("DELETE FROM guesses WHERE subject = $1");
-        self.transaction.run(query.bind(password_subject(handle))).await?;
-        if let Some(owner) = owner.filter(|_| self.enforce_quotas) {
-            let guess = Guess::new(Secret::PasswordOf(handle), owner);
+        self.transaction.run(query.bind(guess.subject)).await?;
+        if owner.is_some() && self.enforce_quotas {
             guess.add(&mut self.transaction, &guess.network, 0.0, true).await?;
         }
         Ok(())
