@@ -83,12 +83,10 @@ impl Accounts {
         let hash = self.stored(Some(principal.player)).await?.map(|stored| stored.hash);
         if hash.is_some() {
             let password = password.ok_or_else(|| wrong_current_password("is needed"))?;
-            // A player's own id is the subject, so that strangers' guesses do not count here.
-            let guess = self.guess(Secret::PasswordOf(&principal.player.to_string()), from).await?;
-            if !password.matches(hash.clone()).await? {
+            // An id is too long for a handle, so strangers' guesses do not count against it.
+            if !self.try_password(&principal.player.to_string(), password, &hash, from).await? {
                 return Err(wrong_current_password("is wrong"));
             }
-            self.guessed_right(guess).await?;
         }
         let mut edit = self.edit_as(principal).await?;
         if edit.stored().await?.map(|stored| stored.hash) != hash {
@@ -105,13 +103,15 @@ impl Accounts {
         label: Option<String>,
         from: Network,
     ) -> Result<(Player, String)> {
-        let handle = handle.trim().to_ascii_lowercase();
-        let guess = self.guess(Secret::PasswordOf(&handle), from).await?;
-        let owner = self.owner_of_typed(&handle).await?;
+        // What cannot be a handle is not counted: it may be a password, or a player's id.
+        let Ok(handle) = Handle::try_from(handle.trim().to_owned()) else {
+            password.matches(None).await?;
+            return Err(wrong("password"));
+        };
+        let owner = self.owner_of(&handle).await?;
         let hash = self.stored(owner).await?.map(|stored| stored.hash);
-        let is_right = password.matches(hash.clone()).await?;
+        let is_right = self.try_password(handle.as_str(), password, &hash, from).await?;
         let owner = owner.filter(|_| is_right).ok_or_else(|| wrong("password"))?;
-        self.guessed_right(guess).await?;
         let mut edit = self.edit(owner).await?;
         if edit.stored().await?.map(|stored| stored.hash) != hash {
             return Err(wrong("password"));
@@ -172,6 +172,24 @@ impl Accounts {
             Ok(handle) => self.owner_of(&handle).await,
             Err(_) => Ok(None),
         }
+    }
+
+    /// Whether `password` fits `hash`. Only a wrong one uses up a guess at `subject`.
+    async fn try_password(
+        &self,
+        subject: &str,
+        password: Password,
+        hash: &Option<String>,
+        from: Network,
+    ) -> Result<bool> {
+        let guess = self.guess(Secret::PasswordOf(subject), from).await?;
+        let outcome = password.matches(hash.clone()).await;
+        match outcome {
+            Ok(true) => self.guessed_right(guess).await?,
+            Ok(false) => {}
+            Err(_) => self.refund(guess, false).await?,
+        }
+        outcome
     }
 
     async fn stored(&self, player: Option<PlayerId>) -> Result<Option<Stored>> {

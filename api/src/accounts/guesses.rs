@@ -139,10 +139,16 @@ impl Accounts {
 
     /// Takes back the charge for a guess that was right.
     pub(super) async fn guessed_right(&self, guess: Guess) -> Result<()> {
+        let known = guess.is_password;
+        self.refund(guess, known).await
+    }
+
+    /// Takes back the charge for a guess, and notes whether its network is now `known`.
+    pub(super) async fn refund(&self, guess: Guess, known: bool) -> Result<()> {
         if self.quotas.enforced {
             let (mut transaction, (own, shared)) = (self.db.begin().await?, guess.charged);
             guess.add(&mut transaction, STRANGERS, -shared, false).await?;
-            guess.add(&mut transaction, &guess.network, -own, guess.is_password).await?;
+            guess.add(&mut transaction, &guess.network, -own, known).await?;
             transaction.commit().await?;
         }
         Ok(())
