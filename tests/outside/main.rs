@@ -14,3 +14,4 @@ mod postgres;
 mod record;
 mod release;
 mod simulate;
+mod talk;
