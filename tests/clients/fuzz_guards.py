@@ -9,10 +9,10 @@ from schemathesis.core import NOT_SET
 LONGEST_WAIT = 120
 
 
-def with_url(body: object, url: str) -> Any:
-    """A webhook's body in which no address but `url` could be read, however it is parsed."""
+def with_url(body: object, url: str, field: str = "url") -> Any:
+    """A channel's body in which no address but `url` could be read, however it is parsed."""
     if isinstance(body, dict):
-        return body | {"url": url} if "url" in body else body
+        return body | {field: url} if field in body else body
     if isinstance(body, str | bytes | list):
         return type(body)()
     # Whatever else Schemathesis can send, such as its wrapper of raw bytes, is dropped.

@@ -11,6 +11,7 @@ from schemathesis import Case, HookContext, Response
 
 from bot import choose
 from fuzz_guards import shorten_wait, uuid_in, with_url
+from fuzz_valid import Valid
 from harness import PATIENCE, TITLES, Player
 
 RECEIVER = os.environ["FUZZ_RECEIVER"]
@@ -32,6 +33,7 @@ http = httpx.Client(base_url=os.environ["FUZZ_SERVER"], timeout=PATIENCE, trust_
 me, rival = Player(http, "Fuzzer"), Player(http, "Rival")
 my_token_id = uuid_in(me.get("/v1/me/tokens")["tokens"][0]["id"])
 my_webhook_id = me.post("/v1/me/webhooks", url=RECEIVER)["id"]
+valid = Valid(http, me, rival, RECEIVER)
 chance = Random(1)
 games: dict[tuple[str, str], str] = {}
 
@@ -89,18 +91,22 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
     operation, ids = case.operation.definition.raw["operationId"], case.path_parameters
     if "webhooks" in case.path:
         case.body = with_url(case.body, RECEIVER)
+    if "push" in case.path:
+        case.body = with_url(case.body, RECEIVER, "endpoint")
     shorten_wait(case.query)
+    # Whoever these succeed for is changed for good, so each has a player of its own.
+    caller = Player(http, "Passing") if case.path in ("/v1/me", "/v1/me/account") else me
     # The rest keep the ids, and the lack of a token, that Schemathesis gave them.
     if chance.random() < 0.9:
         case.headers.pop("X-Fogwood-Token", None)
-        case.headers.update(me.headers)
+        case.headers.update(caller.headers)
     real = chance.random() < 0.9
     # A key that was used before, or a made-up cursor, is refused before the rest of the request is looked at.
     if case.headers.get("Idempotency-Key") and chance.random() < 0.7:
         case.headers["Idempotency-Key"] = chance.randbytes(8).hex()
     if chance.random() < 0.5:
         case.query.pop("cursor", None)
-    if real and uuid_in(ids.get("id")):
+    if real and uuid_in(ids.get("id")) and case.path.startswith("/v1/games"):
         lead_to_a_game(case, operation)
     if (token_id := uuid_in(ids.get("token_id"))) and (real or token_id == my_token_id):
         ids["token_id"] = me.post("/v1/me/tokens")["id"]
@@ -108,6 +114,9 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
         ids["webhook_id"] = me.post("/v1/me/webhooks", url=RECEIVER)["id"]
     elif real and uuid_in(ids.get("webhook_id")):
         ids["webhook_id"] = my_webhook_id
+    if chance.random() < 0.4:
+        for part, value in valid.parts(operation).items():
+            setattr(case, part, value)
 
 
 @schemathesis.hook

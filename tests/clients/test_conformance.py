@@ -12,6 +12,8 @@ from fuzz_guards import with_url
 from harness import ROOT, TITLES, fogwood, loopback, run
 
 HERE = Path(__file__).parent
+# These can only be refused here. The server has no way to send mail, and no game is 30 days old.
+NEVER_SUCCEED = {"set_email", "change_email", "ask_for_reset", "reset_password", "claim"}
 
 
 def test_fuzzed_requests_get_only_documented_answers(tmp_path: Path) -> None:
@@ -40,7 +42,7 @@ def test_fuzzed_requests_get_only_documented_answers(tmp_path: Path) -> None:
     documented = {
         operation["operationId"] for path in document["paths"].values() for operation in path.values()
     }
-    assert {operation for operation, _ in successes} == documented
+    assert {operation for operation, _ in successes} == documented - NEVER_SUCCEED
     reached = {tuple(game) for _, game in successes if game}
     assert reached >= set(product(TITLES, ["open", "playing", "finished", "aborted"]))
 

@@ -16,6 +16,7 @@ const PUBLIC: &[&str] = &[
     "GET /readyz",
     "GET /v1/keys",
     "GET /v1/players/{id}",
+    "GET /v1/server",
     "GET /v1/titles",
     "GET /v1/titles/{title}",
     "POST /oauth/device_authorization",
@@ -23,6 +24,8 @@ const PUBLIC: &[&str] = &[
     "POST /oauth/token",
     "POST /v1/players",
     "POST /v1/recoveries",
+    "POST /v1/reset-links",
+    "POST /v1/resets",
     "POST /v1/sessions",
 ];
 
@@ -43,11 +46,11 @@ fn may_need(method: &str, template: &str) -> &'static [&'static str] {
     match (method, &Vec::from_iter(template.split('/').skip(2))[..]) {
         (_, ["me", "webhooks" | "push", ..]) => &["notices"],
         (_, ["me"] | ["me", "account" | "tokens" | "apps" | "consents", ..]) => &["account"],
-        (_, ["me", "blocks" | "data" | "mail", ..]) => &["account"],
+        (_, ["me", "blocks" | "data" | "email", ..]) => &["account"],
         ("GET", ["me", "games" | "stream"] | ["games"] | ["games", _]) => &["read"],
         ("GET", ["games", ..]) => &["read", "play"],
         (_, ["games"] | ["games", _, "bots" | "start" | "abort" | "rematch"]) => &["host"],
-        (_, ["games", _, "join" | "actions" | "resign"]) => &["play"],
+        (_, ["games", _, "join" | "actions" | "resign" | "messages" | "orders"]) => &["play"],
         (_, ["games", ..]) => &["play", "host"],
         ("GET", _) => &SCOPES,
         // A route that is not GET never needs only `read`.

@@ -172,14 +172,14 @@ fn a_stored_time_that_no_calendar_has_fails_no_list() {
     let deliveries = format!("/v1/me/webhooks/{}/deliveries", webhook["id"].as_str().unwrap());
     tamper(
         &node,
-        "INSERT INTO deliveries (webhook_id, kind, created_at) SELECT id, 'test', now() FROM webhooks",
+        "INSERT INTO deliveries (channel_id, kind, created_at) SELECT id, 'test', now() FROM channels",
     );
     for time in ["infinity", "-infinity", "290000-01-01", "4000-01-01 BC"] {
         tamper(
             &node,
             &format!(
                 "UPDATE games SET updated_at = '{time}'; UPDATE players SET created_at = '{time}';
-                 UPDATE tokens SET created_at = '{time}'; UPDATE webhooks SET created_at = '{time}';
+                 UPDATE tokens SET created_at = '{time}'; UPDATE channels SET created_at = '{time}';
                  UPDATE deliveries SET created_at = '{time}', next_attempt_at = '{time}';
                  UPDATE signing_keys SET created_at = '{time}'"
             ),

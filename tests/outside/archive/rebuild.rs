@@ -9,7 +9,9 @@ use crate::harness::{Chooser, Node, Table};
 
 /// Every row of the tables that hold games and players, as text.
 fn rows(node: &Node) -> Vec<Value> {
-    let primary = ["players", "tokens", "signing_keys", "creation_keys", "events"];
+    // A token's use is noted a moment after its request.
+    let tokens = "(SELECT to_jsonb(tokens) - 'last_used_at' FROM tokens)";
+    let primary = ["players", tokens, "signing_keys", "creation_keys", "events"];
     // When a job was queued does not follow from the log.
     let jobs = "(SELECT to_jsonb(jobs) - 'queued_at' FROM jobs)";
     node.database().snapshot(&[&primary[..], &["games", "listings", "members", jobs]].concat())

@@ -56,7 +56,7 @@ fn a_webhook_is_disabled_after_three_days_of_nothing_but_failures() {
         let ada = node.register("Ada");
         let hook = Hook::add(&ada);
         let history = format!(
-            "UPDATE webhooks SET failures = {failures}, failing_since = now() - interval '{days} days'
+            "UPDATE channels SET failures = {failures}, failing_since = now() - interval '{days} days'
              WHERE player_id = '{}'",
             ada.id
         );
@@ -195,7 +195,7 @@ fn a_silent_receiver_has_fifteen_seconds_and_then_queues_apart_until_it_answers(
 fn notify_many(node: &Node, url: &str, count: usize) {
     let player = node.register("Many");
     let add = format!(
-        "INSERT INTO webhooks (id, player_id, url, format, secret)
+        "INSERT INTO channels (id, player_id, address, format, secret)
          SELECT gen_random_uuid(), '{}', '{url}', 'json', 'secret' FROM generate_series(1, {count})",
         player.id
     );

@@ -11,7 +11,7 @@ use crate::harness::{Client, Node, Table};
 /// A player on turn, who has something for each parameter of a path.
 struct Scene {
     player: Client,
-    parameters: [(&'static str, String); 4],
+    parameters: [(&'static str, String); 8],
     hook_url: String,
     stored: Vec<Value>,
     node: Node,
@@ -29,7 +29,15 @@ impl Scene {
         let add =
             |path, body| player.post(path, body).expect(201)["id"].as_str().unwrap().to_owned();
         let parameters = [
-            ("{id}", table.id),
+            ("{id}", table.id.clone()),
+            ("{player}", table.players[1].id.clone()),
+            (
+                "{message_id}",
+                player.post(&table.path("/messages"), json!({"text": "Hi"})).expect(201)["id"]
+                    .to_string(),
+            ),
+            ("{app_id}", "00000000-0000-7000-8000-000000000000".to_owned()),
+            ("{push_id}", "00000000-0000-7000-8000-000000000000".to_owned()),
             ("{title}", "dragonwood".to_owned()),
             ("{token_id}", add("/v1/me/tokens", json!({}))),
             ("{webhook_id}", add("/v1/me/webhooks", json!({"url": hook_url}))),
@@ -71,8 +79,10 @@ impl Scene {
 }
 
 fn stored(node: &Node) -> Vec<Value> {
-    let tables =
-        ["players", "tokens", "games", "events", "listings", "members", "webhooks", "deliveries"];
+    let tokens = "(SELECT digest, scopes, expires_at FROM tokens)";
+    let of_games = ["games", "events", "listings", "members", "messages"];
+    let of_players = ["players", tokens, "passwords", "blocks", "channels", "deliveries"];
+    let tables = [&of_games[..], &of_players].concat();
     node.database().snapshot(&tables)
 }
 
@@ -104,9 +114,9 @@ fn every_route_with_a_body_refuses_one_that_is_malformed_unknown_or_too_large() 
         (br#"{"\u0000":1}"#, BAD_FIELD, "unknown field"),
         (large.as_bytes(), (413, "too_large"), "65536 bytes"),
     ];
-    for (method, path, _) in
-        operations().filter(|(method, ..)| method == "POST" || method == "PATCH")
-    {
+    // OAuth's routes take forms.
+    let takes_json = |method: &str, path: &str| method.starts_with('P') && path.starts_with("/v1/");
+    for (method, path, _) in operations().filter(|(method, path, _)| takes_json(method, path)) {
         for (body, problem, cause) in cases {
             scene.refuses(&method, path, body, problem, cause);
         }
@@ -161,7 +171,11 @@ fn a_query_parameter_that_is_unknown_malformed_or_out_of_range_is_never_ignored_
         };
         refuses("colour", "red");
         let parameters = operation["parameters"].as_array().into_iter().flatten();
-        let free_text = |it: &Value| it["name"] == "invite" || it["name"] == "name";
+        let free_text = |it: &Value| {
+            ["invite", "name", "handle", "request", "user_code"]
+                .iter()
+                .any(|name| it["name"] == *name)
+        };
         for parameter in parameters.filter(|it| it["in"] == "query" && !free_text(it)) {
             let (name, schema) = (parameter["name"].as_str().unwrap(), &parameter["schema"]);
             names_tried += 1;
@@ -192,7 +206,7 @@ fn a_query_parameter_that_is_unknown_malformed_or_out_of_range_is_never_ignored_
 fn an_unknown_route_id_or_method_gets_a_problem() {
     let scene = Scene::new();
     for (method, path, _) in operations() {
-        let reply = scene.player.send("PUT", &scene.path(path), "");
+        let reply = scene.player.send("TRACE", &scene.path(path), "");
         assert!(reply.header("allow").unwrap().contains(&method));
         reply.problem(405, "method_not_allowed");
         scene.refuses(&method, &format!("{path}/more/still"), "", NOT_FOUND, "no such route");

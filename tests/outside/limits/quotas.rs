@@ -53,8 +53,9 @@ fn a_client_that_hangs_up_does_not_let_its_next_request_past_a_quota() {
     let node = limited(&["--allow-private-webhooks"]);
     let receiver = TcpListener::bind("127.0.0.1:0").unwrap();
     let webhook = json!({"url": format!("http://{}/", receiver.local_addr().unwrap())}).to_string();
-    for (table, body, room) in [("tokens", "{}", 49), ("webhooks", &*webhook, 10)] {
-        let (ada, path) = (node.register("Ada"), format!("/v1/me/{table}"));
+    let cases = [("tokens", "tokens", "{}", 49, 50), ("webhooks", "channels", &*webhook, 10, 10)];
+    for (list, table, body, room, quota) in cases {
+        let (ada, path) = (node.register("Ada"), format!("/v1/me/{list}"));
         (1..room).for_each(|_| drop(ada.send("POST", &path, body).expect(201)));
         let trap = format!(
             "CREATE SEQUENCE begun;
@@ -69,7 +70,10 @@ fn a_client_that_hangs_up_does_not_let_its_next_request_past_a_quota() {
             node.database().query("SELECT 1 AS one FROM begun WHERE is_called").pop()
         });
         drop(last);
+        // The abandoned request is stored or rolled back, so the last place goes to it or to this one.
+        ada.send("POST", &path, body);
         ada.send("POST", &path, body).problem(429, "quota_exceeded");
+        assert_eq!(ada.get(&path).ok()[list].as_array().unwrap().len(), quota);
         node.database().execute("DROP FUNCTION dawdle CASCADE; DROP SEQUENCE begun").unwrap();
     }
 }

@@ -21,7 +21,8 @@ fn a_name_has_1_to_64_characters_something_visible_and_no_control_and_need_not_b
     ] {
         let player = node.register(name);
         assert_ne!(player.id, ada.id);
-        assert_eq!(player.get("/v1/me").ok(), json!({"id": player.id, "name": name}));
+        let me = player.get("/v1/me").ok();
+        assert_eq!([&me["id"], &me["name"]], [&player.id, name]);
         assert_eq!(open(&player, json!({})).game()["players"][0]["name"], name);
     }
     let blank = [" ", "\u{3164}", "\u{200b}", "\u{2800} \u{fe0f}\u{202e}"];
@@ -49,10 +50,8 @@ fn a_new_name_shows_in_old_games_and_leaves_their_logs_alone() {
     let [ada] = people(&node);
     let table = open(&ada, json!({}));
     let log = events(&table);
-    assert_eq!(
-        ada.patch("/v1/me", json!({"name": "Adele"})).ok(),
-        json!({"id": ada.id, "name": "Adele"})
-    );
+    let renamed = ada.patch("/v1/me", json!({"name": "Adele"})).ok();
+    assert_eq!([&renamed["id"], &renamed["name"]], [&ada.id, "Adele"]);
     assert_eq!(table.game()["players"][0]["name"], "Adele");
     assert_eq!(ada.get("/v1/games").ok()["games"][0]["players"][0]["name"], "Adele");
     assert_eq!(events(&table), log);
