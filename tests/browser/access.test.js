@@ -1,7 +1,8 @@
 import { test } from 'node:test';
 import { assertAccessible, assertTouchable } from './harness/access.js';
-import { call, register, seatTwo } from './harness/api.js';
-import { PHONE, assertWellDrawn, press, server, visit, visitAs } from './harness/site.js';
+import { PASSWORD, call, limitedTo, register, registerAccount, seatTwo } from './harness/api.js';
+import { authorization, beginDevice } from './harness/app.js';
+import { PHONE, assertWellDrawn, fillIn, press, server, visit, visitAs } from './harness/site.js';
 
 /** @import { BrowserContextOptions, Page } from 'playwright-core' */
 
@@ -19,7 +20,7 @@ async function check(page, text) {
   await assertWellDrawn(page);
 }
 
-for (const [name, device] of DEVICES) {
+for (const [index, [name, device]] of DEVICES.entries()) {
   test(`the pages around the table are accessible on ${name}`, async () => {
     const { ada, ben } = await seatTwo({ title: 'adventure_land', clock: { turn_seconds: 600 } });
     await call('/games', ben, { title: 'dragonwood' });
@@ -31,7 +32,7 @@ for (const [name, device] of DEVICES) {
     await press(stranger, 'Continue');
     await check(stranger, 'must have');
     for (const [address, text] of /** @type {const} */ ([
-      ['/#/sign-in', 'no passwords'], ['/#/nowhere', 'no such page'],
+      ['/#/sign-in', 'no password'], ['/#/recover', 'No code?'], ['/#/nowhere', 'no such page'],
       ['/rules/dragonwood', 'Captures'], ['/rules/adventure_land', 'sprite'], ['/rules/chance', 'seed'],
     ])) {
       await stranger.goto(address);
@@ -51,6 +52,34 @@ for (const [name, device] of DEVICES) {
     await check(page, 'This device');
     await press(page, 'Make a sign-in link');
     await check(page, 'Open this link there');
+  });
+
+  test(`the pages of accounts, apps and people are accessible on ${name}`, async () => {
+    const [ada, ben] = [await registerAccount('Ada', `ada${index}`), await registerAccount('B'.repeat(64), `${'b'.repeat(23)}${index}`)];
+    const asking = await authorization(`https://${'long-name.'.repeat(8)}example/back`, { client_id: 'x'.repeat(255) });
+    await call('/me/consents', ada, { request: new URL(asking.url).search.slice(1), allow: true });
+    await call(`/me/blocks/${ben.id}`, ada, {}, 'PUT');
+    await check(await visit(asking.url, device), 'First say who you are');
+    await check(await visitAs(await limitedTo(ada, ['play']), '/#/settings', device), 'A limited token');
+
+    const page = await visitAs(ada, asking.url, device);
+    await check(page, 'Nobody has checked');
+    for (const [address, text] of /** @type {const} */ ([
+      ['/#/device', 'Type the code'], [`/#/device?code=${(await beginDevice()).user_code}`, 'Check that your device'],
+      ['/#/players?handle=bb', `@${ben.handle}`], [`/#/players/${ben.id}`, 'Unblock'], [`/#/new?opponent=${ben.id}`, 'Create the game'],
+      ['/#/settings', 'This device'],
+    ])) {
+      await page.goto(address);
+      await check(page, text);
+    }
+    for (const summary of await page.locator('summary').all()) await summary.click();
+    await check(page, 'Make the token');
+    await fillIn(page, { 'Current password': PASSWORD, 'New password': `${PASSWORD} again` });
+    await press(page, 'Change the password');
+    await check(page, 'Keep your recovery code');
+    await press(page, 'I have kept it');
+    await press(page, 'Delete my account');
+    await check(page, 'cannot be undone');
   });
 }
 

@@ -23,7 +23,7 @@ test('the form sends every setting, and the rules in force repeat them', async (
   const choices = { Rules: 'rulebook', Seats: '3', 'First to play': '2', 'Seat 0': 'reserved', 'Seat 2': 'random', Visibility: 'private' };
   await control('I am playing').uncheck();
   for (const [label, value] of Object.entries(choices)) await control(label).selectOption(value);
-  const typed = { 'Boxed cards': '20', 'Deck passes': '1', 'Player id for seat 0': ben.id, 'Time for a turn': '2', Seed: 'ab'.repeat(32) };
+  const typed = { 'Boxed cards': '20', 'Deck passes': '1', 'Handle or player id for seat 0': ben.id, 'Time for a turn': '2', Seed: 'ab'.repeat(32) };
   for (const [label, value] of Object.entries(typed)) await control(label).fill(value);
   await control('Unit of time').selectOption('hours');
   await control('When time runs out').selectOption('forfeit');
@@ -72,13 +72,13 @@ test('a refusal is put in plain words beside its field, and the form is kept', a
   const control = controlOf(page);
   await control('Seat 1').selectOption('reserved');
   for (const [id, words] of /** @type {const} */ ([
-    ['Ben', 'That is not a player id. Ask for theirs, or leave the seat open and send them the invite link.'],
+    ['Ben', 'Nobody has that handle. Ask for theirs, or leave the seat open and send them the invite link.'],
     [ada.id, 'That player already has a seat.'],
     ['00000000-0000-4000-8000-000000000000', 'No player has that id.'],
   ])) {
-    await control('Player id').fill(id);
+    await control('Handle or player id').fill(id);
     await page.keyboard.press('Enter');
-    await assertFault(page, 'Player id', words);
+    await assertFault(page, 'Handle or player id', words);
   }
   await control('Seat 1').selectOption('open');
   await page.getByText('Change the map').click();

@@ -70,8 +70,9 @@ test('the keyboard makes a sign-in link, signs out and comes back, and dialogs g
 
   await page.getByLabel('Your name').waitFor();
   await keyTo(page, linkOf(page, 'Sign in'));
-  await assertFocused(page.getByLabel('Sign-in link or token'));
-  await page.keyboard.type(`${link}\n`);
+  await assertFocused(page.getByLabel('Handle'));
+  await typeIn(page.getByLabel('Sign-in link or token'), `${link}\n`);
+  await page.getByText('Play on this device as').waitFor();
   await assertFocused(buttonOf(page, 'Sign in'));
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'Welcome, Ada' }).waitFor();

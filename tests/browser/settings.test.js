@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
-import { call, register } from './harness/api.js';
+import { call, register, statusFor } from './harness/api.js';
 import { beside, press, server, visit, visitAs } from './harness/site.js';
 
 test('a sign-in link brings a player to another device, until it is revoked', async () => {
@@ -34,9 +34,6 @@ test('a session that release 0.1 stored opens, and stays readable to it', async 
   assert.deepEqual(await page.evaluate(() => JSON.parse(localStorage['fogwood.session'])), { player: { id, name: 'Adele' }, token });
 });
 
-/** @param {{token: string}} player */
-const statusFor = async ({ token }) => (await fetch(`${server.url}/v1/me`, { headers: { Authorization: `Bearer ${token}` } })).status;
-
 test('signing out revokes the token in every window, or says that it could not', async () => {
   const ada = await register('Ada');
   const page = await visitAs(ada, '/#/settings');
@@ -66,6 +63,7 @@ test('signing in leads back to the page that one was on, and a dead link says so
   await page.getByText('That link was revoked, or part of it is missing').waitFor();
   await page.getByLabel('Sign-in link or token').fill(`${server.url}/#/sign-in?token=${ada.token}`);
   await page.keyboard.press('Enter');
+  await page.getByText('Play on this device as').waitFor();
   await press(page, 'Sign in');
   await page.getByLabel('Invite link').waitFor();
   assert.equal(page.url(), `${server.url}/#/games/${id}`);

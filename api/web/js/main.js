@@ -5,12 +5,19 @@ import { Problem, isPassing, sleep } from './api/http.js';
 import { inbox, inboxEvents, watchInbox } from './api/inbox.js';
 import { me, sessionEvents } from './api/session.js';
 import { archivePage } from './pages/archive.js';
+import { bannedPage } from './pages/banned.js';
+import { authorizePage } from './pages/consent/authorize.js';
+import { devicePage } from './pages/consent/device.js';
 import { gamePage } from './pages/game.js';
 import { homePage } from './pages/home.js';
 import { newGamePage } from './pages/new-game.js';
+import { playersPage } from './pages/people/players.js';
+import { profilePage } from './pages/people/profile.js';
 import { replayPage } from './pages/replay.js';
-import { settingsPage } from './pages/settings.js';
-import { returnTo, signInPage } from './pages/sign-in.js';
+import { settingsPage } from './pages/settings/page.js';
+import { signInPage } from './pages/sign-in/page.js';
+import { recoverPage } from './pages/sign-in/recover.js';
+import { isSignInPage, returnTo } from './pages/sign-in/way-back.js';
 import { loadArt } from './ui/art.js';
 import { button } from './ui/controls.js';
 import { fill, fixture, h } from './ui/dom.js';
@@ -25,8 +32,13 @@ const PAGES = [
   [/^\/games$/, archivePage],
   [/^\/games\/(?<id>[\w-]+)$/, gamePage],
   [/^\/games\/(?<id>[\w-]+)\/replay(?:\/(?<at>\d+))?$/, replayPage],
+  [/^\/players$/, playersPage],
+  [/^\/players\/(?<id>[\w-]+)$/, profilePage],
   [/^\/settings$/, settingsPage],
   [/^\/sign-in$/, signInPage],
+  [/^\/recover$/, recoverPage],
+  [/^\/authorize$/, authorizePage],
+  [/^\/device$/, devicePage],
 ];
 
 const RETRY_MS = 5000;
@@ -61,7 +73,7 @@ async function route() {
 
 /** @param {HTMLElement} root @param {unknown} error */
 function showFailure(root, error) {
-  const maybePrivate = !me() && error instanceof Problem && error.code === 'not_found';
+  const maybePrivate = !me() && error instanceof Problem && error.code === 'not_found' && currentPath().startsWith('/games');
   fill(root, h('div', { class: 'narrow' }, h('h1', {}, 'Lost in the fog'), h('div', { class: 'panel' },
     h('p', { role: 'alert' }, explain(error)),
     isPassing(error) && h('p', { class: 'muted' }, 'This page will keep trying by itself.'),
@@ -81,12 +93,13 @@ function drawMasthead() {
     link('/', 'Lobby', waiting > 0 && h('b', { class: 'badge', title: 'Games waiting for you' }, waiting)),
     link('/new', 'New game'),
     link('/games', 'Archive'),
+    link('/players', 'Players'),
     me() ? link('/settings', 'Settings') : link('/sign-in', 'Sign in'));
 }
 
 addEventListener('hashchange', ({ oldURL }) => {
   const left = new URL(oldURL).hash;
-  if (currentPath() === '/sign-in' && !left.startsWith('#/sign-in')) returnTo(left);
+  if (isSignInPage(location.hash) && !isSignInPage(left)) returnTo(left);
   route();
 });
 inboxEvents.addEventListener('change', drawMasthead);
@@ -96,6 +109,12 @@ sessionEvents.addEventListener('revoked', () => {
   if (isSigningOut()) return;
   toast('This device has been signed out.', 'refusal');
   route();
+});
+sessionEvents.addEventListener('banned', () => {
+  // An aborted visit means that the ban is already shown.
+  if (leaving.signal.aborted || isSignInPage(location.hash)) return;
+  leaving.abort();
+  fill(fixture('main'), bannedPage());
 });
 const checkName = () => document.hidden || refreshName();
 document.addEventListener('visibilitychange', checkName);

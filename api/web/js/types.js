@@ -13,7 +13,9 @@
  *     ? Json : unknown : never} Answer
  */
 
-/** @typedef {Answer<'/v1/me', 'get'>} Player */
+/** @typedef {{id: string, name: string}} Player */
+/** @typedef {Schemas['Me']} Me */
+/** @typedef {Schemas['Scope']} Scope */
 /** @typedef {Answer<'/v1/games/{id}', 'get'>} Game */
 /** @typedef {Answer<'/v1/games/{id}/actions', 'get'>['actions'][number]} Offer */
 /** @typedef {Schemas['GameSummary']} Summary */

@@ -14,11 +14,25 @@ export async function call(path, player, body, method = body ? 'POST' : 'GET') {
     body: JSON.stringify(body),
   });
   assert.ok(response.ok, `${path}: ${await response.clone().text()}`);
-  return response.json();
+  return response.status === 204 ? null : response.json();
 }
 
 /** @param {string} name @returns {Promise<Player>} */
 export const register = (name) => call('/players', null, { name });
+
+export const PASSWORD = 'lantern otter quietly marmalade';
+
+/** A player with a handle and `PASSWORD`. @param {string} name @param {string} handle @returns {Promise<Player & {handle: string, recovery_code: string}>} */
+export async function registerAccount(name, handle) {
+  const player = await register(name);
+  return { ...player, ...(await call('/me/account', player, { handle, password: PASSWORD }, 'PUT')) };
+}
+
+/** The same player, with a token that has only these scopes. @param {Player} player @param {string[]} scopes @returns {Promise<Player>} */
+export const limitedTo = async (player, scopes) => ({ ...player, token: (await call('/me/tokens', player, { scopes })).token });
+
+/** How the server answers a token. @param {{token: string}} player */
+export const statusFor = async ({ token }) => (await fetch(`${server.url}/v1/me`, { headers: { Authorization: `Bearer ${token}` } })).status;
 
 /** @param {string} id @param {Player} [player] @returns {Promise<Game>} */
 export const gameOf = (id, player) => call(`/games/${id}`, player);

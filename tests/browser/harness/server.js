@@ -1,18 +1,20 @@
 // The real binary, on a port and a private Postgres of its own.
 
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmod, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
 
 export const BINARY = process.env.FOGWOOD_BIN ?? 'target/debug/fogwood';
+
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(FOGWOOD_|DATABASE_URL$)/.test(name)));
 
 /** @param {string} directory @param {string} listen @param {string[]} [more] Flags besides the usual ones. */
 async function launch(directory, listen, more = []) {
   const flags = ['--listen', listen, '--data-dir', join(directory, 'data'), '--no-rate-limits', '--allow-private-webhooks'];
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(FOGWOOD_|DATABASE_URL$)/.test(name)));
   const child = spawn(BINARY, ['serve', ...flags, ...more], { env });
   await once(child, 'spawn');
   const closed = once(child, 'exit');
@@ -35,6 +37,8 @@ export async function startServer() {
   const { url } = node;
   return {
     url,
+    /** Runs one of the operator's commands. @param {string[]} command */
+    operate: (...command) => promisify(execFile)(BINARY, [...command, '--data-dir', join(directory, 'data')], { env }),
     /** @param {() => Promise<unknown>} meanwhile @param {string[]} [flags] */
     async restart(meanwhile, flags) {
       await node.stop();

@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { after, afterEach } from 'node:test';
 import { chromium } from 'playwright-core';
@@ -24,6 +25,8 @@ export const server = await startServer();
 
 /** @type {string[]} */
 const faults = [];
+/** The origins besides the server's that a page may go to. @type {Set<string>} */
+export const otherOrigins = new Set();
 
 afterEach(async () => {
   await Promise.all(browser.contexts().map((context) => context.close()));
@@ -57,6 +60,7 @@ function watch(page, site) {
   });
   page.on('request', (request) => {
     const { origin, pathname } = new URL(request.url());
+    if (otherOrigins.has(origin)) return;
     if (origin !== site.origin || !pathname.startsWith(site.pathname)) faults.push(`asked for ${request.url()}`);
   });
   page.on('response', (response) => {
@@ -69,10 +73,10 @@ function watch(page, site) {
 
 /**
  * Visits as someone who is signed in. The session is stored just as release 0.1 stored it.
- * @param {{token: string}} player @param {string} address @param {BrowserContextOptions} [device]
+ * @param {{id: string, name: string, token: string}} player @param {string} address @param {BrowserContextOptions} [device]
  */
-export function visitAs({ token, ...player }, address, device = {}) {
-  const localStorage = [{ name: 'fogwood.session', value: JSON.stringify({ player, token }) }];
+export function visitAs({ id, name, token }, address, device = {}) {
+  const localStorage = [{ name: 'fogwood.session', value: JSON.stringify({ player: { id, name }, token }) }];
   const origins = [{ origin: new URL(device.baseURL ?? server.url).origin, localStorage }];
   return visit(address, { ...device, storageState: { cookies: [], origins } });
 }
@@ -82,6 +86,20 @@ export const buttonOf = (scope, name) => scope.getByRole('button', { name, exact
 
 /** @param {Page | Locator} scope @param {string | RegExp} name */
 export const press = (scope, name) => buttonOf(scope, name).click();
+
+/** Types into the visible fields with exactly these labels. @param {Page | Locator} scope @param {Record<string, string>} values */
+export async function fillIn(scope, values) {
+  for (const [label, value] of Object.entries(values)) await scope.getByLabel(label, { exact: true }).filter({ visible: true }).fill(value);
+}
+
+/** The text of the file that a button saves. @param {Page} page @param {string} name */
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
+  return readFile(await download.path(), 'utf8');
+}
+
+/** The session that a page has stored. @param {Page} page */
+export const storedOn = (page) => page.evaluate(() => JSON.parse(localStorage['fogwood.session'] ?? 'null'));
 
 /** Waits until the page shows a game as it was just after one event. @param {Page} page @param {number} seq */
 export const shows = (page, seq) => page.locator(`[data-seq="${seq}"]`).waitFor();

@@ -1,6 +1,6 @@
 // Requests to the API, typed by route, and retried wherever a repeat is safe.
 
-import { setSession, token } from './session.js';
+import { sessionEvents, setSession, token } from './session.js';
 
 /** @import { Answer, Paths } from '../types.js' */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Params */
@@ -11,10 +11,14 @@ import { setSession, token } from './session.js';
  * @property {string} [key] The `Idempotency-Key`, for a caller that may send the same change again.
  * @property {AbortSignal} [signal] With one, retries go on until it aborts.
  * @property {(problem: Problem) => void} [onRetry] Called before each pause.
+ * @property {string} [token] Sent in place of the session's.
  */
 
 /** `Authorization` is left to the browser, since a proxy may ask for it. */
 export const TOKEN_HEADER = 'X-Fogwood-Token';
+
+/** These get no token, so their 401 is about a password or a code, and signs nobody out. */
+const ANONYMOUS = ['./v1/sessions', './v1/recoveries'];
 
 const RETRY_DELAYS_MS = [300, 1000, 2000, 4000];
 const LONGEST_DELAY_MS = 5000;
@@ -85,7 +89,7 @@ export function address(route, params) {
  * @param {Init} init
  */
 export async function open(url, init) {
-  const own = init.headers?.[TOKEN_HEADER] ? null : token();
+  const own = init.headers?.[TOKEN_HEADER] || ANONYMOUS.includes(url) ? null : token();
   const headers = { ...init.headers, ...(own && { [TOKEN_HEADER]: own }) };
   // The page's own address may hold a proxy's user name and password, which `fetch` refuses.
   const target = new URL(url, location.origin + location.pathname);
@@ -95,7 +99,10 @@ export async function open(url, init) {
   clockSkew = Math.abs(skew) > 2000 ? skew : 0;
   if (response.ok) return response;
   const problem = await problemOf(response);
-  if (problem.code === 'unauthorized' && own && own === token()) setSession(null, 'revoked');
+  if (own && own === token()) {
+    if (problem.code === 'unauthorized') setSession(null, 'revoked');
+    if (problem.code === 'banned') sessionEvents.dispatchEvent(new Event('banned'));
+  }
   throw problem;
 }
 
@@ -164,7 +171,7 @@ export const getOnce = (route, params) => exchange(address(route, params), {}, r
 /**
  * Makes a change. Those to games take an `Idempotency-Key`, so only they are retried.
  * @template {keyof Paths} Route
- * @template {'post' | 'patch' | 'delete'} Method
+ * @template {'post' | 'put' | 'patch' | 'delete'} Method
  * @param {Method} method
  * @param {Route} route
  * @param {Params} [params]
@@ -176,6 +183,7 @@ export function send(method, route, params = {}, body = undefined, persistence =
   const keyed = route.startsWith('/v1/games');
   const headers = {
     ...(body && { 'Content-Type': 'application/json' }),
+    ...(persistence.token && { [TOKEN_HEADER]: persistence.token }),
     ...(keyed && { 'Idempotency-Key': persistence.key ?? randomHex() }),
   };
   const init = { method: method.toUpperCase(), headers, body: body && JSON.stringify(body) };

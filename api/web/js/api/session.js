@@ -20,7 +20,8 @@ let session = restore();
 
 /**
  * Fires `change` when the token changes, and `rename` when only the name does. After `change` comes
- * `elsewhere` if another window made it, or `revoked` if the server refused the token.
+ * `elsewhere` if another window made it, or `revoked` if the server refused the token. `banned` leaves the
+ * token in place, since it works again if the ban is lifted.
  */
 export const sessionEvents = new EventTarget();
 
@@ -39,8 +40,10 @@ function adopt(next, cause) {
   }
 }
 
-/** @param {Session} next @param {'revoked'} [cause] */
-export function setSession(next, cause) {
+/** @param {Session} given @param {'revoked'} [cause] */
+export function setSession(given, cause) {
+  // Only these are stored, so that every release can read what any other wrote.
+  const next = given && { player: { id: given.player.id, name: given.player.name }, token: given.token };
   try {
     localStorage.setItem(KEY, JSON.stringify(next));
   } catch {

@@ -4,6 +4,7 @@ import { nameOf } from '../api/games.js';
 import { artistOf, coverOf } from '../titles.js';
 import { art, seatMark } from '../ui/art.js';
 import { h } from '../ui/dom.js';
+import { botMark, toProfile } from '../ui/people.js';
 import { count, listed, ordinal, spoken } from '../ui/words.js';
 
 /** @import { Game, GameEvent, Scene, Schemas, ScoreLine } from '../types.js' */
@@ -55,6 +56,14 @@ export function reason(scene, log) {
   return `${count(first.score, 'point')} to ${other.seat === game.you ? 'your ' : ''}${other.score}.${where}`;
 }
 
+/** @param {Game} game @param {GameEvent[]} log @param {Schemas['SeatResult']} result */
+function columnHead(game, log, { seat, rank, resigned }) {
+  const player = game.players.find((player) => player.seat === seat);
+  return h('th', { scope: 'col', class: [rank === 1 && 'winner'] }, toProfile(player, { 'data-key': `result-${seat}` },
+    h('small', {}, seatMark(seat), ' ', ordinal(rank), resigned && (forfeited(log, seat) ? ', out of time' : ', resigned')),
+    h('bdi', {}, nameOf(game, seat)), botMark(player)));
+}
+
 /** @param {Scene} scene @param {GameEvent[]} log */
 export function scoreSheet(scene, log) {
   const { game, title } = scene;
@@ -68,10 +77,7 @@ export function scoreSheet(scene, log) {
     h('header', {}, h('div', { class: 'emblem' }, art(coverOf(game.title)[0])),
       h('p', { class: 'over' }, 'Game over'), h('h2', {}, verdict(game)), ending && h('p', {}, ending)),
     h('table', {},
-      h('thead', {}, h('tr', {}, h('td'), results.map(({ seat, rank, resigned }) =>
-        h('th', { scope: 'col', class: [rank === 1 && 'winner'] },
-          h('small', {}, seatMark(seat), ' ', ordinal(rank), resigned && (forfeited(log, seat) ? ', out of time' : ', resigned')),
-          h('bdi', {}, nameOf(game, seat)))))),
+      h('thead', {}, h('tr', {}, h('td'), results.map((result) => columnHead(game, log, result)))),
       h('tbody', {},
         h('tr', { class: 'total' }, h('th', { scope: 'row' }, 'Points'), results.map(({ score }) => h('td', { class: 'score' }, score))),
         rows.filter(({ cells }) => cells.some((cell) => cell?.count)).map(({ line, cells }) =>

@@ -9,6 +9,7 @@ import { seatMark } from '../ui/art.js';
 import { button, copyable, field, panel, select } from '../ui/controls.js';
 import { fill, fullLink, h } from '../ui/dom.js';
 import { attempt, confirmed } from '../ui/feedback.js';
+import { botMark, toProfile } from '../ui/people.js';
 import { terms } from './terms.js';
 
 /** @import { Game, Title } from '../types.js' */
@@ -37,8 +38,8 @@ export function createRoom(title, invite, sync) {
     const [own, hosting] = [holder && holder.id === me()?.id, game.host === me()?.id];
     const free = () => ask(game, 'leave', { seat });
     return h('li', { class: 'row' }, seatMark(seat),
-      h('span', { class: 'about' },
-        holder ? h('bdi', {}, holder.name) : h('span', { class: 'muted' }, 'Free'),
+      toProfile(holder, { class: 'about', 'data-key': `holder-${seat}` },
+        holder ? h('span', {}, h('bdi', {}, holder.name), botMark(holder)) : h('span', { class: 'muted' }, 'Free'),
         h('small', {}, `Seat ${seat}`, own && ', you', holder?.id === game.host && ', host', holder && !player && ', invited')),
       own && !(hosting && game.host_plays) && button(player ? 'Leave' : 'Decline', free),
       holder && !own && hosting && button('Remove', free));

@@ -5,6 +5,7 @@ import { seatMark } from '../ui/art.js';
 import { countdown } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { dialog } from '../ui/feedback.js';
+import { botMark, profileLink } from '../ui/people.js';
 import { count } from '../ui/words.js';
 
 /** @import { Scene } from '../types.js' */
@@ -13,17 +14,19 @@ import { count } from '../ui/words.js';
 export function seats(scene, live) {
   const { game, state } = scene;
   const artist = artistOf(game.title);
-  return game.players.map(({ seat, name, resigned }) => {
+  return game.players.map((player) => {
+    const { seat, id, name, resigned } = player;
     const waited = scene.waitingOn.includes(seat);
     const score = state.players[seat]?.score ?? 0;
     const unscored = artist.unscored?.(scene, seat);
     const points = `${count(score, 'point')}${unscored ? `, and more for ${unscored}` : ''}`;
     const standing = live && resigned ? 'Out of the game' : waited && 'To play';
-    const open = () => dialog(name, [h('p', { class: 'strong' }, `${points}.`), h('div', { class: 'stack' }, artist.inventory(scene, seat))]);
+    const open = () => dialog(name, [h('p', { class: 'strong' }, `${points}.`), h('div', { class: 'stack' }, artist.inventory(scene, seat))],
+      [id && h('a', { class: 'button', href: profileLink({ id }) }, 'Profile'), h('button', { autofocus: true }, 'Close')]);
     return h('li', { class: ['seat', waited && 'waited', live && resigned && 'resigned'] },
       h('button', { 'data-key': `seat-${seat}`, 'aria-haspopup': 'dialog', onclick: open },
         h('span', { class: 'who' },
-          seatMark(seat), h('bdi', {}, name), seat === game.you && h('small', {}, 'you'),
+          seatMark(seat), h('bdi', {}, name), botMark(player), seat === game.you && h('small', {}, 'you'),
           standing && h('span', { class: ['pill', waited && 'lit'] }, (live && countdown(game, seat)) || standing),
           h('b', { class: 'score', role: 'img', title: points, 'aria-label': points }, score, unscored && h('small', {}, '+?'))),
         h('span', { class: 'holdings' }, artist.holdings(scene, seat))));

@@ -6,6 +6,7 @@ import { coverOf } from '../titles.js';
 import { art } from '../ui/art.js';
 import { countdown } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { botMark } from '../ui/people.js';
 import { count, dated, duration } from '../ui/words.js';
 
 /** @import { Summary, Title } from '../types.js' */
@@ -27,9 +28,9 @@ function line(listing, titles) {
   // Only the inbox is always up to date, so it alone says whose turn it is.
   const waiting = inbox().find(({ id, seq }) => id === listing.id && (seq >= listing.seq || !isOver(listing)));
   const game = waiting ?? listing;
-  const players = game.players.map(({ seat, name }, i) => {
-    const result = game.results?.find((result) => result.seat === seat);
-    return [i > 0 && ', ', h('bdi', {}, name), result && ` (${result.score})`];
+  const players = game.players.map((player, i) => {
+    const result = game.results?.find((result) => result.seat === player.seat);
+    return [i > 0 && ', ', h('bdi', {}, player.name), botMark(player), result && ` (${result.score})`];
   });
   const terms = [`${game.ruleset} rules`];
   if (game.clock && !isOver(game)) terms.push(`${duration(game.clock.turn_seconds)} a turn`);

@@ -7,6 +7,7 @@ import { art } from '../ui/art.js';
 import { button } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { form } from '../ui/forms.js';
+import { guestNote } from './guest-note.js';
 import { openTables, ownGames, waitingGames, watchableGames } from './lobby.js';
 import { naming } from './naming.js';
 
@@ -36,7 +37,7 @@ export async function homePage({ root, signal }) {
     const player = me();
     fill(heading, player ? ['Welcome, ', h('bdi', {}, player.name)] : 'Step into the wood');
     entrance.hidden = Boolean(player);
-    if (player && !own.hasChildNodes()) fill(own, ownGames(player, catalogue, signal));
+    if (player && !own.hasChildNodes()) fill(own, guestNote(), ownGames(player, catalogue, signal));
   }
 
   greet();

@@ -3,15 +3,13 @@
 import { allMyGames } from '../api/games.js';
 import { get } from '../api/http.js';
 import { inbox, inboxEvents, isWaiting } from '../api/inbox.js';
-import { keepFresh } from '../api/refresh.js';
 import { me, sessionEvents } from '../api/session.js';
 import { button, panel } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
-import { explain } from '../ui/feedback.js';
+import { livePanel } from '../ui/live-panel.js';
 import { focusGame, freeSeats, gameList } from './game-list.js';
 
 /** @import { Player, Summary, Title } from '../types.js' */
-/** @import { Child } from '../ui/dom.js' */
 
 const PUBLIC_POLL_MS = 10_000;
 /** The stream tells of a player's own games, but not of a friend's new name. */
@@ -20,33 +18,6 @@ const SHOWN = 8;
 const ENDED_SHOWN = 3;
 /** How many pages to look through for games that are not the visitor's own. */
 const MOST_PAGES = 4;
-
-/**
- * A panel of what `load` gives. It says so while it has nothing to show, and otherwise keeps what it has.
- * @template Data
- * @param {string} heading
- * @param {() => Promise<Data>} load
- * @param {(data: Data) => Child} show
- * @param {number} ms
- * @param {AbortSignal} signal
- */
-function livePanel(heading, load, show, ms, signal) {
-  const body = h('div', { class: 'stack' }, h('p', { class: 'muted' }, 'Loading…'));
-  /** @type {Data | undefined} */
-  let data;
-  const draw = () => data !== undefined && fill(body, show(data));
-  const refresh = keepFresh(async () => {
-    try {
-      const fresh = await load();
-      if (JSON.stringify(fresh) === JSON.stringify(data)) return;
-      data = fresh;
-      draw();
-    } catch (error) {
-      if (data === undefined) fill(body, h('p', { class: 'fault', role: 'alert' }, `This list did not load. ${explain(error)}`), button('Try again', refresh));
-    }
-  }, ms, signal);
-  return { element: panel(heading, body), draw, refresh };
-}
 
 /** @param {string} href @param {string} words */
 const more = (href, words) => h('a', { class: 'link', href, 'data-key': words }, words);

@@ -4,7 +4,7 @@ import { Problem, send } from '../api/http.js';
 import { me, setSession } from '../api/session.js';
 import { field } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { showFault } from '../ui/forms.js';
+import { VERBATIM, showFault } from '../ui/forms.js';
 
 /** @import { Child } from '../ui/dom.js' */
 
@@ -15,21 +15,31 @@ import { showFault } from '../ui/forms.js';
  */
 export function naming(beside) {
   const input = h('input', { required: true, autocomplete: 'nickname', enterkeyhint: 'go', 'data-key': 'name' });
+  const code = h('input', { ...VERBATIM, required: true, disabled: true, autocomplete: 'off', 'data-key': 'registration-code' });
+  const codeField = h('div', { hidden: true }, field('Registration code', code));
   const element = !me() && h('div', { class: 'naming' },
     h('div', { class: 'row' }, field('Your name', input), beside),
-    h('p', {}, 'Played here before? ', h('a', { class: 'link', href: '#/sign-in' }, 'Use your sign-in link')));
+    codeField,
+    h('p', {}, 'Played here before? ', h('a', { class: 'link', href: '#/sign-in' }, 'Sign in to your games')));
   /** Two buttons pressed together must make one player. @type {Promise<boolean> | undefined} */
   let enrolling;
 
+  function askForCode() {
+    codeField.hidden = code.disabled = false;
+    showFault(code, code.value ? 'That is not this server’s code.' : 'New players need a code here. Ask whoever runs this server.');
+  }
+
   async function register() {
     input.value = input.value.trim();
-    if (!input.reportValidity()) return false;
+    if (!input.reportValidity() || !code.reportValidity()) return false;
     try {
-      const { token, ...player } = await send('post', '/v1/players', {}, { name: input.value });
+      const { token, ...player } = await send('post', '/v1/players', {}, { name: input.value, registration_code: code.value || undefined });
       setSession({ player, token });
     } catch (error) {
-      if (!(error instanceof Problem && error.subject === 'name')) throw error;
-      showFault(input, error);
+      if (!(error instanceof Problem)) throw error;
+      if (error.code === 'wrong_registration_code') askForCode();
+      else if (error.subject === 'name') showFault(input, error);
+      else throw error;
       return false;
     }
     if (element) element.remove();

@@ -1,7 +1,9 @@
 // The form for a new game, with a field for every setting.
 
 import { gameLink, titles } from '../api/games.js';
-import { send } from '../api/http.js';
+import { get, send } from '../api/http.js';
+import { recentOpponents } from '../api/players.js';
+import { me } from '../api/session.js';
 import { coverOf } from '../titles.js';
 import { art } from '../ui/art.js';
 import { field, select } from '../ui/controls.js';
@@ -13,7 +15,7 @@ import { naming } from './naming.js';
 import { optionField, termField } from './option-fields.js';
 import { seatFields } from './seat-fields.js';
 
-/** @import { Title, Visit } from '../types.js' */
+/** @import { Player, Title, Visit } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 
 const LONGEST_TURN_SECONDS = 30 * 86_400;
@@ -49,15 +51,17 @@ function rulesPart(title) {
   };
 }
 
-/** @param {Title[]} catalogue */
-function playersPart(catalogue) {
+/** @param {Title[]} catalogue @param {Player | undefined} challenged */
+function playersPart(catalogue, challenged) {
   const most = Math.max(...catalogue.map(({ max_seats }) => max_seats));
   const numbers = Array.from({ length: most + 1 }, (_, number) => number);
   const seats = select(numbers.slice(Math.min(...catalogue.map(({ min_seats }) => min_seats))).map((number) => [number, String(number)]));
   const first = select([['', 'Drawn by lot']]);
   first.append(...numbers.slice(0, -1).map((seat) => h('option', { value: seat }, `Seat ${seat}`)));
   const plays = h('input', { type: 'checkbox', checked: true });
-  const occupants = seatFields(most);
+  const occupants = seatFields(most, challenged);
+  // The form is whole without them, so it neither waits for them nor fails with them.
+  recentOpponents().then(occupants.offer, () => {});
   return {
     element: group('Players', field('Seats', seats), field('First to play', first), occupants.elements,
       field('I am playing', plays, 'You take seat 0. Untick to organise for others.')),
@@ -124,7 +128,8 @@ async function seatBots(id, bots) {
 /** @param {Visit} visit */
 export async function newGamePage({ root, params }) {
   const catalogue = await titles();
-  const [name, rules, players, table] = [naming(), catalogue.map(rulesPart), playersPart(catalogue), tablePart()];
+  const challenged = params.opponent && params.opponent !== me()?.id ? await get('/v1/players/{id}', { id: params.opponent }) : undefined;
+  const [name, rules, players, table] = [naming(), catalogue.map(rulesPart), playersPart(catalogue, challenged), tablePart()];
   const first = rules.find(({ title }) => title.id === params.title) ?? rules[0];
   if (!first) throw new Error('This server has no games to offer.');
   let chosen = first;
@@ -142,20 +147,22 @@ export async function newGamePage({ root, params }) {
       part.ruleset.dispatchEvent(new Event('change'));
     }
     chosen = part;
-    history.replaceState(null, '', `#/new?title=${part.title.id}`);
+    history.replaceState(null, '', `#/new?title=${part.title.id}${challenged ? `&opponent=${challenged.id}` : ''}`);
   }
 
   async function create() {
-    if (!players.occupants.check() || !(await name.enrol())) return;
+    if (!(await players.occupants.check()) || !(await name.enrol())) return;
     const { others } = players.occupants.bots();
-    const game = await send('post', '/v1/games', {}, { ...chosen.read(), ...players.read(), ...table.read() });
+    const game = await send('post', '/v1/games', {}, { ...chosen.read(), ...players.read(), ...table.read() })
+      .catch(players.occupants.blame);
+    if (!game) return;
     await seatBots(game.id, others);
     location.hash = gameLink(game);
   }
 
   arrange();
   fill(root, form({ class: 'narrow', oninput: arrange }, create,
-    h('h1', {}, 'New game'),
+    h('h1', {}, challenged ? ['Challenge ', h('bdi', {}, challenged.name)] : 'New game'),
     h('div', { class: 'titles', role: 'radiogroup', 'aria-label': 'Game' }, rules.map((part) => h('label', {},
       h('input', { type: 'radio', name: 'title', checked: part === chosen, oninput: () => choose(part) }),
       part.title.name, art(coverOf(part.title.id)[0])))),

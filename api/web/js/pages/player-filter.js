@@ -1,11 +1,12 @@
 // Choosing whose games the archive shows: one's own, or someone's by name or id.
 
 import { get } from '../api/http.js';
+import { PLAYER_ID } from '../api/players.js';
 import { me } from '../api/session.js';
 import { button, field } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
+import { botMark } from '../ui/people.js';
 import { dated, listed } from '../ui/words.js';
-import { PLAYER_ID } from './seat-fields.js';
 
 /** @import { Player } from '../types.js' */
 
@@ -21,11 +22,12 @@ export async function playerOf(id) {
 }
 
 /** Names are not unique, so each is shown with its owner's newest game. @param {Player} player @param {() => unknown} choose */
-async function namesake({ id, name }, choose) {
+async function namesake(player, choose) {
+  const { id, name } = player;
   const game = await newestGame(id);
   const company = game?.players.filter((it) => it.id !== id).map((it) => `\u2068${it.name}\u2069`) ?? [];
   return h('li', {}, h('button', { type: 'button', class: 'namesake', onclick: choose }, h('span', { class: 'about' },
-    h('span', {}, h('bdi', {}, name), id === me()?.id && ' (you)'),
+    h('span', {}, h('bdi', {}, name), botMark(player), id === me()?.id && ' (you)'),
     game && h('small', {}, company.length > 0 && `With ${listed(company)} · `, dated(game.updated_at)))));
 }
 

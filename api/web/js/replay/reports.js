@@ -4,7 +4,7 @@ import { isOver, nameOf } from '../api/games.js';
 import { address, get, open } from '../api/http.js';
 import { die, seatMark } from '../ui/art.js';
 import { button, dataTable } from '../ui/controls.js';
-import { h } from '../ui/dom.js';
+import { h, saveFile } from '../ui/dom.js';
 import { count } from '../ui/words.js';
 
 /** @import { Game } from '../types.js' */
@@ -32,9 +32,7 @@ export async function luckReport(game) {
 /** Saves the bytes as they were served. A plain link could not send a private game's token. @param {Game} game */
 async function download({ id }) {
   const response = await open(address('/v1/games/{id}/export', { id }), {});
-  const href = URL.createObjectURL(await response.blob());
-  h('a', { href, download: `${id}.json` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`${id}.json`, await response.blob());
 }
 
 /** @param {Game} game */

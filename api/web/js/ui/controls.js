@@ -25,6 +25,12 @@ export const select = (choices, chosen, props = {}) =>
 export const panel = (heading, ...children) =>
   h('section', { class: 'panel', 'aria-label': heading }, h('h2', {}, heading), ...children);
 
+/** A page of one column. @param {Child} heading @param {Child[]} children */
+export const column = (heading, ...children) => h('div', { class: 'narrow' }, h('h1', {}, heading), ...children);
+
+/** A part of a panel that stays shut until it is wanted. @param {string} summary @param {Child} body */
+export const folded = (summary, body) => h('details', {}, h('summary', {}, summary), body);
+
 /** @param {string[]} headings @param {Child[][]} rows The first cell of each names it. */
 export const dataTable = (headings, rows) =>
   h('div', { class: 'scrolls', tabindex: 0 }, h('table', {},

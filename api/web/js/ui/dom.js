@@ -75,4 +75,11 @@ export const fixture = (selector) => /** @type {HTMLElement} */ (document.queryS
 /** A link to hand on, which keeps the path that a proxy serves the page under. @param {string} fragment */
 export const fullLink = (fragment) => `${location.origin}${location.pathname}${fragment}`;
 
+/** Has the browser save a file. @param {string} name @param {Blob} contents */
+export function saveFile(name, contents) {
+  const href = URL.createObjectURL(contents);
+  h('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export const prefersStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;

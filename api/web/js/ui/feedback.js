@@ -17,6 +17,9 @@ const PLAIN_WORDS = {
   too_large: 'That is too much to send.',
   unauthorized: 'You are not signed in.',
   unknown_player: 'No player has that id.',
+  handle_taken: 'Another player has that handle.',
+  banned: 'Whoever runs this server has banned this player.',
+  insufficient_scope: 'This device is signed in with a token that does not allow that.',
 };
 
 /**
@@ -82,8 +85,8 @@ export function dialog(heading, body, buttons = h('button', {}, 'Close')) {
   }));
 }
 
-/** @param {string} deed The button's words. @param {string} consequence */
+/** @param {string} deed The button's words. @param {Child} consequence A sentence, or elements. */
 export async function confirmed(deed, consequence) {
   const buttons = [h('button', {}, 'Cancel'), h('button', { class: 'danger', value: 'yes' }, deed)];
-  return (await dialog(`${deed}?`, h('p', {}, consequence), buttons)) === 'yes';
+  return (await dialog(`${deed}?`, typeof consequence === 'string' ? h('p', {}, consequence) : consequence, buttons)) === 'yes';
 }

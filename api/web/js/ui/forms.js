@@ -6,6 +6,9 @@ import { explain } from './feedback.js';
 
 /** @import { Child, Props } from './dom.js' */
 
+/** For a field whose text a phone must not correct. */
+export const VERBATIM = { autocapitalize: 'off', autocorrect: 'off', spellcheck: 'false' };
+
 /** @param {Element} scope */
 export function clearFault(scope) {
   for (const note of scope.querySelectorAll('.fault')) note.remove();

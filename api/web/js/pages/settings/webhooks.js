@@ -1,11 +1,11 @@
 // Where a player is told that a game waits for them.
 
-import { get, send } from '../api/http.js';
-import { button, copyable, dataTable, field, panel, select } from '../ui/controls.js';
-import { fill, h } from '../ui/dom.js';
-import { complain, confirmed, dialog, toast } from '../ui/feedback.js';
-import { form } from '../ui/forms.js';
-import { dated, spoken } from '../ui/words.js';
+import { get, send } from '../../api/http.js';
+import { button, copyable, dataTable, field, panel, select } from '../../ui/controls.js';
+import { fill, h } from '../../ui/dom.js';
+import { complain, confirmed, dialog, toast } from '../../ui/feedback.js';
+import { form } from '../../ui/forms.js';
+import { dated, spoken } from '../../ui/words.js';
 
 /** @param {string} id */
 async function test(id) {
@@ -23,15 +23,16 @@ async function showDeliveries(id) {
     : h('p', {}, 'Nothing has been sent yet.'));
 }
 
-export async function webhooksPanel() {
+/** @param {EventTarget} changes Fires `apps` when an app is revoked, and its webhooks with it. */
+export async function webhooksPanel(changes) {
   const list = h('ul', { class: 'lines' });
   const url = h('input', { type: 'url', required: true, placeholder: 'https://', 'data-about': 'url' });
   const format = select([['json', 'JSON'], ['slack', 'Slack'], ['discord', 'Discord']]);
 
   async function draw() {
     const { webhooks } = await get('/v1/me/webhooks');
-    fill(list, webhooks.map(({ id, url, format, disabled, disabled_reason }) => h('li', { class: 'row' },
-      h('span', { class: 'about' }, h('span', {}, url), h('small', {}, format),
+    fill(list, webhooks.map(({ id, url, format, disabled, disabled_reason, app_id }) => h('li', { class: 'row' },
+      h('span', { class: 'about' }, h('span', {}, url), h('small', {}, format, app_id && ' · added by an app'),
         disabled && h('strong', {}, `Disabled: ${disabled_reason}`)),
       disabled ? button('Enable', () => enable(id)) : button('Test', () => test(id)),
       button('Deliveries', () => showDeliveries(id)),
@@ -63,6 +64,7 @@ export async function webhooksPanel() {
     ]);
   }
 
+  changes.addEventListener('apps', () => draw().catch(complain));
   await draw();
   return panel('Webhooks',
     h('p', { class: 'muted' }, 'Be told in a chat channel, or at an address of your own, when it is your turn.'),
