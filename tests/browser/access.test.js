@@ -57,7 +57,7 @@ for (const [index, [name, device]] of DEVICES.entries()) {
   test(`the pages of accounts, apps and people are accessible on ${name}`, async () => {
     const [ada, ben] = [await registerAccount('Ada', `ada${index}`), await registerAccount('B'.repeat(64), `${'b'.repeat(23)}${index}`)];
     const asking = await authorization(`https://${'long-name.'.repeat(8)}example/back`, { client_id: 'x'.repeat(255) });
-    await call('/me/consents', ada, { request: new URL(asking.url).search.slice(1), allow: true });
+    await asking.finish((await call('/me/consents', ada, { request: new URL(asking.url).search.slice(1), allow: true })).redirect_to);
     await call(`/me/blocks/${ben.id}`, ada, {}, 'PUT');
     await check(await visit(asking.url, device), 'First say who you are');
     await check(await visitAs(await limitedTo(ada, ['play']), '/#/settings', device), 'A limited token');

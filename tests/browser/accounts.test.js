@@ -22,7 +22,7 @@ test('a guest becomes an account, signs out, and finds their games by password',
   const page = await visitAs(ada, '/#/');
   await page.getByRole('link', { name: 'Keep my games' }).click();
   for (const [Handle, Password, words] of /** @type {const} */ ([
-    ['ada', 'short', 'Password must have 15 to 256 characters'], ['a b', PASSWORD, 'Handle must'], ['Taken', PASSWORD, 'Another player has that handle'],
+    ['ada', 'short', 'Password must have 15 to 256 characters'], ['a b', PASSWORD, 'That cannot be a handle'], ['Taken', PASSWORD, 'Another player has that handle'],
   ])) {
     await fillIn(page, { Handle, Password });
     await press(page, 'Create my account');

@@ -4,10 +4,11 @@ import { setSession } from '../api/session.js';
 import { button, column } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { confirmed } from '../ui/feedback.js';
+import { COST_WHILE_BANNED } from './sign-in/leaving.js';
 
 /** The server refuses even to revoke the token, so it can only be forgotten. */
 async function forget() {
-  if (!(await confirmed('Sign out', 'This device forgets you. Without a password or another device, you cannot get your games back if the ban is lifted.'))) return;
+  if (!(await confirmed('Sign out', COST_WHILE_BANNED))) return;
   setSession(null);
   location.reload();
 }

@@ -38,9 +38,10 @@ export const dataTable = (headings, rows) =>
     h('tbody', {}, rows.map(([name, ...cells]) =>
       h('tr', {}, h('th', { scope: 'row' }, name), cells.map((cell) => h('td', {}, cell)))))));
 
-/** Text to hand on. Plain HTTP has no clipboard, so there it is selected. @param {string} label @param {string} value */
-export function copyable(label, value) {
-  const input = h('input', { readonly: true, value, onfocus: () => input.select() });
+/** Text to hand on. Plain HTTP has no clipboard, so there it is selected. @param {string} label @param {string} value @param {'input' | 'textarea'} [tag] */
+export function copyable(label, value, tag = 'input') {
+  const input = h(tag, { readonly: true, onfocus: () => input.select() });
+  input.defaultValue = value;
   const copy = async () => {
     input.select();
     if (!navigator.clipboard) return toast('Selected. Copy it from the keyboard or the menu.');

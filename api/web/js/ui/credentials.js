@@ -41,7 +41,7 @@ export function showRecoveryCode(handle, code) {
   const text = `Fogwood recovery code\n\nHandle: ${handle}\nCode: ${code}\nUse it at: ${fullLink('#/recover')}\n`;
   return dialog('Keep your recovery code', [
     h('p', {}, 'If you forget your password, this code gets you back in. It is shown only now, and any earlier code has stopped working.'),
-    h('div', { class: 'recovery-code' }, copyable('Recovery code', code)),
+    h('div', { class: 'recovery-code' }, copyable('Recovery code', code, 'textarea')),
     h('p', { class: 'muted' }, 'Whoever has it can take your account, so keep it somewhere safe and away from this device.'),
   ], [
     button('Download', () => saveFile(`fogwood-recovery-${handle}.txt`, new Blob([text], { type: 'text/plain' }))),

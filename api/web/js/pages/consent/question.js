@@ -34,7 +34,7 @@ export function question({ player, subject, consent, lead }, onAnswer) {
     lead,
     h('p', {}, 'It calls itself “', h('bdi', {}, consent.client_id), '”. Nobody has checked that name.'),
     h('h2', {}, 'It asks to'),
-    h('ul', { class: 'points' }, consent.allows.map((words) => h('li', {}, words))),
+    h('ul', { class: 'bullets' }, consent.allows.map((words) => h('li', {}, words))),
     h('p', { class: 'muted' }, 'It cannot see your password or change your account, and you can revoke it under Settings.'),
     h('div', { class: 'row spread decider' },
       h('p', {}, 'Signed in as ', h('bdi', { class: 'strong' }, player.name), player.handle ? ` (@${player.handle})` : ' (a guest)'),

@@ -1,6 +1,6 @@
 // A handle and a password: a guest choosing them, and an account changing them.
 
-import { send } from '../../api/http.js';
+import { Problem, send } from '../../api/http.js';
 import { bareHandle } from '../../api/players.js';
 import { field, folded, panel } from '../../ui/controls.js';
 import { currentPassword, handleInput, newPassword, showRecoveryCode } from '../../ui/credentials.js';
@@ -11,7 +11,8 @@ import { form } from '../../ui/forms.js';
 /** @import { Child } from '../../ui/dom.js' */
 /** @typedef {(request: Schemas['AccountRequest']) => Promise<void>} Save */
 
-const HANDLE_HINT = '3 to 24 letters, digits, _ or -. Anyone can find you by it.';
+const HANDLE = /^[a-z0-9_-]{3,24}$/;
+const HANDLE_HINT = '3 to 24 of a–z, 0–9, _ and -. Anyone can find you by it.';
 
 const newHandle = () => handleInput({ 'data-about': 'handle' });
 
@@ -69,6 +70,7 @@ export function accountPanel(player) {
 
   /** @type {Save} */
   async function save(request) {
+    if (!HANDLE.test(request.handle)) throw new Problem(400, 'bad_handle', 'That cannot be a handle.', 'handle');
     const { handle, recovery_code } = await send('put', '/v1/me/account', {}, request);
     draw(handle);
     await showRecoveryCode(handle, recovery_code);

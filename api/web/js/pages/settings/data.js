@@ -18,7 +18,7 @@ async function download() {
 }
 
 async function erase() {
-  const warning = [h('ul', { class: 'points' }, CONSEQUENCES.map((text) => h('li', {}, text))), h('p', { class: 'strong' }, 'This cannot be undone.')];
+  const warning = [h('ul', { class: 'bullets' }, CONSEQUENCES.map((text) => h('li', {}, text))), h('p', { class: 'strong' }, 'This cannot be undone.')];
   if (!(await confirmed('Delete my account', warning))) return;
   await deleteAccount();
   location.hash = '#/';

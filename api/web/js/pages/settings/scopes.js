@@ -15,7 +15,7 @@ export const SCOPES = {
 };
 
 /** @param {Scope[]} scopes */
-export const scopeList = (scopes) => h('ul', { class: 'points' }, scopes.map((scope) => h('li', {}, SCOPES[scope] ?? scope)));
+export const scopeList = (scopes) => h('ul', { class: 'bullets' }, scopes.map((scope) => h('li', {}, SCOPES[scope] ?? scope)));
 
 /** @param {Scope[]} scopes */
 export const scopeLine = (scopes) =>

@@ -7,6 +7,8 @@ import { button } from '../../ui/controls.js';
 import { h } from '../../ui/dom.js';
 import { confirmed, explain } from '../../ui/feedback.js';
 
+export const COST_WHILE_BANNED = 'This device forgets you. Without a password or another device, you cannot get your games back if the ban is lifted.';
+
 async function cost() {
   const { handle, scopes } = await get('/v1/me');
   if (!scopes.includes('account')) return 'This revokes the token, so it stops working for every program that uses it.';
@@ -23,11 +25,20 @@ export const signOutButton = () => button('Sign out', async () => {
   location.hash = '#/';
 });
 
-/** Whether to go on with signing in. It asks first if that would sign out a guest, who may have no way back. */
+/** Nothing, for an account or for a token that no longer works. */
+async function costToGuest() {
+  try {
+    return (await get('/v1/me')).handle ? undefined : await cost();
+  } catch (error) {
+    if (error instanceof Problem && error.code === 'unauthorized') return undefined;
+    if (error instanceof Problem && error.code === 'banned') return COST_WHILE_BANNED;
+    throw error;
+  }
+}
+
+/** Whether to go on with signing in. It asks first if that would sign out someone who may have no way back. */
 export async function mayReplaceSession() {
-  const own = me() && await get('/v1/me').catch((error) => {
-    if (!(error instanceof Problem && ['unauthorized', 'banned'].includes(error.code))) throw error;
-  });
-  if (!own || own.handle) return true;
-  return confirmed('Sign out', [h('p', {}, 'Signing in signs out ', h('bdi', { class: 'strong' }, own.name), ', who is a guest.'), h('p', {}, await cost())]);
+  const current = me();
+  const warning = current && await costToGuest();
+  return !warning || confirmed('Sign out', [h('p', {}, 'Signing in signs out ', h('bdi', { class: 'strong' }, current.name), '.'), h('p', {}, warning)]);
 }
