@@ -15,3 +15,10 @@ Reflect.get(window, 'SwaggerUIBundle')({
   // Without a validator, the explorer asks nothing of any other host.
   validatorUrl: null,
 });
+
+// Swagger UI gives a parameter's menu no name, and no way to pass it one.
+new MutationObserver(() => {
+  for (const menu of document.querySelectorAll('[data-param-name] select:not([aria-label])')) {
+    menu.ariaLabel = menu.closest('[data-param-name]')?.getAttribute('data-param-name') ?? null;
+  }
+}).observe(document.body, { childList: true, subtree: true });

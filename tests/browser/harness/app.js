@@ -14,18 +14,18 @@ export const CLIENT = { client_id: 'Dice <b>Tower</b>' };
 const issuer = new URL(server.url);
 export const metadata = await oauth.processDiscoveryResponse(issuer, await oauth.discoveryRequest(issuer, { algorithm: 'oauth2', ...HTTP }));
 
-/** Where to send a player, and how to finish once they are back. @param {string} redirect_uri @param {Record<string, string>} [more] */
-export async function authorization(redirect_uri, more = {}) {
+/** Where to send a player, and how to finish once they are back. @param {string} redirect_uri */
+export async function authorization(redirect_uri, client = CLIENT) {
   const [verifier, state] = [oauth.generateRandomCodeVerifier(), oauth.generateRandomState()];
   const challenge = { code_challenge: await oauth.calculatePKCECodeChallenge(verifier), code_challenge_method: 'S256' };
-  const query = new URLSearchParams({ ...CLIENT, response_type: 'code', scope: 'play notices', redirect_uri, state, ...challenge, ...more });
+  const query = new URLSearchParams({ ...client, response_type: 'code', scope: 'play notices', redirect_uri, state, ...challenge });
   return {
     url: `${metadata.authorization_endpoint}?${query}`,
     /** @param {string} callback The address that the browser came back to. */
     async finish(callback) {
-      const answer = oauth.validateAuthResponse(metadata, CLIENT, new URL(callback), state);
-      const response = await oauth.authorizationCodeGrantRequest(metadata, CLIENT, oauth.None(), answer, redirect_uri, verifier, HTTP);
-      return oauth.processAuthorizationCodeResponse(metadata, CLIENT, response);
+      const answer = oauth.validateAuthResponse(metadata, client, new URL(callback), state);
+      const response = await oauth.authorizationCodeGrantRequest(metadata, client, oauth.None(), answer, redirect_uri, verifier, HTTP);
+      return oauth.processAuthorizationCodeResponse(metadata, client, response);
     },
   };
 }
