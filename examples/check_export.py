@@ -102,6 +102,11 @@ def check_dice(seed: bytes, events: list[Json]) -> int:
     return rolled
 
 
+def needs_format_2(event: Json) -> bool:
+    marked = "by_operator" in event or "claimed" in event or "holidays" in event.get("clock", {})
+    return marked or event["type"] == "reserved"
+
+
 def check(export: Json) -> str:
     """Say what holds, or raise `CheckError` at the first thing that does not."""
     if export["format"] not in ("fogwood-game/1", "fogwood-game/2"):
@@ -112,8 +117,8 @@ def check(export: Json) -> str:
     committed = sha256(seed).hexdigest() == events[0]["commitment"]
     require(committed, "commitment: the seed is not the one committed to")
     check_chain(seed, events)
-    fits = export["format"] == "fogwood-game/2" or "by_operator" not in events[-1]
-    require(fits, "form: an operator's abort needs format 2")
+    fits = export["format"] == "fogwood-game/2" or not any(map(needs_format_2, events))
+    require(fits, "form: the log needs format 2")
     check_receipt(export)
     rolled = check_dice(seed, events)
     return f"{len(events)} events and {rolled} dice hold, signed by {export['receipt']['key']}"

@@ -43,6 +43,7 @@ codes! {
     MALFORMED_JSON = 400 "malformed_json" "The body is not JSON, has a key twice, or is nested too deeply.";
     INVALID_QUERY = 400 "invalid_query" "A query parameter is unknown, malformed or out of range.";
     INVALID_HEADER = 400 "invalid_header" "A header, such as `Idempotency-Key` or `Last-Event-ID`, is malformed or out of range.";
+    INVALID_HOLIDAY = 400 "invalid_holiday" "A holiday would end in the past, or would pass the year's allowance.";
     INVALID_WEBHOOK_URL = 400 "invalid_webhook_url" "A webhook's URL, or a push endpoint, is not HTTPS to a public address.";
     UNKNOWN_PLAYER = 400 "unknown_player" "A seat is reserved for a player who does not exist, or has been deleted.";
     WEAK_PASSWORD = 400 "weak_password" "A new password is too short, too long, or too easy to guess.";
@@ -61,6 +62,7 @@ codes! {
     HANDLE_TAKEN = 409 "handle_taken" "Another player has the handle.";
     MAIL_UNAVAILABLE = 409 "mail_unavailable" "This server sends no mail.";
     LOG_DAMAGED = 409 "log_damaged" "The game's stored log fails its audit. Only the operator can restore it.";
+    ALREADY_NUDGED = 409 "already_nudged" "The caller has nudged in this game within the last day.";
     LOBBY_EXHAUSTED = 409 "lobby_exhausted" "Seats have changed hands too often. Create a new game.";
     TOO_LARGE = 413 "too_large" "The body is too large.";
     IDEMPOTENCY_KEY_REUSED = 422 "idempotency_key_reused" "The `Idempotency-Key` was used for another request.";

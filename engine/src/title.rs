@@ -111,6 +111,15 @@ pub(crate) trait Title: Copy + PartialEq {
     /// The exact chance that a legal action's roll succeeds, if it has one.
     fn odds(&self, seat: Seat, action: Self::Action) -> Option<f64>;
 
+    /// A number for what an action aims at, if the same seat first takes the `earlier` ones. A standing
+    /// order stops if this has changed by its turn. The action need not be legal, and the number
+    /// depends only on what a spectator sees.
+    ///
+    /// The default suits a title whose actions are legal only while their target is unchanged.
+    fn target(&self, _action: Self::Action, _earlier: impl Iterator<Item = Self::Action>) -> u16 {
+        0
+    }
+
     /// A legal action in words, which depend on nothing that the seat cannot see.
     ///
     /// Within one list of legal actions, labels differ, and no action's choices begin another's. A

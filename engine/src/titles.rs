@@ -107,7 +107,12 @@ macro_rules! titles {
             ///
             /// `invalid_field`, if it is not well formed. Whether it is legal is not asked.
             pub fn read_action(self, json: &Value) -> Result<Action, Refusal> {
-                match self { $(Self::$title => read_object("action", json).map(Action::$title)),* }
+                self.read_action_at("action", json)
+            }
+
+            /// The same, for an action in the request's `field`.
+            pub(crate) fn read_action_at(self, field: &str, json: &Value) -> Result<Action, Refusal> {
+                match self { $(Self::$title => read_object(field, json).map(Action::$title)),* }
             }
 
             /// The schemas of the options that a creator can give: their own, then those it uses.
@@ -243,6 +248,22 @@ macro_rules! titles {
                     $((Self::$title(state), Action::$title(action)) => state.odds(seat, action),)*
                     #[allow(unreachable_patterns)]
                     _ => None,
+                }
+            }
+
+            /// What an action aims at, if it follows the `earlier` ones.
+            pub(crate) fn target(&self, action: Action, earlier: &[Action]) -> u16 {
+                match (self, action) {
+                    $((Self::$title(state), Action::$title(action)) => {
+                        let earlier = earlier.iter().filter_map(|action| match *action {
+                            Action::$title(action) => Some(action),
+                            #[allow(unreachable_patterns)]
+                            _ => None,
+                        });
+                        state.target(action, earlier)
+                    })*
+                    #[allow(unreachable_patterns)]
+                    _ => 0,
                 }
             }
 

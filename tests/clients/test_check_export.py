@@ -64,7 +64,7 @@ def test_a_game_that_another_key_signed_holds_and_names_that_key(verdict: Verdic
 
 def test_an_operators_abort_does_not_hold_in_format_1(verdict: Verdict) -> None:
     export = frozen("dragonwood-house-operator-abort.json") | {"format": "fogwood-game/1"}
-    assert verdict(export) == (1, "FAILED form: an operator's abort needs format 2\n")
+    assert verdict(export) == (1, "FAILED form: the log needs format 2\n")
 
 
 EDITS: list[tuple[Callable[[Json], object], str]] = [

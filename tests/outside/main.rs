@@ -3,6 +3,7 @@
 mod accounts;
 mod archive;
 mod asynchronous;
+mod correspondence;
 mod faults;
 mod guards;
 mod harness;

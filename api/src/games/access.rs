@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use fogwood_engine::{Game, GameId, PlayerId, Seq, Status, Viewer, Visibility};
-use sha2::{Digest, Sha256};
 
 use super::{Games, LoadedGame};
 use crate::error::{Code, Error, Result};
@@ -26,11 +25,10 @@ impl Access {
     /// Refuses a caller who may not see the game, just as if there were none.
     pub(super) fn check(&self, loaded: &LoadedGame) -> Result<()> {
         let game = &loaded.game;
-        // Comparing digests takes the same time however much of an invite is right.
-        let is_right = |invite: &String| Sha256::digest(invite) == Sha256::digest(&*loaded.invite);
+        let admits = |invite| loaded.admits(self.player, invite);
         let may_see = game.settings().visibility == Visibility::Public
             || self.player.is_some_and(|player| game.involves(player))
-            || (game.status() == Status::Open && self.invite.as_ref().is_some_and(is_right));
+            || (game.status() == Status::Open && self.invite.as_deref().is_some_and(admits));
         if may_see { Ok(()) } else { Err(Error::no_such_game()) }
     }
 

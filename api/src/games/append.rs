@@ -8,6 +8,7 @@ use chrono::{DateTime, Utc};
 use fogwood_engine::{Entry, Game, Hash, Status, Visibility};
 use uuid::Uuid;
 
+use super::side_state::StoredSideState;
 use super::{Listing, PendingAppend, Waiting, people};
 use crate::db::{self, Batcher, Db, Query, json_text};
 use crate::jobs::NewJob;
@@ -50,6 +51,9 @@ pub(super) struct NewHead {
     /// A bit for each seat whose own player must decide.
     asked: i16,
     ends_job: bool,
+    /// The side state that the append was decided on.
+    parent_side_state: Option<String>,
+    side_state: Option<String>,
 }
 
 #[derive(sqlx::Type)]
@@ -62,6 +66,7 @@ struct NewEvent {
     entry: String,
     key_digest: Option<Uuid>,
     request_digest: Option<Uuid>,
+    ordered: bool,
 }
 
 #[derive(sqlx::Type)]
@@ -88,13 +93,16 @@ pub(super) struct NewMember {
 impl Append {
     pub fn of(pending: &PendingAppend) -> Self {
         let (game, id) = (pending.game(), pending.game().id().uuid());
-        let mut append = Self::new(game, pending.parent.as_ref().map(|parent| parent.game.hash()));
+        let parent =
+            pending.parent.as_ref().map(|parent| (parent.game.hash(), &parent.side.stored));
+        let mut append = Self::new(game, parent, &pending.after.side.stored);
         if pending.parent.is_none() {
-            let (seed, invite) = (game.seed().reveal().0, pending.after.invite.to_string());
+            let (seed, invite) = (game.seed().reveal().0, pending.after.first_invite.to_string());
             append.game = Some(NewGame { id, seed, invite });
         }
-        for event in &pending.events {
-            let digests = pending.digests.filter(|_| event.seq == game.seq());
+        let last_asked = pending.events.last().map(|event| event.seq);
+        for event in pending.events.iter().chain(&pending.ordered) {
+            let digests = pending.digests.filter(|_| Some(event.seq) == last_asked);
             append.events.push(NewEvent {
                 game_id: id,
                 seq: event.seq.0 as i32,
@@ -103,6 +111,7 @@ impl Append {
                 entry: json_text(&event.entry),
                 key_digest: digests.map(|digests| digests.key),
                 request_digest: digests.map(|digests| digests.request),
+                ordered: Some(event.seq) > last_asked,
             });
         }
         let only_actions = pending.events.iter().all(|it| matches!(it.entry, Entry::Acted(_)));
@@ -113,8 +122,8 @@ impl Append {
     }
 
     /// An append of no events, which writes everything that is derived from `game` again.
-    pub fn rewriting(game: &Game) -> Self {
-        let mut append = Self::new(game, Some(game.hash()));
+    pub fn rewriting(game: &Game, side: &StoredSideState) -> Self {
+        let mut append = Self::new(game, Some((game.hash(), side)), side);
         append.add_listing(game);
         append
     }
@@ -125,18 +134,20 @@ impl Append {
         self.jobs.extend(new.filter(|new| new.ready || Some(new) != old.as_ref()));
     }
 
-    fn new(game: &Game, parent: Option<Hash>) -> Self {
+    fn new(game: &Game, parent: Option<(Hash, &StoredSideState)>, side: &StoredSideState) -> Self {
         let waits = Waiting::all(game);
         let asked = waits.iter().filter(|it| !it.bot).map(|it| 1 << it.seat.number()).sum();
         let head = NewHead {
             id: game.id().uuid(),
-            parent: parent.map(|hash| hash.0),
+            parent: parent.map(|(hash, _)| hash.0),
             seq: game.seq().0 as i32,
             hash: game.hash().0,
             updated_at: game.updated_at().into(),
             waits: json_text(&waits),
             asked,
             ends_job: false,
+            parent_side_state: parent.and_then(|(_, side)| side.as_deref()).map(str::to_owned),
+            side_state: side.as_deref().map(str::to_owned),
         };
         Self { game: None, head, events: vec![], listing: None, members: vec![], jobs: vec![] }
     }

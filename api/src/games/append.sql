@@ -10,13 +10,16 @@ WITH created AS (
 current AS (
     SELECT head.*
     FROM unnest($2::new_head[]) head,
-        LATERAL (SELECT hash, damaged_seq FROM games WHERE id = head.id FOR NO KEY UPDATE SKIP LOCKED) stored
+        LATERAL (
+            SELECT hash, side_state, damaged_seq FROM games WHERE id = head.id FOR NO KEY UPDATE SKIP LOCKED
+        ) stored
     WHERE stored.hash = head.parent AND stored.damaged_seq IS NULL
+        AND stored.side_state IS NOT DISTINCT FROM head.parent_side_state
 ),
 moved AS (
     UPDATE games
-    SET (seq, hash, updated_at, waits, asked)
-        = (current.seq, current.hash, current.updated_at, current.waits, current.asked)
+    SET (seq, hash, updated_at, waits, asked, side_state)
+        = (current.seq, current.hash, current.updated_at, current.waits, current.asked, current.side_state)
     FROM current WHERE games.id = current.id
     RETURNING games.id
 ),
@@ -24,8 +27,8 @@ won AS (
     SELECT array_agg(id) AS ids FROM (TABLE created UNION ALL TABLE moved) game
 ),
 logged AS (
-    INSERT INTO events (game_id, seq, at, hash, entry, key_digest, request_digest)
-    SELECT game_id, seq, at, hash, entry::json, key_digest, request_digest
+    INSERT INTO events (game_id, seq, at, hash, entry, key_digest, request_digest, ordered)
+    SELECT game_id, seq, at, hash, entry::json, key_digest, request_digest, ordered
     FROM won, unnest($3::new_event[]) WHERE game_id = ANY (won.ids)
 ),
 listed AS (

@@ -4,7 +4,9 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
 
 use fogwood_engine::{Timestamp, Wait};
+use serde::{Deserialize, Serialize};
 
+use super::Calendar;
 use crate::db::StoredTime;
 
 /// It is right only after the first [`Games::pulse`](super::Games::pulse).
@@ -18,13 +20,13 @@ struct Reading {
     downtime: Vec<Span>,
 }
 
-/// A stretch of time in which a move could not be stored.
-#[derive(Clone, Copy, sqlx::FromRow)]
-pub(super) struct Span {
+/// A stretch of time that a clock does not count: a move could not be stored, or it was a holiday.
+#[derive(Clone, Copy, Serialize, Deserialize, sqlx::FromRow)]
+pub struct Span {
     #[sqlx(rename = "began_at", try_from = "StoredTime")]
-    began: Timestamp,
+    pub began: Timestamp,
     #[sqlx(rename = "ended_at", try_from = "StoredTime")]
-    ended: Timestamp,
+    pub ended: Timestamp,
 }
 
 impl Clock {
@@ -43,28 +45,33 @@ impl Clock {
         self.read().last_pulse
     }
 
-    /// When `wait` runs out under `clock`, counting the downtime that had ended by `as_of`.
+    /// When `wait` runs out under `clock`, counting the downtime that had ended by `as_of`, and
+    /// the holidays in its player's `calendar` that had begun.
     pub fn deadline(
         &self,
         clock: fogwood_engine::Clock,
         wait: Wait,
+        calendar: Option<&Calendar>,
         as_of: Timestamp,
     ) -> Timestamp {
-        self.deadline_with(&[], clock, wait, as_of)
+        let holidays = calendar.filter(|_| clock.holidays).map_or(&[][..], Calendar::spans);
+        let (begun, _) = holidays.split_at(holidays.partition_point(|it| it.began <= as_of));
+        self.after(wait.since, clock.millis(), as_of, begun)
     }
 
-    /// The same, counting the game's own `stalls` too.
-    pub(super) fn deadline_with(
+    /// When `millis` will have passed `since`, without the downtime that had ended by `as_of`, and
+    /// without `pauses`.
+    pub(super) fn after(
         &self,
-        stalls: &[Span],
-        clock: fogwood_engine::Clock,
-        wait: Wait,
+        since: Timestamp,
+        millis: i64,
         as_of: Timestamp,
+        pauses: &[Span],
     ) -> Timestamp {
         let all = &self.read().downtime;
         let ended_by = |time| all.partition_point(|downtime| downtime.ended <= time);
-        let during = all.get(ended_by(wait.since)..ended_by(as_of)).unwrap_or_default();
-        put_off(wait.since, wait.since.plus(clock.millis()), [during, stalls].concat())
+        let during = all.get(ended_by(since)..ended_by(as_of)).unwrap_or_default();
+        put_off(since, since.plus(millis), [during, pauses].concat())
     }
 
     pub(super) fn set_time(&self, time: Timestamp) {

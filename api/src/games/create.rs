@@ -2,14 +2,16 @@
 //!
 //! A key, or the game to be rematched, is unique across games, which an append cannot enforce. So
 //! it first reserves an id, and every request that has it then tries to create the game of that id.
+//! A rematch that is of no use to the one who asks gives up its reservation to a new one.
 
 use std::sync::Arc;
 
-use fogwood_engine::{Game, GameId, NewGame, PlayerId, Seed};
+use fogwood_engine::{Game, GameId, NewGame, PlayerId, Seed, Status};
 use serde_json::Value;
 use uuid::Uuid;
 
 use super::idempotency::KeyDigests;
+use super::invite::new_invite;
 use super::{
     Access, Games, IdempotencyKey, LoadedGame, MOST_RACES, PendingAppend, people, too_many_races,
 };
@@ -40,6 +42,18 @@ struct Request {
     unique: Option<Unique>,
     /// The game and its host. A refusal is reported only after the key has been checked.
     proposal: Result<(NewGame, PlayerId)>,
+    /// Whether the host's quotas can refuse it.
+    counts: bool,
+}
+
+impl Request {
+    /// Whether it asks for a rematch, and `existing` is one that its player cannot play in.
+    fn replaces(&self, existing: &LoadedGame) -> Result<bool> {
+        let game = &existing.game;
+        Ok(matches!(self.unique, Some(Unique::RematchOf(_)))
+            && existing.first_use(self.digests)?.is_none()
+            && (game.status() == Status::Aborted || !game.involves(self.player)))
+    }
 }
 
 impl Games {
@@ -54,12 +68,13 @@ impl Games {
         let unique = digests.map(|digests| Unique::Key(digests.key));
         let body = self.without_handles(body).await;
         let proposal = body.and_then(|body| Ok((NewGame::read(body)?, player)));
-        let request = Request { player, digests, unique, proposal };
+        let request = Request { player, digests, unique, proposal, counts: true };
         let (Rematch::Created(game) | Rematch::Found(game)) = self.create_once(request).await?;
         Ok(game)
     }
 
-    /// The one rematch of a game. `body` is the result of reading the request's body.
+    /// The rematch of a game: a new one, unless there is one that was not aborted and has a place for
+    /// `player`. `body` is the result of reading the request's body.
     pub async fn rematch(
         self: Arc<Self>,
         game: GameId,
@@ -70,11 +85,18 @@ impl Games {
         let old = self.get(&Access { game, player: Some(player), invite: None }).await?;
         let (digests, seq) = (key.map(|key| key.digests(player, Some(game))), old.game.seq());
         // The key belongs to the old game, where another route may have used it.
-        old.keys.first_use(digests).map_err(|error| error.at(seq))?;
+        old.first_use(digests).map_err(|error| error.at(seq))?;
         let proposal =
             body.and_then(|()| old.game.rematch(player).map_err(|it| Error::from(it).at(seq)));
         let unique = Some(Unique::RematchOf(game));
-        self.create_once(Request { player, digests, unique, proposal }).await
+        // People who played a game together can always play again. Any other game is too easily made.
+        let players = old.game.places().filter(|(_, place)| place.holder.player().is_some());
+        let counts = old.game.status() != Status::Finished || players.count() < 2;
+        let request = Request { player, digests, unique, proposal, counts };
+        match self.reserved_id(digests.map(|digests| Unique::Key(digests.key))).await? {
+            Some(replaced) => self.answer_with(self.load(replaced).await?, &request).await,
+            None => self.create_once(request).await,
+        }
     }
 
     async fn create_once(self: Arc<Self>, request: Request) -> Result<Rematch> {
@@ -82,9 +104,12 @@ impl Games {
             let host = request.proposal.as_ref().map_or(request.player, |&(_, host)| host);
             let _lock = self.accounts.quotas.lock(host).await?;
             for _ in 0..MOST_RACES {
-                let reserved = self.reserved_id(request.unique).await?;
+                let (mut reserved, mut replaced) = (self.reserved_id(request.unique).await?, None);
                 if let Some(id) = reserved {
                     match self.load(id).await {
+                        Ok(existing) if request.replaces(&existing)? => {
+                            (reserved, replaced) = (None, Some(existing));
+                        }
                         Ok(existing) => return self.answer_with(existing, &request).await,
                         Err(error) if error.is(Code::NOT_FOUND) => {}
                         Err(error) => return Err(error),
@@ -92,7 +117,7 @@ impl Games {
                 }
                 let id = reserved.unwrap_or_else(|| Uuid::now_v7().into());
                 let pending = self.prepare(id, &request).await?;
-                if (reserved.is_some() || self.reserve(request.unique, id).await?)
+                if (reserved.is_some() || self.reserve(request.unique, id, replaced).await?)
                     && let Some(created) = self.commit(pending).await?
                 {
                     return Ok(Rematch::Created(created));
@@ -104,12 +129,10 @@ impl Games {
     }
 
     async fn answer_with(&self, existing: Arc<LoadedGame>, request: &Request) -> Result<Rematch> {
-        if let Some(first) = existing.keys.first_use(request.digests)? {
+        if let Some(first) = existing.first_use(request.digests)? {
             return self.rewind(&existing, first).await.map(Rematch::Created);
         }
         request.proposal.as_ref().map_err(Error::clone)?;
-        let (game, player) = (existing.game.id(), Some(request.player));
-        Access { game, player, invite: None }.check(&existing)?;
         Ok(Rematch::Found(existing))
     }
 
@@ -123,13 +146,17 @@ impl Games {
                 self.accounts.check_guest(host, guest, "reserved").await?;
             }
         }
-        if self.accounts.quotas.enforced {
+        if self.accounts.quotas.enforced && request.counts {
             let (open, unfinished) = self.count_hosted(host).await?;
             self.accounts.quotas.check(OPEN_GAMES, open as usize)?;
             self.accounts.quotas.check(UNFINISHED_GAMES, unfinished as usize)?;
         }
-        let after = LoadedGame::new(game, hex::encode(random::<16>()).into());
-        Ok(PendingAppend { parent: None, after, events, digests: request.digests, now })
+        let after = LoadedGame::new(game, new_invite().into());
+        Ok(PendingAppend {
+            events,
+            digests: request.digests,
+            ..PendingAppend::new(None, after, now)
+        })
     }
 
     async fn reserved_id(&self, unique: Option<Unique>) -> Result<Option<GameId>> {
@@ -146,19 +173,40 @@ impl Games {
         Ok(self.db.first(query).await?.map(|(id,): (Uuid,)| id.into()))
     }
 
-    /// False if another request has reserved another id first.
-    async fn reserve(&self, unique: Option<Unique>, id: GameId) -> Result<bool> {
-        let (sql, key) = match unique {
-            None => return Ok(true),
-            Some(Unique::Key(key)) => (
-                "INSERT INTO creation_keys VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true",
-                key,
-            ),
-            Some(Unique::RematchOf(old)) => (
-                "INSERT INTO rematches VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true",
-                old.uuid(),
-            ),
-        };
-        Ok(self.db.first::<()>(sqlx::query_as(sql).bind(key).bind(id.uuid())).await?.is_some())
+    /// Reserves `id`, in place of the rematch that is `replaced`. False if another request has
+    /// reserved another id first.
+    async fn reserve(
+        &self,
+        unique: Option<Unique>,
+        id: GameId,
+        replaced: Option<Arc<LoadedGame>>,
+    ) -> Result<bool> {
+        match unique {
+            None => Ok(true),
+            Some(Unique::Key(key)) => self.reserve_key(key, id).await,
+            Some(Unique::RematchOf(old)) => {
+                // A retry of the request that created the replaced game must still find it.
+                if let Some(replaced) = &replaced
+                    && let Some(digests) = replaced.keys.first()
+                {
+                    self.reserve_key(digests.key, replaced.game.id()).await?;
+                }
+                let query = sqlx::query_as(
+                    "INSERT INTO rematches VALUES ($1, $2)
+                     ON CONFLICT (rematch_of) DO UPDATE SET game_id = $2 WHERE rematches.game_id = $3
+                     RETURNING true",
+                );
+                let replaced = replaced.map(|it| it.game.id().uuid());
+                let query = query.bind(old.uuid()).bind(id.uuid()).bind(replaced);
+                Ok(self.db.first::<()>(query).await?.is_some())
+            }
+        }
+    }
+
+    async fn reserve_key(&self, key: Uuid, id: GameId) -> Result<bool> {
+        let query = sqlx::query_as(
+            "INSERT INTO creation_keys VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true",
+        );
+        Ok(self.db.first::<()>(query.bind(key).bind(id.uuid())).await?.is_some())
     }
 }

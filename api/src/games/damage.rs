@@ -7,7 +7,7 @@ use chrono::DateTime;
 use fogwood_engine::{Game, GameId, Hash, Seq};
 
 use super::append::Append;
-use super::{Damage, Flaw, Games, Head, LoadedGame, Waiting, schedule};
+use super::{Damage, Flaw, Games, Head, LoadedGame, Waiting, people, schedule};
 use crate::budget::charged;
 use crate::db;
 use crate::error::{Code, Error, Result};
@@ -58,7 +58,7 @@ impl Games {
 
     /// Serves a game that was folded from a whole log, and writes all that is derived from it
     /// again. False if its head has moved on from `stored`.
-    pub async fn rewrite(&self, game: &Game, stored: Head) -> Result<bool> {
+    pub async fn rewrite(&self, game: &Game, stored: &Head) -> Result<bool> {
         if stored.damaged.is_some() || stored.hash != game.hash() {
             self.note_stall(game.id(), Duration::ZERO).await?;
             let query = sqlx::query_as(
@@ -69,7 +69,7 @@ impl Games {
                 .run(query.bind(game.id().uuid()).bind(stored.hash.0).bind(game.hash().0))
                 .await?;
         }
-        let mut append = Append::rewriting(game);
+        let mut append = Append::rewriting(game, &stored.side_state);
         append.jobs.extend(schedule::job_of(game));
         Ok(self.appender.append(&Arc::new(append)).await?)
     }
@@ -80,7 +80,7 @@ impl Games {
             Some(job) => !self.jobs.will_run(&job, self.most_credit(game).await?).await?,
             None => false,
         };
-        let Append { head, listing, members, .. } = Append::rewriting(game);
+        let Append { head, listing, members, .. } = Append::rewriting(game, &None);
         let query = sqlx::query_as(
             "SELECT (g.waits, g.asked, g.updated_at) IS DISTINCT FROM (head.waits, head.asked, head.updated_at)
                  OR (l.game_id, l.title, l.status, l.public, l.summary)::new_listing IS DISTINCT FROM $2
@@ -96,7 +96,7 @@ impl Games {
         Ok(differs.is_some_and(|(differs,)| differs || lacks_job))
     }
 
-    /// The most that downtime and stalls can have put off a deadline in `game`, in whole seconds.
+    /// The most that downtime, stalls and holidays can have put off a deadline in `game`.
     async fn most_credit(&self, game: &Game) -> Result<Duration> {
         let since = Waiting::all(game).iter().map(|waiting| waiting.wait.since).min();
         let query = sqlx::query_as(
@@ -106,8 +106,15 @@ impl Games {
         );
         let query = query.bind(since.map(DateTime::from)).bind(game.id().uuid());
         let (seconds,): (i64,) = self.db.first(query).await?.unwrap_or_default();
+        let mut holidays_ms = 0;
+        for player in people(game).filter(|_| game.settings().clock.is_some_and(|it| it.holidays)) {
+            let calendar = self.holidays.calendar(player).await?;
+            let spans = calendar.spans().iter().filter(|span| Some(span.ended) > since);
+            holidays_ms +=
+                spans.map(|it| it.ended.millis().abs_diff(it.began.millis())).sum::<u64>();
+        }
         // Each downtime is credited in whole milliseconds, which can round it up.
-        Ok(Duration::from_secs(seconds.max(0) as u64 + 1))
+        Ok(Duration::from_secs(seconds.max(0) as u64 + 1) + Duration::from_millis(holidays_ms))
     }
 
     /// If the database refused an append, a row that was added behind the server's back may be in

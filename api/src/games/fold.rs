@@ -9,7 +9,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::idempotency::{KeyDigests, UsedKeys};
+use super::invite::Removals;
 use super::log::{Secrets, StoredEvent};
+use super::orders::HandActions;
+use super::side_state::SideState;
 
 /// How many of its latest events a cached game keeps, for followers that are nearly up to date.
 const RECENT: usize = 16;
@@ -18,8 +21,12 @@ const RECENT: usize = 16;
 #[derive(Clone)]
 pub struct LoadedGame {
     pub game: Game,
-    pub invite: Arc<str>,
+    /// The invite that the game was created with.
+    pub(super) first_invite: Arc<str>,
+    pub(super) side: SideState,
     pub(super) keys: UsedKeys,
+    pub(super) hand_actions: HandActions,
+    pub(super) removals: Removals,
     /// The latest events. Straight after a whole log is folded, these are all of them.
     events: VecDeque<Arc<Event>>,
 }
@@ -65,8 +72,9 @@ impl fmt::Display for Damage {
 }
 
 impl LoadedGame {
-    pub(super) fn new(game: Game, invite: Arc<str>) -> Self {
-        Self { game, invite, keys: UsedKeys::default(), events: VecDeque::new() }
+    pub(super) fn new(game: Game, first_invite: Arc<str>) -> Self {
+        let (side, keys, hand_actions, removals, events) = Default::default();
+        Self { game, first_invite, side, keys, hand_actions, removals, events }
     }
 
     /// Folds a log from its start, showing `each` the game after every event.
@@ -107,15 +115,17 @@ impl LoadedGame {
         if event.hash != row.hash {
             return Err(Flaw::WrongHash.at(event.seq));
         }
-        self.push(event, row.digests);
+        self.push(event, row.digests, row.ordered);
         Ok(())
     }
 
     /// Keeps an event that `game` has already folded.
-    pub(super) fn push(&mut self, event: Event, digests: Option<KeyDigests>) {
+    pub(super) fn push(&mut self, event: Event, digests: Option<KeyDigests>, ordered: bool) {
         if let Some(digests) = digests {
             self.keys.add(digests, event.seq);
         }
+        self.hand_actions.note(&event, ordered);
+        self.removals.note(&event);
         self.events.push_back(Arc::new(event));
     }
 
@@ -139,8 +149,11 @@ impl LoadedGame {
         let old = self.events.len().saturating_sub(RECENT);
         Self {
             game: self.game.clone(),
-            invite: Arc::clone(&self.invite),
+            first_invite: Arc::clone(&self.first_invite),
+            side: self.side.clone(),
             keys: self.keys.clone(),
+            hand_actions: self.hand_actions.clone(),
+            removals: self.removals.clone(),
             events: self.events.iter().skip(old).cloned().collect(),
         }
     }
@@ -148,7 +161,8 @@ impl LoadedGame {
     /// About how much memory this takes.
     pub(super) fn bytes(&self) -> usize {
         const EVENT: usize = 600;
-        size_of::<Self>() + self.events.len() * EVENT + self.keys.bytes()
+        let beside = self.keys.bytes() + self.side.bytes() + self.hand_actions.bytes();
+        size_of::<Self>() + self.events.len() * EVENT + beside
     }
 }
 

@@ -2,14 +2,16 @@
 //! that they are made never changes.
 
 use fogwood_engine::{GameId, PlayerId, Seq};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
+use super::LoadedGame;
 use crate::error::{Code, Result};
 
 /// Digests of a key with its player, and of the request that carried it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct KeyDigests {
     pub key: Uuid,
     pub request: Uuid,
@@ -46,20 +48,36 @@ impl UsedKeys {
         self.0.push((digests, seq));
     }
 
-    /// The last event of the request that first used this key, if there is a key and one has.
-    pub fn first_use(&self, digests: Option<KeyDigests>) -> Result<Option<Seq>> {
-        let Some(digests) = digests else { return Ok(None) };
-        match self.0.iter().find(|(known, _)| known.key == digests.key) {
-            Some((known, _)) if known.request != digests.request => {
-                Err(Code::IDEMPOTENCY_KEY_REUSED
-                    .because("this `Idempotency-Key` was first used with another route or body"))
-            }
-            found => Ok(found.map(|&(_, seq)| seq)),
-        }
+    /// The first key that was used.
+    pub fn first(&self) -> Option<KeyDigests> {
+        self.0.first().map(|&(digests, _)| digests)
     }
 
     pub fn bytes(&self) -> usize {
         self.0.capacity() * size_of::<(KeyDigests, Seq)>()
+    }
+}
+
+impl LoadedGame {
+    /// The last event of the request that first used this key, if there is a key and one has. For a
+    /// request that logged none, it is the head.
+    pub(super) fn first_use(&self, digests: Option<KeyDigests>) -> Result<Option<Seq>> {
+        let Some(digests) = digests else { return Ok(None) };
+        let unlogged = self.side.keys().map(|&known| (known, self.game.seq()));
+        match self
+            .keys
+            .0
+            .iter()
+            .copied()
+            .chain(unlogged)
+            .find(|(known, _)| known.key == digests.key)
+        {
+            Some((known, _)) if known.request != digests.request => {
+                Err(Code::IDEMPOTENCY_KEY_REUSED
+                    .because("this `Idempotency-Key` was first used with another route or body"))
+            }
+            found => Ok(found.map(|(_, seq)| seq)),
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use quick_cache::Weighter;
 
 use super::damage::log_damaged;
 use super::log::Secrets;
-use super::{Damage, Flaw, Games, LoadedGame};
+use super::side_state::SideState;
+use super::{Damage, Flaw, Games, Head, LoadedGame};
 use crate::budget::charged;
 use crate::error::{Code, Result};
 use crate::threads::compute;
@@ -40,7 +41,7 @@ impl Cache {
     /// Keeps a game, unless the cache is further on.
     pub fn keep(&self, loaded: Arc<LoadedGame>) {
         let game = &loaded.game;
-        if self.0.peek(&game.id()).is_none_or(|kept| kept.game.seq() < game.seq()) {
+        if self.0.peek(&game.id()).is_none_or(|kept| kept.game.seq() <= game.seq()) {
             self.0.insert(game.id(), loaded);
         }
     }
@@ -71,10 +72,11 @@ impl Games {
             return Err(log_damaged(seq));
         }
         let mut candidates = cached.iter().cloned().chain(self.cache.get(id));
-        match candidates.find(|loaded| loaded.game.hash() == head.hash) {
+        match candidates.find(|it| it.game.hash() == head.hash && it.side.stored == head.side_state)
+        {
             Some(current) => Ok(current),
             // Boxing keeps this large future out of the memory of each idle stream.
-            None => Box::pin(self.catch_up(id, cached, head.seq, head.hash)).await,
+            None => Box::pin(self.catch_up(id, cached, head)).await,
         }
     }
 
@@ -95,8 +97,7 @@ impl Games {
         &self,
         id: GameId,
         cached: Option<Arc<LoadedGame>>,
-        last: Seq,
-        hash: Hash,
+        Head { seq: last, hash, side_state, .. }: Head,
     ) -> Result<Arc<LoadedGame>> {
         let mut extended = None;
         if let Some(mut loaded) = cached.map(Arc::unwrap_or_clone) {
@@ -108,7 +109,7 @@ impl Games {
                 self.cache.forget(id);
             }
         }
-        let loaded = match extended {
+        let mut loaded = match extended {
             Some(loaded) => loaded,
             None => {
                 let secrets = self.secrets(id).await?;
@@ -121,11 +122,12 @@ impl Games {
                 }
             }
         };
+        loaded.side = SideState::read(id, side_state);
         self.cache.keep(Arc::new(loaded.trimmed()));
         Ok(Arc::new(loaded))
     }
 
-    /// The game just after event `at`.
+    /// The game just after event `at`, with the side state that it has now.
     pub async fn rewind(&self, loaded: &Arc<LoadedGame>, at: Seq) -> Result<Arc<LoadedGame>> {
         if at == loaded.game.seq() {
             return Ok(Arc::clone(loaded));
@@ -141,9 +143,10 @@ impl Games {
         each: impl FnMut(&Game) + Send + 'static,
     ) -> Result<LoadedGame> {
         let game = &loaded.game;
-        let secrets = Secrets { seed: *game.seed(), invite: loaded.invite.to_string() };
+        let secrets = Secrets { seed: *game.seed(), invite: loaded.first_invite.to_string() };
         let hash = (last == game.seq()).then(|| game.hash());
-        if let Ok(then) = Box::pin(self.fold_log(game.id(), secrets, last, hash, each)).await? {
+        if let Ok(mut then) = Box::pin(self.fold_log(game.id(), secrets, last, hash, each)).await? {
+            then.side = loaded.side.clone();
             return Ok(then);
         }
         // The log is damaged, or a restore has changed it. Loading it afresh tells which.

@@ -5,18 +5,20 @@ use uuid::Uuid;
 
 use super::Games;
 use super::idempotency::KeyDigests;
+use super::side_state::StoredSideState;
 use crate::db::{self, Db, Lookup, StoredTime};
 use crate::error::{Error, Result};
 use crate::live::{Topic, Version};
 use crate::metrics::METRICS;
 
 /// Where a stored log ends, as its game's row says.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Head {
     pub seq: Seq,
     pub hash: Hash,
     /// The first bad event, if one has been found.
     pub damaged: Option<Seq>,
+    pub(super) side_state: StoredSideState,
 }
 
 /// What is stored beside a game's log.
@@ -32,6 +34,8 @@ pub(super) struct StoredEvent {
     pub hash: Hash,
     pub entry: String,
     pub digests: Option<KeyDigests>,
+    /// It was played from standing orders.
+    pub ordered: bool,
 }
 
 fn seq(stored: i32) -> Seq {
@@ -47,11 +51,14 @@ pub(super) fn read_heads(db: Db) -> Lookup<GameId, Head> {
     Lookup::spawn(move |games: Vec<GameId>| {
         let (db, ids) = (db.clone(), Vec::from_iter(games.into_iter().map(GameId::uuid)));
         async move {
-            let query =
-                sqlx::query_as("SELECT id, seq, hash, damaged_seq FROM games WHERE id = ANY ($1)");
-            let rows: Vec<(Uuid, i32, Vec<u8>, Option<i32>)> = db.all(query.bind(ids)).await?;
-            let heads = rows.into_iter().map(|(id, last, bytes, damaged)| {
-                (id.into(), Head { seq: seq(last), hash: hash(&bytes), damaged: damaged.map(seq) })
+            let query = sqlx::query_as(
+                "SELECT id, seq, hash, damaged_seq, side_state FROM games WHERE id = ANY ($1)",
+            );
+            type Row = (Uuid, i32, Vec<u8>, Option<i32>, Option<String>);
+            let rows: Vec<Row> = db.all(query.bind(ids)).await?;
+            let heads = rows.into_iter().map(|(id, last, bytes, damaged, side_state)| {
+                let (damaged, side_state) = (damaged.map(seq), side_state.map(Into::into));
+                (id.into(), Head { seq: seq(last), hash: hash(&bytes), damaged, side_state })
             });
             Ok(heads.collect())
         }
@@ -83,22 +90,23 @@ impl Games {
         first: Seq,
         last: Option<Seq>,
     ) -> Result<Vec<StoredEvent>> {
-        type Row = (i32, StoredTime, Vec<u8>, String, Option<Uuid>, Option<Uuid>);
+        type Row = (i32, StoredTime, Vec<u8>, String, Option<Uuid>, Option<Uuid>, bool);
         METRICS.log_reads.inc();
         let query = sqlx::query_as(
-            "SELECT seq, at, hash, entry::text, key_digest, request_digest
+            "SELECT seq, at, hash, entry::text, key_digest, request_digest, ordered
              FROM events WHERE game_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq",
         );
         let last = last.map_or(i64::MAX, |seq| seq.0.into());
         // Rows with a negative `seq` are read too, so that the fold reports them.
         let first = if first == Seq(0) { i64::MIN } else { first.0.into() };
         let rows: Vec<Row> = self.db.all(query.bind(id.uuid()).bind(first).bind(last)).await?;
-        let event = |(number, at, bytes, entry, key, request): Row| StoredEvent {
+        let event = |(number, at, bytes, entry, key, request, ordered): Row| StoredEvent {
             seq: seq(number),
             at: at.into(),
             hash: hash(&bytes),
             entry,
             digests: key.zip(request).map(|(key, request)| KeyDigests { key, request }),
+            ordered,
         };
         Ok(rows.into_iter().map(event).collect())
     }

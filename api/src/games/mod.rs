@@ -1,7 +1,8 @@
 //! A game's log and its fold: loading, deciding, appending, and what time and the bots add. It owns
-//! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse`, `downtime`
-//! and `stalls`, and imports `accounts`, `jobs`, `live` and `db`.
+//! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse`, `downtime`,
+//! `stalls` and `holidays`, and imports `accounts`, `jobs`, `live` and `db`.
 
+mod absence;
 mod access;
 mod amend;
 mod append;
@@ -11,13 +12,18 @@ mod create;
 mod damage;
 mod fold;
 mod guests;
+mod holidays;
 mod idempotency;
+mod invite;
 mod listing;
 mod load;
 mod log;
+mod orders;
 mod pulse;
 mod schedule;
+mod side_state;
 mod stalls;
+mod timer;
 mod write;
 
 use std::sync::Arc;
@@ -30,9 +36,11 @@ pub use clock::Clock;
 pub use create::Rematch;
 pub use fold::{Damage, Flaw, LoadedGame};
 pub use guests::ReservationRequest;
+pub use holidays::{Calendar, Calendars, Holidays};
 pub use idempotency::IdempotencyKey;
 pub use listing::{Listing, Roster, Waiting, people};
 pub use log::Head;
+pub use timer::Timer;
 pub use write::{MOST_RACES, PendingAppend, too_many_races};
 
 use self::append::Appender;
@@ -55,6 +63,7 @@ pub type FollowUps = Box<
 
 pub struct Games {
     pub clock: Arc<Clock>,
+    pub holidays: Holidays,
     db: Db,
     heads: Lookup<GameId, Head>,
     cache: Cache,
@@ -76,8 +85,10 @@ impl Games {
         live: Arc<Live>,
         follow_ups: Vec<FollowUps>,
     ) -> Self {
+        let clock = Arc::new(Clock::new());
         Self {
-            clock: Arc::new(Clock::new()),
+            holidays: Holidays::new(db.clone(), lookups.clone(), Arc::clone(&clock)),
+            clock,
             heads: log::read_heads(lookups.clone()),
             cache: Cache::new(),
             appender: Appender::new(&db),

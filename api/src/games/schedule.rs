@@ -7,7 +7,7 @@ use std::time::Duration;
 use fogwood_engine::{Game, GameId, Status, Timestamp};
 use uuid::Uuid;
 
-use super::{Games, Waiting, bots};
+use super::{Games, Timer, bots};
 use crate::error::Result;
 use crate::jobs::{NewJob, Next, Worker};
 
@@ -80,18 +80,22 @@ impl Games {
         let Some(loaded) = self.load_if_whole(id, None).await? else { return Ok(Next::Done) };
         let Some(clock) = loaded.game.settings().clock else { return Ok(Next::Done) };
         let stalls = self.stalls(id).await?;
-        let people = Waiting::all(&loaded.game).into_iter().filter(|waiting| !waiting.bot);
-        let mut waits: Vec<_> =
-            people.map(|it| (self.clock.deadline_with(&stalls, clock, it.wait, now), it)).collect();
+        let mut waits = Vec::new();
+        for (seat, place) in loaded.game.places() {
+            if let Some(wait) = place.wait.filter(|_| loaded.game.bot_at(seat).is_none()) {
+                let timer = self.timer(place.holder.player(), clock, wait, now, &stalls).await?;
+                waits.push((timer, seat, wait));
+            }
+        }
         // The order decides who loses, when several forfeit at once.
-        waits.sort_by_key(|&(deadline, _)| deadline);
-        match waits.first() {
+        waits.sort_by_key(|(timer, ..)| timer.deadline);
+        match waits.iter().map(|(timer, ..)| timer.next_check(timer.deadline)).min() {
             None => return Ok(Next::Done),
-            Some(&(deadline, _)) if deadline > now => return Ok(Next::RunAt(deadline)),
+            Some(next) if next > now => return Ok(Next::RunAt(next)),
             Some(_) => {}
         }
         let mut pending = self.begin(loaded);
-        for (deadline, Waiting { seat, wait, .. }) in waits {
+        for (Timer { deadline, .. }, seat, wait) in waits {
             if deadline <= now && !pending.game().status().is_over() {
                 let credited = deadline.millis() - wait.since.millis() - clock.millis();
                 pending.record(pending.game().time_out(seat, credited.unsigned_abs())?)?;

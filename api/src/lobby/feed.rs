@@ -51,7 +51,6 @@ pub struct News {
 #[derive(Clone, Copy, Default)]
 struct Standing {
     head: Option<(Seq, Hash)>,
-    invited: bool,
     started: bool,
     /// The event that opened what they must decide.
     asked: Option<Seq>,
@@ -70,13 +69,12 @@ impl Standing {
 impl Feed {
     fn standing(&self, game: &Game) -> Standing {
         let own = game.places().find(|(_, place)| place.holder.player() == Some(self.player));
-        let reserved = own.is_some_and(|(_, it)| it.holder == Holder::ReservedFor(self.player));
         let asked = own.filter(|&(seat, _)| game.bot_at(seat).is_none()).and_then(|(_, place)| {
             let last_action = place.last_action.filter(|_| self.each_decision);
             Some(place.wait?.seq).max(last_action)
         });
         let standing = Standing::new(game.status(), (game.seq(), game.hash()), game.updated_at());
-        Standing { invited: reserved && game.status() == Status::Open, asked, ..standing }
+        Standing { asked, ..standing }
     }
 
     pub fn note_told(&mut self, news: &News) {
@@ -103,14 +101,13 @@ impl Lobby {
         let filter = Filter { viewer: Some(player), mine: true, live_after, ..Filter::default() };
         let games = self.list(&filter).await?;
         let standing = |it: &Listed| Standing {
-            invited: it.invites(player),
             asked: it.wait_on(player).filter(|_| !each_decision).map(|waiting| waiting.wait.seq),
             ..Standing::new(it.listing.status, (it.seq, it.hash), it.updated_at)
         };
         let told = games.iter().map(|it| (it.id, standing(it))).collect();
         let undecided = games.iter().filter(|it| each_decision && it.wait_on(player).is_some());
         let changes = undecided.map(|it| (it.id, Some(it.seq))).collect();
-        let inbox = self.inbox_from(player, games, limit).await?;
+        let inbox = self.inbox_from(player, games, None, limit).await?;
         Ok((Feed { player, each_decision, horizon, told }, inbox, changes))
     }
 
@@ -130,10 +127,15 @@ impl Lobby {
         if long_over || !loaded.game.involves(feed.player) {
             return Ok(Update::Nothing);
         }
+        let invited = loaded.game.status() == Status::Open
+            && loaded.game.places().any(|(_, place)| {
+                place.holder == Holder::ReservedFor(feed.player)
+                    && Some(place.reserved_at) > told_seq
+            });
         Ok(Update::News(News {
             loaded,
             first_event: told_seq.map_or(Seq(0), Seq::next),
-            invited: is.invited && !was.invited,
+            invited,
             started: is.started && !was.started,
             must_decide: is.asked > was.asked,
             over: is.over > was.over,

@@ -9,6 +9,7 @@ mod people;
 mod query;
 mod search;
 mod summary;
+mod timing;
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ use fogwood_engine::{Game, GameId, Hash, PlayerId, Seq, Status, Timestamp};
 pub use feed::{Feed, News, Update};
 pub use history::{Membership, Tally};
 pub use search::Filter;
-pub use summary::{Deadline, GameSummary, Invitee, SeatedPlayer, labels, seating};
+pub use summary::{GameSummary, Invitee, SeatedPlayer, labels, seating};
+pub use timing::Deadline;
 
 use crate::accounts::Accounts;
 use crate::chat::Chat;
@@ -58,6 +60,13 @@ impl Listed {
     fn wait_on(&self, player: PlayerId) -> Option<&Waiting> {
         let seat = self.listing.roster.find(player)?.seat;
         self.waits.iter().find(|waiting| waiting.seat == seat && !waiting.bot)
+    }
+
+    /// Whether the game is full, and waits for `player` to start it.
+    fn awaits_start_by(&self, player: PlayerId) -> bool {
+        let Listing { host, status, seats, roster, .. } = &self.listing;
+        let seated = roster.0.iter().filter(|occupant| !occupant.invited).count();
+        *host == player && *status == Status::Open && seated == usize::from(*seats)
     }
 
     fn invites(&self, player: PlayerId) -> bool {

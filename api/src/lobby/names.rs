@@ -14,6 +14,7 @@ impl Lobby {
         let visitor = |event: &Arc<Event>| -> Option<PlayerId> {
             match &event.entry {
                 Entry::Joined(joined) => joined.player,
+                Entry::Reserved(reserved) => Some(reserved.player),
                 Entry::Left(left) => left.player,
                 _ => None,
             }

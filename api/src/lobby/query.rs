@@ -92,7 +92,11 @@ impl Filter {
         }
         sql.push(" WHERE true");
         if self.waiting {
-            sql.push(" AND m.ended_at = 'infinity' AND (m.invited OR (g.asked >> m.seat) & 1 = 1)");
+            // Which open games are full, and so wait on their host, only their listings can say.
+            sql.push(
+                " AND m.ended_at = 'infinity'
+                  AND (m.invited OR (g.asked >> m.seat) & 1 = 1 OR m.hosts AND l.status = 'open')",
+            );
         }
         if let Some(after) = self.live_after {
             sql.push(" AND m.ended_at > ").push_bind(DateTime::from(after));

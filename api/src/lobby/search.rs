@@ -19,7 +19,7 @@ pub struct Filter {
     pub host: Option<PlayerId>,
     /// Only the viewer's own games.
     pub mine: bool,
-    /// Of the viewer's own, only those that wait on them.
+    /// Of the viewer's own, only those that wait on them, and the open ones that they host.
     pub waiting: bool,
     /// Of the viewer's own, only those that are whole, and not over or ended after this.
     pub live_after: Option<Timestamp>,

@@ -10,10 +10,11 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::{Listed, Lobby};
+use super::timing::has_holidays;
+use super::{Deadline, Listed, Lobby};
 use crate::accounts::{PlayerKind, Players};
 use crate::error::Result;
-use crate::games::{self, Roster, Waiting};
+use crate::games::{self, Calendars, Roster};
 
 /// Whoever has taken a seat.
 #[derive(Clone, Serialize, ToSchema)]
@@ -31,6 +32,10 @@ pub struct SeatedPlayer {
     pub bot: Option<Bot>,
     /// The seat has resigned, and a bot plays on for it.
     pub resigned: bool,
+    /// Only while the player is on holiday, and the game's clock allows holidays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub holiday_until: Option<Timestamp>,
 }
 
 /// A player who has yet to take the seat that is reserved for them.
@@ -40,14 +45,6 @@ pub struct Invitee {
     pub id: PlayerId,
     pub name: String,
     pub kind: PlayerKind,
-}
-
-/// When a seat runs out of time.
-#[derive(Clone, Copy, Serialize, ToSchema)]
-pub struct Deadline {
-    pub seat: Seat,
-    /// By the database's clock. Downtime puts it off.
-    pub at: Timestamp,
 }
 
 /// A game in a list.
@@ -104,7 +101,15 @@ pub fn seating(
         let (name, kind) = occupant.player.and_then(&about).or_else(built_in).unwrap_or_default();
         match occupant.player {
             Some(id) if occupant.invited => invited.push(Invitee { seat, id, name, kind }),
-            id => players.push(SeatedPlayer { seat, id, name, kind, bot, resigned }),
+            id => players.push(SeatedPlayer {
+                seat,
+                id,
+                name,
+                kind,
+                bot,
+                resigned,
+                holiday_until: None,
+            }),
         }
     }
     (players, invited)
@@ -116,22 +121,6 @@ pub fn labels(players: &Players) -> impl Fn(PlayerId) -> Option<(String, PlayerK
 }
 
 impl Lobby {
-    /// The deadline of each wait, counting the downtime that had ended by `as_of`, or else by now.
-    pub fn deadlines(
-        &self,
-        clock: Option<Clock>,
-        waits: &[Waiting],
-        as_of: Option<Timestamp>,
-    ) -> Vec<Deadline> {
-        let Some(clock) = clock else { return Vec::new() };
-        let as_of = as_of.unwrap_or_else(|| self.games.clock.now());
-        let deadline = |waiting: &Waiting| Deadline {
-            seat: waiting.seat,
-            at: self.games.clock.deadline(clock, waiting.wait, as_of),
-        };
-        waits.iter().map(deadline).collect()
-    }
-
     pub async fn players(&self, players: impl Iterator<Item = PlayerId>) -> Result<Players> {
         self.accounts.players(BTreeSet::from_iter(players)).await
     }
@@ -141,7 +130,7 @@ impl Lobby {
     }
 
     pub async fn summary_of(&self, game: &Game, viewer: PlayerId) -> Result<GameSummary> {
-        Ok(self.summarise(Listed::of(game), Some(viewer), &self.players_in(game).await?))
+        Ok(self.summaries(vec![Listed::of(game)], Some(viewer)).await?.remove(0))
     }
 
     pub(super) async fn summaries(
@@ -151,7 +140,12 @@ impl Lobby {
     ) -> Result<Vec<GameSummary>> {
         let occupants = games.iter().flat_map(|listed| &listed.listing.roster.0);
         let known = self.players(occupants.filter_map(|it| it.player)).await?;
-        Ok(games.into_iter().map(|listed| self.summarise(listed, viewer, &known)).collect())
+        let listings = games.iter().map(|listed| &listed.listing);
+        let timed =
+            listings.filter(|it| has_holidays(it.clock, it.status)).flat_map(|it| &it.roster.0);
+        let timed = BTreeSet::from_iter(timed.filter_map(|it| it.player));
+        let calendars = self.games.holidays.calendars(timed).await?;
+        Ok(games.into_iter().map(|it| self.summarise(it, viewer, &known, &calendars)).collect())
     }
 
     /// Summaries of the player's own games, which count their unread messages.
@@ -172,9 +166,17 @@ impl Lobby {
         Ok(games)
     }
 
-    fn summarise(&self, listed: Listed, viewer: Option<PlayerId>, known: &Players) -> GameSummary {
+    fn summarise(
+        &self,
+        listed: Listed,
+        viewer: Option<PlayerId>,
+        known: &Players,
+        calendars: &Calendars,
+    ) -> GameSummary {
         let Listed { id, listing, seq, updated_at, waits, .. } = listed;
-        let (players, invited) = seating(&listing.roster, labels(known));
+        let (mut players, invited) = seating(&listing.roster, labels(known));
+        let clock = (listing.clock, listing.status);
+        let deadlines = self.show_clock(clock, &waits, &mut players, calendars, self.now());
         let own = viewer.and_then(|viewer| listing.roster.find(viewer));
         GameSummary {
             id,
@@ -195,7 +197,7 @@ impl Lobby {
             invited,
             you: own.filter(|occupant| !occupant.invited).map(|occupant| occupant.seat),
             waiting_on: waits.iter().map(|waiting| waiting.seat).collect(),
-            deadlines: self.deadlines(listing.clock, &waits, None),
+            deadlines,
             results: listing.results,
             unread_messages: None,
         }

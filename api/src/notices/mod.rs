@@ -29,7 +29,7 @@ pub use deliveries::DeliveryRow;
 pub use kinds::{Kinds, NoticeKind};
 pub use preferences::{Digest, Preferences};
 pub use sender::Sender;
-pub use triggers::{follow_ups, of_message};
+pub use triggers::{follow_ups, of_message, of_nudge};
 
 /// Something to tell a player. It is stored in jobs, so later releases must be able to read it.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -114,16 +114,17 @@ impl Sender {
         Ok(())
     }
 
-    /// Turns a reminder into a delivery, unless its wait is over or downtime has put it off.
+    /// Turns a reminder into a delivery, unless its wait is over or it has been put off.
     async fn remind(self: Arc<Self>, job: Job) -> Result<Next> {
         let mut delivery: Delivery = serde_json::from_str(&job.payload).map_err(Error::internal)?;
         let now = self.games.clock.last_pulse();
         let Some(loaded) = self.game_of(delivery.notice).await? else { return Ok(Next::Done) };
         let timed = loaded.game.settings().clock.zip(wait_of(&loaded.game, delivery.notice));
         let Some((clock, wait)) = timed else { return Ok(Next::Done) };
-        let due_at = reminder_time(clock, self.games.clock.deadline(clock, wait, now));
+        let timer = self.games.timer(Some(delivery.notice.player), clock, wait, now, &[]).await?;
+        let due_at = reminder_time(clock, timer.deadline);
         if due_at > now {
-            return Ok(Next::RunAt(due_at));
+            return Ok(Next::RunAt(timer.next_check(due_at)));
         }
         delivery.notice.created_at = due_at;
         if let Some(channel) = self.channel(delivery.channel).await? {

@@ -1,4 +1,4 @@
-//! Who is told of an append, or of a message. A player with an open stream is told too.
+//! Who is told of an append, a message or a nudge. A player with an open stream is told too.
 
 use std::sync::Arc;
 
@@ -34,6 +34,16 @@ pub async fn of_message(
         ..notice(game, player, NoticeKind::Message)
     };
     channels.jobs_for(&Vec::from_iter(talkers(game).filter(|&it| it != author).map(tell))).await
+}
+
+/// The jobs that tell `player` once more that `game` waits on them.
+pub async fn of_nudge(
+    channels: &Channels,
+    game: &Game,
+    player: PlayerId,
+    created_at: Timestamp,
+) -> Result<Vec<NewJob>> {
+    channels.jobs_for(&[Notice { created_at, ..notice(game, player, NoticeKind::YourTurn) }]).await
 }
 
 fn notice(game: &Game, player: PlayerId, kind: NoticeKind) -> Notice {
@@ -73,7 +83,7 @@ fn of_standing(before: Option<&Game>, game: &Game) -> Vec<Notice> {
     }
     for (seat, place) in game.places() {
         match (place.holder, place.wait) {
-            (Holder::ReservedFor(guest), _) if before.is_none() => {
+            (Holder::ReservedFor(guest), _) if before.is_none_or(|it| place.reserved_at > it.seq()) => {
                 notices.push(Notice { from: Some(host), ..notice(guest, NoticeKind::Invited) })
             }
             (Holder::Player(player), Some(wait))

@@ -66,6 +66,7 @@ impl People {
                 None => self.accounts.edit(player).await?,
             };
             self.channels.clear(&mut edit, None).await?;
+            self.games.holidays.clear(&mut edit).await?;
             edit.erase().await?;
             edit.commit_everywhere().await?;
             // Until now they could still join a game, be invited to one, or talk.
@@ -78,6 +79,7 @@ impl People {
     async fn withdraw(&self, player: PlayerId) -> Result<()> {
         for game in self.lobby.memberships(player, true).await? {
             unless_damaged(self.games.withdraw(game.id, player).await)?;
+            self.games.erase_side_state(game.id, player).await?;
         }
         self.chat.erase(player).await
     }

@@ -185,6 +185,23 @@ impl Title for AdventureLand {
         fight.odds(action)
     }
 
+    /// A move aims at the piece on its destination. A cell only ever holds one piece, so it is enough
+    /// to know whether that is there. An action in a fight aims at the creature on one cell.
+    fn target(&self, action: Action, earlier: impl Iterator<Item = Action>) -> u16 {
+        let destination =
+            |action| if let Action::Move { to, .. } = action { Some(to) } else { None };
+        match action {
+            Action::Move { to, .. } => self.pieces.has(to).into(),
+            Action::EndTurn {} => 0,
+            _ => {
+                let under_way =
+                    if let Phase::Fight(it) = self.phase { Some(it.cell) } else { None };
+                let cell = earlier.filter_map(destination).last().or(under_way);
+                cell.map_or(0, |cell| 1 + cell.index() as u16)
+            }
+        }
+    }
+
     fn word(&self, seat: Seat, action: Action) -> Wording {
         wording::word(self, seat, action)
     }

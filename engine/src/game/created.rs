@@ -64,6 +64,8 @@ struct Stored {
 struct StoredClock {
     turn_seconds: u32,
     on_timeout: OnTimeout,
+    #[serde(default)]
+    holidays: bool,
 }
 
 impl Created {
@@ -84,10 +86,13 @@ impl Created {
             bots: stored.bots,
             visibility: stored.visibility,
             auto_start: stored.auto_start,
-            clock: stored.clock.map(|Object(StoredClock { turn_seconds, on_timeout })| Clock {
-                turn_seconds,
-                on_timeout,
-            }),
+            clock: stored.clock.map(
+                |Object(StoredClock { turn_seconds, on_timeout, holidays })| Clock {
+                    turn_seconds,
+                    on_timeout,
+                    holidays,
+                },
+            ),
         };
         settings.check_ranges()?;
         Ok(Self { format, id, host, rules_version, commitment, seeded, rematch_of, settings })

@@ -37,6 +37,17 @@ pub struct Joined {
     pub entropy: Option<String>,
 }
 
+/// The host reserved a free seat of an open game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Reserved {
+    pub seat: Seat,
+    /// The only player who may now take it.
+    pub player: PlayerId,
+    pub caused_by: PlayerId,
+}
+
 /// Why a seat became free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -107,7 +118,7 @@ pub struct TimedOut {
     pub seat: Seat,
     /// The deadline that passed, with the credit counted.
     pub deadline: Timestamp,
-    /// The time that was given back because the server was down.
+    /// The time that was given back because the server was down, or the player was on holiday.
     pub credited_ms: u64,
     /// With `forfeit`, this event resigns the seat.
     pub on_timeout: OnTimeout,
@@ -119,7 +130,12 @@ pub struct TimedOut {
 #[non_exhaustive]
 pub struct Resigned {
     pub seat: Seat,
+    /// The seat's player or, with `claimed`, the player who claimed.
     pub caused_by: PlayerId,
+    /// Another player had the seat resign, after 30 days of silence in a game with no clock. Absent
+    /// otherwise.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub claimed: bool,
 }
 
 /// Why a game was aborted.
@@ -162,6 +178,7 @@ pub enum Entry {
     TimedOut(TimedOut),
     Resigned(Resigned),
     Aborted(Aborted),
+    Reserved(Reserved),
 }
 
 impl Entry {
@@ -188,6 +205,7 @@ impl Entry {
                 Ok(Self::Acted(Acted { seat, by, action }))
             }
             (Some("joined"), _) => read_object("", &fields.into()).map(Self::Joined),
+            (Some("reserved"), _) => read_object("", &fields.into()).map(Self::Reserved),
             (Some("left"), _) => read_object("", &fields.into()).map(Self::Left),
             (Some("started"), _) => read_object("", &fields.into()).map(Self::Started),
             (Some("timed_out"), _) => read_object("", &fields.into()).map(Self::TimedOut),

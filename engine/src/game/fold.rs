@@ -111,6 +111,10 @@ impl Game {
         match &entry {
             Entry::Created(_) => {}
             Entry::Joined(joined) => self.take_seat(joined),
+            Entry::Reserved(reserved) => {
+                let place = &mut self.places[reserved.seat];
+                (place.holder, place.reserved_at) = (Holder::ReservedFor(reserved.player), seq);
+            }
             Entry::Left(left) => self.places[left.seat].holder = Holder::Nobody,
             Entry::Started(started) => self.set_up(started, log),
             Entry::Acted(acted) => {
@@ -121,6 +125,7 @@ impl Game {
                     odds = before.odds(acted.seat, acted.action);
                 }
                 actor = Some(acted.seat);
+                self.places[acted.seat].acted_at = Some(at);
                 if acted.by == By::Player {
                     self.places[acted.seat].last_action = Some(seq);
                 }
@@ -154,6 +159,9 @@ impl Game {
                 Some(bot) => self.seat_bot(joined.caused_by, bot, joined.seat)?,
                 None => self.join(joined.caused_by, Some(joined.seat), joined.entropy.clone())?,
             },
+            (_, Entry::Reserved(reserved)) => {
+                self.reserve(reserved.caused_by, reserved.player, Some(reserved.seat))?
+            }
             (_, Entry::Left(left)) => self.leave(left.caused_by, Some(left.seat))?,
             (_, Entry::Started(started)) => {
                 self.start(self.created.host, started.entropy.clone())?
@@ -163,6 +171,9 @@ impl Game {
                 refuse!(OUT_OF_ORDER, about "deadline", "the deadline had not passed at {at}");
             }
             (_, Entry::TimedOut(timeout)) => self.time_out(timeout.seat, timeout.credited_ms)?,
+            (_, Entry::Resigned(resigned)) if resigned.claimed => {
+                self.claim(resigned.caused_by, resigned.seat, at)?
+            }
             (_, Entry::Resigned(resigned)) => self.resign(resigned.caused_by)?,
             (_, Entry::Aborted(aborted)) => match aborted.caused_by {
                 Some(host) => self.abort(host)?,

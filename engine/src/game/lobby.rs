@@ -2,7 +2,7 @@
 
 use super::{
     AbortReason, Aborted, Entry, Game, Holder, Joined, LeaveReason, Left, NewGame, Reservation,
-    Settings, Started, Status,
+    Reserved, Settings, Started, Status,
 };
 use crate::refusal::*;
 use crate::{Bot, PlayerId, Seat};
@@ -88,6 +88,28 @@ impl Game {
             caused_by: host,
             entropy: None,
         }))
+    }
+
+    /// Reserves `seat`, or else the lowest free one, for `player`. The game is then exported as
+    /// `fogwood-game/2`.
+    ///
+    /// # Errors
+    ///
+    /// `host` is not the host, the game is not open, the player has a seat or a reservation, or the
+    /// seat is not free.
+    pub fn reserve(
+        &self,
+        host: PlayerId,
+        player: PlayerId,
+        seat: Option<Seat>,
+    ) -> Result<Entry, Refusal> {
+        self.require_host(host, "reserve a seat")?;
+        self.require_open()?;
+        if let Some((seat, _)) = self.places().find(|(_, it)| it.holder.player() == Some(player)) {
+            refuse!(ALREADY_JOINED, about "player", "that player already has seat {seat}, or its reservation");
+        }
+        let seat = self.free_seat(seat, None)?;
+        Ok(Entry::Reserved(Reserved { seat, player, caused_by: host }))
     }
 
     /// Frees the seat or the reservation of `caller`, or for the host any `seat`.
@@ -250,14 +272,24 @@ impl Game {
         self.places().find(|(_, place)| empty(place.holder)).map(|(seat, _)| seat)
     }
 
-    fn require_host(&self, player: PlayerId, what: &str) -> Result<(), Refusal> {
+    /// Checks that `player` is the host, who alone can do `what`.
+    ///
+    /// # Errors
+    ///
+    /// They are not.
+    pub fn require_host(&self, player: PlayerId, what: &str) -> Result<(), Refusal> {
         if player != self.created.host {
             refuse!(NOT_HOST, "only the host can {what}");
         }
         Ok(())
     }
 
-    fn require_open(&self) -> Result<(), Refusal> {
+    /// Checks that the game is open.
+    ///
+    /// # Errors
+    ///
+    /// It has started, or is over.
+    pub fn require_open(&self) -> Result<(), Refusal> {
         self.require_not_over()?;
         if self.status != Status::Open {
             refuse!(ALREADY_STARTED, "the game has started");

@@ -1,13 +1,15 @@
 //! A game from creation to its end, as a fold over its events.
 //!
-//! `lobby` and `play` turn a request into an [`Entry`] or refuse it. `fold` accepts an entry only
-//! if they would have made it, so a live game and a replayed one follow the same rules.
+//! `lobby`, `play` and `absence` turn a request into an [`Entry`] or refuse it. `fold` accepts an
+//! entry only if they would have made it, so a live game and a replayed one follow the same rules.
 
+mod absence;
 mod created;
 mod event;
 mod fold;
 mod lobby;
 mod narration;
+mod orders;
 mod play;
 mod settings;
 #[cfg(test)]
@@ -18,12 +20,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use absence::Silence;
 pub use created::Created;
 pub(crate) use event::LOG_FORMAT;
 pub use event::{
-    AbortReason, Aborted, Acted, By, Entry, Event, Joined, LeaveReason, Left, Resigned, SeenEvent,
-    Started, TimedOut,
+    AbortReason, Aborted, Acted, By, Entry, Event, Joined, LeaveReason, Left, Reserved, Resigned,
+    SeenEvent, Started, TimedOut,
 };
+pub use orders::{Orders, OrdersRequest, OrdersStop};
 pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};
 pub(crate) use settings::{check_seat_count, untagged_options};
 
@@ -94,6 +98,8 @@ pub struct Wait {
 #[non_exhaustive]
 pub struct Place {
     pub holder: Holder,
+    /// The event that last reserved the seat, or else the first.
+    pub reserved_at: Seq,
     /// The event at which the seat resigned.
     pub resigned: Option<Seq>,
     /// The latest action that the seat's own player chose.
@@ -102,6 +108,8 @@ pub struct Place {
     pub wait: Option<Wait>,
     /// The event that opened the seat's current decision: the start of its wait, or its own action.
     decision_opened: Seq,
+    /// When it last acted.
+    acted_at: Option<Timestamp>,
     /// Whether it resigned by running out of time.
     forfeited: bool,
     /// Whether it ran out of time in this turn.

@@ -43,6 +43,10 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
                 format!("{name} takes seat {}.", joined.seat)
             }
         },
+        Entry::Reserved(reserved) => {
+            let name = names.player(reserved.player).unwrap_or("a player");
+            format!("The host reserves seat {} for {name}.", reserved.seat)
+        }
         Entry::Left(left) => {
             let seat = left.seat;
             match (left.reason, left.player.and_then(|player| names.player(player))) {
@@ -67,6 +71,13 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
             }
             (OnTimeout::Forfeit, name) => format!("{name} runs out of time, and forfeits."),
         },
+        Entry::Resigned(resigned) if resigned.claimed => {
+            let claimant = names.player(resigned.caused_by).unwrap_or("Another player");
+            let absent = &names[resigned.seat];
+            format!(
+                "{claimant} claims that {absent} has been silent for 30 days, so {absent} resigns."
+            )
+        }
         Entry::Resigned(resigned) => format!("{} resigns.", &names[resigned.seat]),
         Entry::Aborted(aborted) if aborted.by_operator => {
             "The server's operator aborts the game.".to_owned()

@@ -49,20 +49,8 @@ impl Game {
         expected_seq: Option<Seq>,
     ) -> Result<Entry, Refusal> {
         self.require_playing()?;
-        let (place, head) = (&self.places[seat], self.seq);
-        match expected_seq {
-            Some(seq) if seq > head => {
-                refuse!(STALE, "`expected_seq` is {seq}, but the log only reaches {head}");
-            }
-            Some(seq) if seq < place.decision_opened => {
-                refuse!(
-                    STALE,
-                    "`expected_seq` is {seq}, but seat {seat} has moved on at {}",
-                    place.decision_opened
-                );
-            }
-            _ => {}
-        }
+        self.require_fresh(seat, expected_seq)?;
+        let place = &self.places[seat];
         if by == By::Player && place.resigned.is_some() {
             refuse!(ALREADY_RESIGNED, "seat {seat} has resigned");
         }
@@ -73,6 +61,24 @@ impl Game {
             (By::Player, Some(_)) => refuse!(BOT_IS_PLAYING, "a bot is deciding for seat {seat}"),
             (By::Bot, None) => refuse!(OUT_OF_ORDER, "no bot decides for seat {seat}"),
             _ => Ok(Entry::Acted(Acted { seat, by, action })),
+        }
+    }
+
+    /// Checks that the seat's latest decision had opened by `expected_seq`.
+    pub(super) fn require_fresh(
+        &self,
+        seat: Seat,
+        expected_seq: Option<Seq>,
+    ) -> Result<(), Refusal> {
+        let (opened, head) = (self.places[seat].decision_opened, self.seq);
+        match expected_seq {
+            Some(seq) if seq > head => {
+                refuse!(STALE, "`expected_seq` is {seq}, but the log only reaches {head}");
+            }
+            Some(seq) if seq < opened => {
+                refuse!(STALE, "`expected_seq` is {seq}, but seat {seat} has moved on at {opened}");
+            }
+            _ => Ok(()),
         }
     }
 
@@ -99,12 +105,18 @@ impl Game {
     ///
     /// The player has no seat or has resigned already, or the game is not in play.
     pub fn resign(&self, player: PlayerId) -> Result<Entry, Refusal> {
+        let seat = self.require_playing_seat(player)?;
+        Ok(Entry::Resigned(Resigned { seat, caused_by: player, claimed: false }))
+    }
+
+    /// The seat of `player`, who must still be playing.
+    pub(super) fn require_playing_seat(&self, player: PlayerId) -> Result<Seat, Refusal> {
         let seat = self.require_seat(player)?;
         self.require_playing()?;
         if self.places[seat].resigned.is_some() {
             refuse!(ALREADY_RESIGNED, "seat {seat} has resigned");
         }
-        Ok(Entry::Resigned(Resigned { seat, caused_by: player }))
+        Ok(seat)
     }
 
     /// The seat of `player`.

@@ -44,6 +44,9 @@ pub struct Clock {
     pub turn_seconds: u32,
     #[serde(default)]
     pub on_timeout: OnTimeout,
+    /// Whether a player's holiday stops their clock. Absent unless it does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub holidays: bool,
 }
 
 impl Clock {

@@ -1,13 +1,19 @@
 //! A game from creation to its end, through the public API alone.
 
+mod calls;
+mod claims;
 mod clocks;
 mod endings;
 mod forgery;
 mod narration;
 mod operator;
+mod orders;
+mod reserving;
 mod seating;
 mod staleness;
 mod versions;
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
@@ -91,4 +97,31 @@ fn place(game: &Game, seat: Seat) -> Place {
 
 fn kinds(events: &[Event]) -> Vec<Value> {
     events.iter().map(|event| json!(event.entry)["type"].clone()).collect()
+}
+
+fn export(settings: Value, end: impl FnOnce(&Game) -> Result<Entry, Refusal>) -> Value {
+    let (mut game, mut events) = create(settings, 7).unwrap();
+    events.extend(record(&mut game, end));
+    export_of(&game, &events)
+}
+
+fn export_of(game: &Game, events: &[Event]) -> Value {
+    json!(Export::new(game, events, BTreeMap::new(), &Signer::from_bytes([1; 32])).unwrap())
+}
+
+fn verify(export: &Value) -> Verification {
+    let text = export.to_string();
+    Documents::new(text.as_bytes()).next().unwrap().verify(&Trust::default()).unwrap()
+}
+
+fn failures(export: &Value) -> Vec<(Check, String)> {
+    verify(export).failures.into_iter().map(|it| (it.check, it.path.unwrap())).collect()
+}
+
+/// Checks that `export` is in format 2, and verifies in no other.
+fn assert_needs_format_2(mut export: Value) {
+    assert_eq!(export["format"], "fogwood-game/2");
+    assert_eq!(failures(&export), []);
+    export["format"] = json!("fogwood-game/1");
+    assert_eq!(failures(&export), [(Check::Form, ".format".to_owned())]);
 }

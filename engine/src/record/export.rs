@@ -32,6 +32,11 @@ impl Format {
     pub fn needed_for(events: &[Event]) -> Self {
         let needs = |event: &Event| match &event.entry {
             Entry::Aborted(aborted) if aborted.by_operator => Self::Second,
+            Entry::Created(created) if created.settings.clock.is_some_and(|it| it.holidays) => {
+                Self::Second
+            }
+            Entry::Resigned(resigned) if resigned.claimed => Self::Second,
+            Entry::Reserved(_) => Self::Second,
             _ => Self::First,
         };
         events.iter().map(needs).max().unwrap_or(Self::First)
@@ -42,7 +47,8 @@ impl Format {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Export {
-    /// `fogwood-game/1`, or `fogwood-game/2` for a game that an operator aborted.
+    /// `fogwood-game/1`, or `fogwood-game/2` for a game with an operator's abort, a claim, a
+    /// `reserved` event or a clock that allows holidays.
     pub format: &'static str,
     pub id: GameId,
     /// The secret that every shuffle and die followed from.

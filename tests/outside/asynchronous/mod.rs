@@ -17,7 +17,7 @@ mod player_stream;
 pub mod receiver;
 mod rematch;
 mod restores;
-mod scene;
+pub mod scene;
 mod webhook_health;
 mod whole_game;
 
@@ -28,29 +28,29 @@ use serde_json::{Value, json};
 
 use crate::harness::{Client, Node, Table, eventually};
 
-const TITLES: [&str; 2] = ["dragonwood", "adventure_land"];
+pub const TITLES: [&str; 2] = ["dragonwood", "adventure_land"];
 
 /// Settings under which seat 0 begins and no storm comes early, with `more` on top.
-fn settings(title: &str, more: Value) -> Value {
+pub fn settings(title: &str, more: Value) -> Value {
     let mut settings = json!({"title": title, "first_seat": 0, "seed": format!("{:064x}", 8)});
     settings.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     settings
 }
 
-fn clock(seconds: u32, on_timeout: &str) -> Value {
+pub fn clock(seconds: u32, on_timeout: &str) -> Value {
     json!({"turn_seconds": seconds, "on_timeout": on_timeout})
 }
 
-fn list(json: &Value) -> &[Value] {
+pub fn list(json: &Value) -> &[Value] {
     json.as_array().unwrap_or_else(|| panic!("{json} is no array"))
 }
 
 /// One field of each item of an array.
-fn column(json: &Value, field: &str) -> Value {
+pub fn column(json: &Value, field: &str) -> Value {
     list(json).iter().map(|item| item[field].clone()).collect()
 }
 
-fn seq(json: &Value) -> u64 {
+pub fn seq(json: &Value) -> u64 {
     json["seq"].as_u64().unwrap()
 }
 
@@ -64,32 +64,32 @@ pub fn now() -> i64 {
 }
 
 /// The whole log, as the host sees it.
-fn events(table: &Table) -> Vec<Value> {
+pub fn events(table: &Table) -> Vec<Value> {
     list(&table.players[0].get(&table.path("/events")).ok()["events"]).to_vec()
 }
 
-fn events_of_type(table: &Table, kind: &str) -> Vec<Value> {
+pub fn events_of_type(table: &Table, kind: &str) -> Vec<Value> {
     events(table).into_iter().filter(|event| event["type"] == kind).collect()
 }
 
 /// The game, once `holds` is true of it.
 #[track_caller]
-fn game_when(table: &Table, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+pub fn game_when(table: &Table, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
     eventually(what, || Some(table.game()).filter(&holds))
 }
 
 #[track_caller]
-fn resign(table: &Table, seat: usize) -> Value {
+pub fn resign(table: &Table, seat: usize) -> Value {
     table.players[seat].post(&table.path("/resign"), json!({})).ok()
 }
 
 #[track_caller]
-fn assert_audit_passes(table: &Table) {
+pub fn assert_audit_passes(table: &Table) {
     let audit = table.players[0].get(&table.path("/audit")).ok();
     assert_eq!(audit["ok"], true, "{audit}");
 }
 
-fn inbox(player: &Client) -> Value {
+pub fn inbox(player: &Client) -> Value {
     player.get("/v1/me/games?waiting=true").ok()["games"].take()
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use self::Stage::{Full, Open, Over, Playing};
 use super::operations;
+use crate::correspondence::in_seconds;
 use crate::harness::{Client, Node, Reply, Table};
 
 /// How far a game has got when a route is tried on it.
@@ -52,6 +53,13 @@ const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
     ("POST", "/abort", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
     ("POST", "/abort", Playing, [401, 403, 403, 403], [401, 404, 403, 403]),
     ("POST", "/resign", Playing, [401, 403, 200, 409], [401, 404, 200, 409]),
+    ("POST", "/reserve", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
+    ("POST", "/invite", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
+    ("POST", "/nudge", Playing, [401, 403, 200, 409], [401, 404, 200, 409]),
+    ("POST", "/claim", Playing, [401, 403, 409, 409], [401, 404, 409, 409]),
+    ("PUT", "/orders", Playing, [401, 403, 200, 200], [401, 404, 200, 200]),
+    ("GET", "/orders", Playing, [401, 403, 200, 200], [401, 404, 200, 200]),
+    ("DELETE", "/orders", Playing, [401, 403, 204, 204], [401, 404, 204, 204]),
     ("POST", "/rematch", Over, [401, 403, 201, 200], [401, 404, 201, 200]),
 ];
 
@@ -70,6 +78,9 @@ const OTHERS: &[(&str, &str, Statuses)] = &[
     ("GET", "/v1/me", SIGNED_IN),
     ("PATCH", "/v1/me", SIGNED_IN),
     ("GET", "/v1/me/games", SIGNED_IN),
+    ("PUT", "/v1/me/holiday", SIGNED_IN),
+    ("GET", "/v1/me/holiday", SIGNED_IN),
+    ("DELETE", "/v1/me/holiday", [401, 204, 204, 204]),
     ("GET", "/v1/me/stream", SIGNED_IN),
     ("GET", "/v1/me/tokens", SIGNED_IN),
     ("POST", "/v1/me/tokens", [401, 201, 201, 201]),
@@ -116,9 +127,14 @@ fn the_tables_have_every_route_of_the_openapi_document() {
 fn each_route_of_a_game_admits_only_those_it_should_and_a_private_one_seems_not_to_exist() {
     let node = Node::start();
     let callers = callers(&node);
-    let reload = json!({"action": {"type": "reload"}});
     for &(method, route, stage, public, private) in OF_A_GAME {
-        let body = ((method, route) == ("POST", "/actions")).then_some(&reload);
+        let body = match (method, route) {
+            ("POST", "/actions") => Some(json!({"action": {"type": "reload"}})),
+            ("POST", "/reserve") => Some(json!({"player": callers[1].id})),
+            ("PUT", "/orders") => Some(json!({"actions": []})),
+            _ => None,
+        };
+        let body = body.as_ref();
         for (visibility, statuses) in [("public", public), ("private", private)] {
             let table = game_at(stage, visibility, &callers);
             for (number, (caller, status)) in callers.iter().zip(statuses).enumerate() {
@@ -158,6 +174,7 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
         let body = match (method, template) {
             ("POST", "/v1/games") => Some(json!({"title": "dragonwood"})),
             ("POST", "/v1/players") | ("PATCH", "/v1/me") => Some(json!({"name": "Ada"})),
+            ("PUT", "/v1/me/holiday") => Some(json!({"until": in_seconds(60)})),
             ("POST", "/v1/me/webhooks") => Some(hook.clone()),
             _ => None,
         };

@@ -104,11 +104,13 @@ fn unfinished_games_have_a_quota() {
 }
 
 #[test]
-fn rematches_that_are_asked_for_together_keep_to_their_hosts_quota() {
+fn rematches_of_games_against_a_bot_that_are_asked_for_together_keep_to_their_hosts_quota() {
     let node = limited(&[]);
-    let (ada, bo) = (node.register("Ada"), node.register("Bo"));
+    let ada = node.register("Ada");
     let rematches = Vec::from_iter((0..12).map(|_| {
-        let table = Table::of(vec![ada.clone(), bo.clone()], json!({"title": "dragonwood"}));
+        let settings = json!({"title": "dragonwood", "bots": ["random"], "auto_start": false});
+        let table = Table::of(vec![ada.clone()], settings);
+        ada.post(&table.path("/start"), json!({})).ok();
         ada.post(&table.path("/resign"), json!({})).ok();
         let line = format!("POST {}", table.path("/rematch"));
         (node.address(), request(&line, &ada.token, &[], "{}"))

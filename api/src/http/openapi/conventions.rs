@@ -84,7 +84,7 @@ fn add_other_schemes(choices: &mut Vec<Value>) {
 }
 
 fn appends(path: &str, method: &str) -> bool {
-    method == "post" && path.starts_with("/v1/games")
+    ["post", "put"].contains(&method) && path.starts_with("/v1/games")
 }
 
 fn add_parameters(path: &str, method: &str, operation: &mut Value) {

@@ -18,7 +18,7 @@ use crate::budget::charged;
 use crate::chat::Message;
 use crate::error::Result;
 use crate::http::extract::NoQuery;
-use crate::http::views::Delivery;
+use crate::http::views::{Delivery, OrdersView};
 use crate::lobby::Membership;
 use crate::notices::Medium;
 use crate::people::People;
@@ -45,6 +45,31 @@ pub struct MyData {
     games: Vec<Membership>,
     /// The player's own, by game.
     messages: Vec<OwnMessage>,
+    orders: Vec<GameOrders>,
+    nudges: Vec<LastNudge>,
+    /// Oldest first.
+    holidays: Vec<HolidayTaken>,
+}
+
+/// The player's standing orders in a game that is in play.
+#[derive(Serialize, ToSchema)]
+struct GameOrders {
+    game_id: GameId,
+    orders: OrdersView,
+}
+
+/// When the player last nudged in a game that is in play.
+#[derive(Serialize, ToSchema)]
+struct LastNudge {
+    game_id: GameId,
+    at: Timestamp,
+}
+
+/// A holiday, past or under way.
+#[derive(Serialize, ToSchema)]
+struct HolidayTaken {
+    since: Timestamp,
+    until: Timestamp,
 }
 
 /// Something that the player said.
@@ -67,7 +92,7 @@ pub async fn get_my_data(
 }
 
 async fn gather(people: &People, principal: Principal) -> Result<MyData> {
-    let People { accounts, chat, lobby, channels, .. } = people;
+    let People { accounts, chat, games, lobby, channels, .. } = people;
     let player = accounts.player(principal.player).await?;
     let (password_set_at, networks) = accounts.password_facts(&player).await?.unzip();
     let webhooks = channels.list(principal, Medium::Webhook).await?;
@@ -77,6 +102,18 @@ async fn gather(people: &People, principal: Principal) -> Result<MyData> {
         deliveries.extend(channels.deliveries(channel.id).await?.into_iter().map(Delivery::from));
     }
     let messages = chat.said_by(player.id).await?.into_iter();
+    let unfinished =
+        Vec::from_iter(lobby.memberships(player.id, true).await?.iter().map(|it| it.id));
+    let (mut orders, mut nudges) = (Vec::new(), Vec::new());
+    for loaded in games.with_side_state_of(player.id, &unfinished).await? {
+        let game_id = loaded.game.id();
+        let given = loaded.orders(player.id).map(|_| OrdersView::of(&loaded, player.id));
+        orders.extend(given.map(|orders| GameOrders { game_id, orders }));
+        nudges.extend(loaded.last_nudge(player.id).map(|at| LastNudge { game_id, at }));
+    }
+    let calendar = games.holidays.calendar(player.id).await?;
+    let holidays =
+        calendar.spans().iter().map(|it| HolidayTaken { since: it.began, until: it.ended });
     Ok(MyData {
         player: Player::from(&*player),
         created_at: player.created_at.into(),
@@ -91,5 +128,8 @@ async fn gather(people: &People, principal: Principal) -> Result<MyData> {
         deliveries,
         games: lobby.memberships(player.id, false).await?,
         messages: messages.map(|(game_id, message)| OwnMessage { game_id, message }).collect(),
+        orders,
+        nudges,
+        holidays: holidays.collect(),
     })
 }

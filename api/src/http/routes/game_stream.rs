@@ -194,7 +194,7 @@ impl GameSource {
         };
         let then = &**self.then.insert(then);
         let game = match include.game {
-            true => Some(GameView::then(&self.lobby, (then, &loaded.invite), player).await?),
+            true => Some(GameView::then(&self.lobby, (then, loaded), player).await?),
             false => None,
         };
         Ok(Snapshot { game, actions: include.actions_if_asked(then, player) })

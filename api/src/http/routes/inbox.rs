@@ -33,7 +33,8 @@ pub struct MyGamesQuery {
 /// List my games
 ///
 /// Those that the caller hosts, plays in or is invited to, newest first. With `waiting=true`, those
-/// that need a decision or an answer to an invitation: by deadline, then the longest waiting.
+/// that need a decision, an answer to an invitation, or their host's `start`: by deadline, then the
+/// longest waiting.
 #[utoipa::path(tag = "following", security(("token" = ["read"])), params(MyGamesQuery),
     responses((status = 200, description = "The games", body = GameList)))]
 #[get("/v1/me/games")]

@@ -18,14 +18,14 @@ use crate::http::extract::{Body, GamePath, Invite, Nothing, Params, feature};
 use crate::http::views::GameView;
 use crate::lobby::Lobby;
 
-type Answer = Result<Json<GameView>>;
+pub(super) type Answer = Result<Json<GameView>>;
 
 /// A player's request to change the game in the path.
 pub struct Change {
-    games: Data<Games>,
-    lobby: Data<Lobby>,
-    player: PlayerId,
-    game: GameId,
+    pub(super) games: Data<Games>,
+    pub(super) lobby: Data<Lobby>,
+    pub(super) player: PlayerId,
+    pub(super) game: GameId,
     invite: Option<String>,
 }
 
@@ -44,7 +44,7 @@ impl FromRequest for Change {
 
 impl Change {
     /// Appends what `decide` makes of the request's body, and answers with the game.
-    async fn write<T: DeserializeOwned + Send + Sync + 'static>(
+    pub(super) async fn write<T: DeserializeOwned + Send + Sync + 'static>(
         self,
         mut body: Body,
         operation: &str,
@@ -207,9 +207,10 @@ pub async fn resign(change: Change, body: Body) -> Answer {
 
 /// Ask for a rematch
 ///
-/// A game that is over has one rematch, with the same settings, a fresh seed, and the same seats
-/// reserved for the same players. The first to ask hosts it and is seated, unless the game had an
-/// organiser, who stays its host. The others `join` it.
+/// A game that is over has one rematch at a time, with the same settings, a fresh seed, and the same
+/// seats reserved for the same players. The first to ask hosts it and is seated, unless the game had
+/// an organiser, who stays its host. The others `join` it. If it was aborted, or no longer has a
+/// place for the caller, there is a new one.
 #[utoipa::path(tag = "games", security(("token" = ["host"])),
     responses((status = 201, description = "The new game", body = GameView),
               (status = 200, description = "The rematch that was asked for earlier", body = GameView)))]

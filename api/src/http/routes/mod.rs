@@ -1,5 +1,6 @@
 //! A file for each resource. Its handlers parse the request, call a feature, and answer.
 
+mod absence;
 mod account;
 mod actions;
 mod apps;
@@ -10,12 +11,15 @@ mod email;
 mod events;
 mod game_stream;
 mod games;
+mod holiday;
 mod inbox;
+mod invitations;
 mod lifecycle;
 mod me;
 mod messages;
 mod oauth;
 mod operations;
+mod orders;
 mod player_stream;
 mod players;
 mod push;
@@ -66,6 +70,16 @@ operations! {
     messages::say,
     messages::list_messages,
     messages::delete_message,
+    invitations::reserve,
+    invitations::renew_invite,
+    absence::nudge,
+    absence::claim,
+    orders::give_orders,
+    orders::get_orders,
+    orders::cancel_orders,
+    holiday::take_holiday,
+    holiday::get_holiday,
+    holiday::end_holiday,
     inbox::list_my_games,
     player_stream::stream_my_games,
     record::audit,

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::ListedAction;
 use crate::accounts::PlayerKind;
 use crate::error::{Code, Error, Result};
-use crate::games::{LoadedGame, Roster, Waiting, viewer};
+use crate::games::{LoadedGame, Roster, viewer};
 use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, labels, seating};
 
 /// A game, as the caller may see it.
@@ -40,13 +40,22 @@ pub struct GameView {
     /// The caller's seat.
     #[schema(required)]
     you: Option<Seat>,
-    /// The caller's latest action. The events after it are what they have missed.
+    /// The caller's latest action, but for those played from standing orders. The events after it
+    /// are what they have missed.
     #[schema(required)]
     last_action_seq: Option<Seq>,
     /// The seats with a decision to make, rising.
     waiting_on: Vec<Seat>,
     /// One for each seat that is waited on, if there is a clock.
     deadlines: Vec<Deadline>,
+    /// From when the caller may `nudge`. Only for a player, while the game waits on another person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    nudge_at: Option<Timestamp>,
+    /// From when the caller may `claim`. The same, and only if there is no clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    claim_at: Option<Timestamp>,
     /// `null` until the game starts.
     #[schema(required)]
     state: Option<State>,
@@ -84,37 +93,42 @@ impl GameView {
         loaded: &LoadedGame,
         player: Option<PlayerId>,
     ) -> Result<Self> {
-        Self::new(lobby, (&loaded.game, &loaded.invite), player, None).await
+        Self::new(lobby, (&loaded.game, loaded), player, lobby.now()).await
     }
 
-    /// The game just after its latest event, which is the same whenever it is asked for.
+    /// `game` just after its latest event. `loaded` is the same game, then or later.
     pub async fn then(
         lobby: &Lobby,
-        (game, invite): (&Game, &str),
+        (game, loaded): (&Game, &LoadedGame),
         player: Option<PlayerId>,
     ) -> Result<Self> {
-        Self::new(lobby, (game, invite), player, Some(game.updated_at())).await
+        Self::new(lobby, (game, loaded), player, game.updated_at()).await
     }
 
     /// The answer to a write, and to each repeat of it.
     pub async fn written(lobby: &Lobby, loaded: &LoadedGame, player: PlayerId) -> Result<Self> {
-        Self::then(lobby, (&loaded.game, &loaded.invite), Some(player)).await.map_err(after_write)
+        Self::then(lobby, (&loaded.game, loaded), Some(player)).await.map_err(after_write)
     }
 
     async fn new(
         lobby: &Lobby,
-        (game, invite): (&Game, &str),
+        (game, loaded): (&Game, &LoadedGame),
         player: Option<PlayerId>,
-        as_of: Option<Timestamp>,
+        as_of: Timestamp,
     ) -> Result<Self> {
         let mut view = Self::offline(game, labels(&lobby.players_in(game).await?), player);
         let insider = view.you.is_some() || player == Some(view.host);
-        view.invite = insider.then(|| invite.to_owned());
-        view.deadlines = lobby.deadlines(view.settings.clock, &Waiting::all(game), as_of);
+        view.invite = insider.then(|| loaded.invite().to_owned());
+        view.deadlines = lobby.show_clock_of(game, &mut view.players, as_of).await?;
+        if let Some((player, seat)) = player.zip(view.you) {
+            view.last_action_seq = loaded.last_action_by_hand(game, seat);
+            view.nudge_at = loaded.nudge_time(game, player);
+            view.claim_at = lobby.claim_time(game, player, as_of);
+        }
         Ok(view)
     }
 
-    /// All that needs no server: the game without its invite and its deadlines.
+    /// All that needs no server: the game without its invite, and without any time to come.
     pub fn offline(
         game: &Game,
         about: impl Fn(PlayerId) -> Option<(String, PlayerKind)>,
@@ -146,6 +160,8 @@ impl GameView {
             last_action_seq: own_place.and_then(|(_, place)| place.last_action),
             waiting_on: game.waiting_on().iter().collect(),
             deadlines: Vec::new(),
+            nudge_at: None,
+            claim_at: None,
             settings,
             state: game.state(viewer(game, player)),
             invite: None,

@@ -3,9 +3,11 @@
 mod channel;
 mod game;
 mod include;
+mod orders;
 mod problem;
 
 pub use channel::{Delivery, DeliveryList, PreferencesRequest, QueuedDelivery, preferences};
 pub use game::{GameList, GameView, after_write};
 pub use include::{Include, ListedAction, Snapshot};
+pub use orders::OrdersView;
 pub use problem::{PROBLEM_TYPE, Problem};

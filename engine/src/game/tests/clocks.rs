@@ -107,3 +107,17 @@ fn a_clock_that_steps_back_never_takes_the_log_with_it() {
     play(&mut game, SEAT[0], second(5));
     assert_eq!(game.updated_at(), second(10));
 }
+
+#[test]
+fn holidays_are_logged_only_if_they_are_allowed_and_then_need_format_2() {
+    let with = |holidays: bool| {
+        export(json!({"clock": {"turn_seconds": 60, "holidays": holidays}}), Game::expire)
+    };
+    let mut plain = with(false);
+    assert_eq!(plain, export(json!({"clock": {"turn_seconds": 60}}), Game::expire));
+    assert_eq!(plain["format"], "fogwood-game/1");
+    assert_eq!(plain["events"][0]["clock"], json!({"turn_seconds": 60, "on_timeout": "autoplay"}));
+    plain["events"][0]["clock"]["holidays"] = json!(false);
+    assert_eq!(failures(&plain)[0].0, Check::Form);
+    assert_needs_format_2(with(true));
+}

@@ -1,22 +1,4 @@
-use std::collections::BTreeMap;
-
 use super::*;
-
-fn export(settings: Value, end: impl FnOnce(&Game) -> Result<Entry, Refusal>) -> Value {
-    let (mut game, mut events) = create(settings, 7).unwrap();
-    events.extend(record(&mut game, end));
-    let export = Export::new(&game, &events, BTreeMap::new(), &Signer::from_bytes([1; 32]));
-    json!(export.unwrap())
-}
-
-fn verify(export: &Value) -> Verification {
-    let text = export.to_string();
-    Documents::new(text.as_bytes()).next().unwrap().verify(&Trust::default()).unwrap()
-}
-
-fn failures(export: &Value) -> Vec<(Check, String)> {
-    verify(export).failures.into_iter().map(|it| (it.check, it.path.unwrap())).collect()
-}
 
 #[test]
 fn an_operator_aborts_a_game_that_is_open_or_in_play_but_not_one_that_is_over() {
@@ -35,15 +17,11 @@ fn an_operator_aborts_a_game_that_is_open_or_in_play_but_not_one_that_is_over() 
 }
 
 #[test]
-fn only_an_operators_abort_is_exported_in_format_2() {
+fn of_all_aborts_only_an_operators_is_exported_in_format_2() {
     assert_eq!(export(json!({}), Game::expire)["format"], "fogwood-game/1");
     assert_eq!(export(json!({}), |game| game.abort(HOST))["format"], "fogwood-game/1");
     for settings in [json!({}), json!({"bots": ["greedy"]})] {
-        let mut export = export(settings, Game::abort_by_operator);
-        assert_eq!(export["format"], "fogwood-game/2");
-        assert_eq!(failures(&export), []);
-        export["format"] = json!("fogwood-game/1");
-        assert_eq!(failures(&export), [(Check::Form, ".format".to_owned())]);
+        assert_needs_format_2(export(settings, Game::abort_by_operator));
     }
 }
 
