@@ -62,8 +62,9 @@ def test_a_game_that_another_key_signed_holds_and_names_that_key(verdict: Verdic
     assert frozen(DRAGONWOOD)["receipt"]["key"] not in report
 
 
-def test_an_operators_abort_does_not_hold_in_format_1(verdict: Verdict) -> None:
-    export = frozen("dragonwood-house-operator-abort.json") | {"format": "fogwood-game/1"}
+@pytest.mark.parametrize("addition", ["operator-abort", "claim", "holiday", "reserved"])
+def test_an_addition_of_format_2_does_not_hold_in_format_1(addition: str, verdict: Verdict) -> None:
+    export = frozen(next(FROZEN.glob(f"*-{addition}.json")).name) | {"format": "fogwood-game/1"}
     assert verdict(export) == (1, "FAILED form: the log needs format 2\n")
 
 

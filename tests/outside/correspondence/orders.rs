@@ -158,7 +158,7 @@ fn a_move_is_not_made_to_a_cell_on_which_a_piece_has_appeared() {
     give(&players[1], &table, json!({"actions": [action]})).ok();
     play_turn(&table);
     assert_eq!(orders(&players[1], &table)["stopped"], "target_changed");
-    assert_eq!(column(&inbox(&players[1]), "id"), json!([table.id]));
+    assert_eq!(table.game()["waiting_on"], json!([1]));
 }
 
 #[test]
