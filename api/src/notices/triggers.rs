@@ -83,7 +83,9 @@ fn of_standing(before: Option<&Game>, game: &Game) -> Vec<Notice> {
     }
     for (seat, place) in game.places() {
         match (place.holder, place.wait) {
-            (Holder::ReservedFor(guest), _) if before.is_none_or(|it| place.reserved_at > it.seq()) => {
+            (Holder::ReservedFor(guest), _)
+                if before.is_none_or(|it| place.reserved_at > it.seq()) =>
+            {
                 notices.push(Notice { from: Some(host), ..notice(guest, NoticeKind::Invited) })
             }
             (Holder::Player(player), Some(wait))
