@@ -45,6 +45,11 @@ fn wrong(what: &str) -> Error {
     Code::UNAUTHORIZED.because(format!("the handle or the {what} is wrong"))
 }
 
+/// A player who is deleted while their password is hashed is refused as one who never was.
+fn if_deleted(what: &str) -> impl FnOnce(Error) -> Error {
+    move |error| if error.is(Code::NOT_FOUND) { wrong(what) } else { error }
+}
+
 fn wrong_current_password(fault: &str) -> Error {
     Code::WRONG_PASSWORD.because(format!("`current_password` {fault}")).about("current_password")
 }
@@ -112,7 +117,7 @@ impl Accounts {
         let hash = self.stored(owner).await?.map(|stored| stored.hash);
         let is_right = self.try_password(handle.as_str(), password, &hash, from).await?;
         let owner = owner.filter(|_| is_right).ok_or_else(|| wrong("password"))?;
-        let mut edit = self.edit(owner).await?;
+        let mut edit = self.edit(owner).await.map_err(if_deleted("password"))?;
         if edit.stored().await?.map(|stored| stored.hash) != hash {
             return Err(wrong("password"));
         }
@@ -154,7 +159,7 @@ impl Accounts {
         let player = self.player(player).await?;
         let handle = player.handle.as_deref().unwrap_or_default();
         let hash = password.hash_new(context(&player, handle)).await?;
-        let edit = self.edit(player.id).await?;
+        let edit = self.edit(player.id).await.map_err(if_deleted("recovery code"))?;
         edit.refuse_if_banned()?;
         Ok((edit, hash))
     }

@@ -128,7 +128,7 @@ fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
     let mails = ["/v1/me/email", "/v1/reset-links"].contains(&path);
     let rules = [
         (400, is_api),
-        (401, takes_token || signs_in),
+        (401, takes_token || signs_in || path == "/v1/resets"),
         (403, takes_token || signs_in || ["/v1/players", "/v1/resets"].contains(&path)),
         (
             404,
