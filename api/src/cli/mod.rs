@@ -37,7 +37,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the server.
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Check exported games, with no server or database.
     Verify(verify::Verify),
     /// Tell an exported game in sentences, and draw its table.
@@ -75,7 +75,7 @@ enum Verdict {
 /// 1 for a check that failed, and 2 for bad usage or input that cannot be read.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::Replay(replay) => replay.run(),

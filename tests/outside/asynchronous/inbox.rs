@@ -60,7 +60,7 @@ fn a_reserved_seat_is_in_my_inbox_until_it_is_taken_declined_or_called_off() {
             assert_eq!(column(&waiting, "id"), json!([table.id]));
             assert_eq!(
                 waiting[0]["invited"],
-                json!([{"seat": 1, "id": guest.id, "name": "Guest"}])
+                json!([{"seat": 1, "id": guest.id, "name": "Guest", "kind": "person"}])
             );
             who.post(&table.path(route), json!({})).ok();
             assert_eq!(inbox(&guest), json!([]), "{route}");

@@ -53,6 +53,9 @@ const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
     ("POST", "/abort", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
     ("POST", "/abort", Playing, [401, 403, 403, 403], [401, 404, 403, 403]),
     ("POST", "/resign", Playing, [401, 403, 200, 409], [401, 404, 200, 409]),
+    ("GET", "/messages", Playing, [401, 403, 200, 200], [401, 404, 200, 200]),
+    ("POST", "/messages", Over, [401, 403, 201, 201], [401, 404, 201, 201]),
+    ("DELETE", "/messages/{message_id}", Playing, [401, 403, 403, 204], [401, 404, 403, 204]),
     ("POST", "/reserve", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
     ("POST", "/invite", Open, [401, 403, 403, 200], [401, 404, 403, 200]),
     ("POST", "/nudge", Playing, [401, 403, 200, 409], [401, 404, 200, 409]),
@@ -63,7 +66,7 @@ const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
     ("POST", "/rematch", Over, [401, 403, 201, 200], [401, 404, 201, 200]),
 ];
 
-/// The other routes. A token or a webhook in the path is the owner's.
+/// The other routes. Whatever is in the path is the owner's.
 const OTHERS: &[(&str, &str, Statuses)] = &[
     ("GET", "/healthz", ANYONE),
     ("GET", "/readyz", ANYONE),
@@ -90,8 +93,47 @@ const OTHERS: &[(&str, &str, Statuses)] = &[
     ("POST", "/v1/me/webhooks/{webhook_id}/test", [401, 404, 404, 202]),
     ("POST", "/v1/me/webhooks/{webhook_id}/enable", [401, 404, 404, 200]),
     ("GET", "/v1/me/webhooks/{webhook_id}/deliveries", [401, 404, 404, 200]),
+    ("PATCH", "/v1/me/webhooks/{webhook_id}", [401, 404, 404, 200]),
     ("DELETE", "/v1/me/webhooks/{webhook_id}", [401, 404, 404, 204]),
+    ("GET", "/v1/server", ANYONE),
+    ("GET", "/v1/me/push", SIGNED_IN),
+    ("POST", "/v1/me/push", [401, 201, 201, 201]),
+    ("PATCH", "/v1/me/push/{push_id}", [401, 404, 404, 200]),
+    ("POST", "/v1/me/push/{push_id}/test", [401, 404, 404, 202]),
+    ("DELETE", "/v1/me/push/{push_id}", [401, 404, 404, 204]),
+    ("GET", "/v1/players/{id}", ANYONE),
+    ("GET", "/v1/me/data", SIGNED_IN),
+    ("GET", "/v1/me/apps", SIGNED_IN),
+    ("GET", "/v1/me/blocks", SIGNED_IN),
+    ("PUT", "/v1/me/blocks/{player}", [401, 204, 204, 400]),
+    ("DELETE", "/v1/me/blocks/{player}", [401, 204, 204, 204]),
+    ("GET", "/v1/me/email", SIGNED_IN),
+    ("DELETE", "/v1/me/email", [401, 204, 204, 204]),
+    ("GET", "/.well-known/oauth-authorization-server", ANYONE),
+    ("DELETE", "/v1/me", [401, 204, 204, 204]),
 ];
+
+/// These need a password, a code or a mail server. `accounts/` and the tests of mail try them.
+const NEED_MORE: &[&str] = &[
+    "DELETE /v1/me/apps/{app_id}",
+    "GET /oauth/authorize",
+    "GET /v1/me/consents",
+    "PATCH /v1/me/email",
+    "POST /oauth/device_authorization",
+    "POST /oauth/revoke",
+    "POST /oauth/token",
+    "POST /v1/me/consents",
+    "POST /v1/recoveries",
+    "POST /v1/reset-links",
+    "POST /v1/resets",
+    "POST /v1/sessions",
+    "PUT /v1/me/account",
+    "PUT /v1/me/email",
+];
+
+/// The generator of P-256, which is as good a public key as any.
+const PUSH_KEY: &str =
+    "BGsX0fLhLEJH-Lzm5WOkQPJ3A32BLeszoPShOUXYmMKWT-NC4v4af5uO5-tKfA-eFivOM1drMV7Oy7ZAaDe_UfU";
 
 fn callers(node: &Node) -> [Client; 4] {
     [node.anonymous(), node.register("Stranger"), node.register("Other"), node.register("Owner")]
@@ -119,6 +161,7 @@ fn the_tables_have_every_route_of_the_openapi_document() {
         format!("{method} /v1/games/{{id}}{}", route.split('?').next().unwrap())
     });
     let others = OTHERS.iter().map(|(method, path, _)| format!("{method} {path}"));
+    let others = others.chain(NEED_MORE.iter().map(|&route| route.to_owned()));
     let described = operations().map(|(method, path, _)| format!("{method} {path}"));
     assert_eq!(of_a_game.chain(others).collect::<BTreeSet<_>>(), described.collect());
 }
@@ -131,12 +174,14 @@ fn each_route_of_a_game_admits_only_those_it_should_and_a_private_one_seems_not_
         let body = match (method, route) {
             ("POST", "/actions") => Some(json!({"action": {"type": "reload"}})),
             ("POST", "/reserve") => Some(json!({"player": callers[1].id})),
+            ("POST", "/messages") => Some(json!({"text": "Good game"})),
             ("PUT", "/orders") => Some(json!({"actions": []})),
             _ => None,
         };
-        let body = body.as_ref();
+        let (body, route) = (body.as_ref(), &route.replace("{message_id}", "1"));
         for (visibility, statuses) in [("public", public), ("private", private)] {
             let table = game_at(stage, visibility, &callers);
+            callers[3].post(&table.path("/messages"), json!({"text": "The owner's"})).expect(201);
             for (number, (caller, status)) in callers.iter().zip(statuses).enumerate() {
                 let before = table.game();
                 let reply = call(caller, method, &table.path(route), body);
@@ -165,16 +210,22 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
     let id = |reply: Reply| reply.expect(201)["id"].as_str().unwrap().to_owned();
     let token = id(owner.post("/v1/me/tokens", json!({})));
     let webhook = id(owner.post("/v1/me/webhooks", hook.clone()));
+    let keys = json!({"p256dh": PUSH_KEY, "auth": "A".repeat(22)});
+    let subscription = json!({"endpoint": hook["url"], "keys": keys});
+    let push = id(owner.post("/v1/me/push", subscription.clone()));
 
     for &(method, template, statuses) in OTHERS {
         let path = template.replace("{title}", "dragonwood");
         let path = path.replace("{token_id}", &token).replace("{webhook_id}", &webhook);
+        let path = path.replace("{push_id}", &push).replace("{id}", &owner.id);
+        let path = path.replace("{player}", &owner.id);
         let path =
             if (method, template) == ("GET", "/v1/players") { path + "?name=A" } else { path };
         let body = match (method, template) {
             ("POST", "/v1/games") => Some(json!({"title": "dragonwood"})),
             ("POST", "/v1/players") | ("PATCH", "/v1/me") => Some(json!({"name": "Ada"})),
             ("PUT", "/v1/me/holiday") => Some(json!({"until": in_seconds(60)})),
+            ("POST", "/v1/me/push") => Some(subscription.clone()),
             ("POST", "/v1/me/webhooks") => Some(hook.clone()),
             _ => None,
         };
@@ -192,7 +243,7 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
             };
             assert!(number >= 2 || !text.contains(&private.id), "{path}: {text}");
             assert!(
-                number == 3 || !(text.contains(&token) || text.contains(&webhook)),
+                number == 3 || ![&token, &webhook, &push].iter().any(|id| text.contains(*id)),
                 "{path}: {text}"
             );
         }
