@@ -48,7 +48,7 @@ def call(url: str, token: str = "", body: Json | None = None) -> Any:
 
 
 def play_on_server(chooser: Chooser, server: str, what: str) -> None:
-    token = call(f"{server}/v1/players", body={"name": "Example bot"})["token"]
+    token = call(f"{server}/v1/players", body={"name": "Example bot", "kind": "bot"})["token"]
     if what in [title["id"] for title in call(f"{server}/v1/titles")["titles"]]:
         game = call(f"{server}/v1/games", token, {"title": what, "bots": ["greedy"]})
     else:
