@@ -16,15 +16,15 @@ ALTER TABLE channels
     ADD token_id    uuid; -- a subscription ends with the token that added it
 CREATE INDEX channels_by_mail_address ON channels (lower(address)) WHERE medium = 'mail';
 
--- What waits for a channel's next digest: the latest notice of each kind from each game.
+-- What waits for a channel's next digest.
 CREATE TABLE held_notices (
     player_id  uuid NOT NULL,
     channel_id uuid NOT NULL REFERENCES channels ON DELETE CASCADE,
     game_id    uuid NOT NULL,
-    kind       text NOT NULL,
+    slot       text NOT NULL, -- a newer notice replaces the one in its slot
     created_at timestamptz NOT NULL,
     notice     text NOT NULL, -- JSON
-    PRIMARY KEY (player_id, channel_id, game_id, kind)
+    PRIMARY KEY (player_id, channel_id, game_id, slot)
 );
 CREATE INDEX held_notices_by_channel ON held_notices (channel_id);
 

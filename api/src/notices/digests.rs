@@ -1,4 +1,5 @@
-//! A channel with a digest holds its notices, and has a job that comes due each day to send them.
+//! A channel with a digest holds its notices, and has a job that comes due each day to send them. So
+//! does an address that has had a flood of mail, until the next full hour.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use fogwood_engine::Timestamp;
 
 use super::deliveries::{Delivery, Slot};
 use super::sender::Sender;
-use super::{Channel, Notice, NoticeKind};
+use super::{Channel, Medium, Notice, NoticeKind};
 use crate::db::{self, Db, Query, StoredTime, Transaction};
 use crate::error::{Error, Result};
 use crate::jobs::{Job, NewJob, Next};
@@ -15,6 +16,8 @@ use crate::jobs::{Job, NewJob, Next};
 pub(super) const DIGEST: &str = "digest";
 /// Any more wait for the next day.
 const MOST_IN_DIGEST: i64 = 200;
+const MOST_MAILS_AN_HOUR: i64 = 20;
+const HOUR_MILLIS: i64 = 60 * 60 * 1000;
 
 /// When the channel's hour next comes round. Without a digest that is now, for what it still holds.
 fn next_time(channel: &Channel) -> Query<'static, (StoredTime,)> {
@@ -32,9 +35,12 @@ fn next_time(channel: &Channel) -> Query<'static, (StoredTime,)> {
 /// The channel's daily job, in place of any that it has.
 pub(super) async fn schedule(transaction: &mut Transaction, channel: &Channel) -> Result<NewJob> {
     let (due,) = transaction.first(next_time(channel)).await?.ok_or_else(no_time)?;
-    let delivery =
-        Delivery::new(channel.id, Notice::new(channel.player, NoticeKind::Digest, due.into()));
-    Ok(NewJob { ready: false, ..delivery.job(DIGEST, Slot::DailyDigest.of(channel.id)) })
+    Ok(job_at(channel, due.into()))
+}
+
+fn job_at(channel: &Channel, due: Timestamp) -> NewJob {
+    let delivery = Delivery::new(channel.id, Notice::new(channel.player, NoticeKind::Digest, due));
+    NewJob { ready: false, ..delivery.job(DIGEST, Slot::DailyDigest.of(channel.id)) }
 }
 
 fn no_time() -> Error {
@@ -42,6 +48,34 @@ fn no_time() -> Error {
 }
 
 impl Sender {
+    /// Keeps a notice for a digest, if it is not to be sent at once, and says whether it did.
+    pub(super) async fn hold_back(&self, channel: &Channel, notice: Notice) -> Result<bool> {
+        let is_daily = channel.digest().is_some();
+        if notice.event.is_none() || !(is_daily || self.is_flooded(channel).await?) {
+            return Ok(false);
+        }
+        hold(&self.db, channel, notice).await?;
+        if !is_daily {
+            let now = self.games.clock.now();
+            let due = now.plus(HOUR_MILLIS - now.millis() % HOUR_MILLIS);
+            self.channels.jobs.add(job_at(channel, due)).await?;
+        }
+        Ok(true)
+    }
+
+    /// Strangers can invite anyone, and a lively table says a lot: neither may fill a mailbox.
+    async fn is_flooded(&self, channel: &Channel) -> db::Result<bool> {
+        if channel.medium != Medium::Mail || !self.channels.accounts.quotas.enforced {
+            return Ok(false);
+        }
+        let query = sqlx::query_as(
+            "SELECT FROM deliveries WHERE channel_id = $1 AND delivered AND game_id IS NOT NULL
+                 AND created_at > now() - interval '1 hour'
+             HAVING count(*) >= $2",
+        );
+        Ok(self.db.first::<()>(query.bind(channel.id).bind(MOST_MAILS_AN_HOUR)).await?.is_some())
+    }
+
     /// Queues a digest if the channel holds anything, and comes due again the next day.
     pub(super) async fn start_digest(self: Arc<Self>, job: Job) -> Result<Next> {
         let daily: Delivery = serde_json::from_str(&job.payload).map_err(Error::internal)?;
@@ -59,23 +93,27 @@ impl Sender {
     }
 }
 
-/// Keeps a notice for the channel's next digest, in place of an older one of its game and kind.
-pub(super) async fn hold(db: &Db, channel: &Channel, notice: Notice) -> db::Result<()> {
+/// Keeps a notice for the channel's next digest. It replaces an older one that says the same of its
+/// game, so each message and each refusal stays.
+async fn hold(db: &Db, channel: &Channel, notice: Notice) -> db::Result<()> {
     let query = sqlx::query_as(
         "INSERT INTO held_notices SELECT player_id, id, $2, $3, $4, $5 FROM channels WHERE id = $1 FOR KEY SHARE
-         ON CONFLICT (player_id, channel_id, game_id, kind) DO UPDATE
+         ON CONFLICT (player_id, channel_id, game_id, slot) DO UPDATE
          SET (created_at, notice) = ($4, $5) WHERE held_notices.created_at <= $4",
     );
     let query = query.bind(channel.id).bind(notice.event.map(|(game, _)| game.uuid()));
-    let query = query.bind(db::name_of(notice.kind)).bind(DateTime::from(notice.created_at));
+    let slot = db::json_text(&(notice.kind, notice.from, notice.message));
+    let query = query.bind(slot).bind(DateTime::from(notice.created_at));
     db.run(query.bind(db::json_text(&notice))).await
 }
 
-/// The oldest notices that the channel holds, as they are stored.
+/// The oldest notices that the channel holds, as they are stored. Talk cannot crowd out the rest.
 pub(super) async fn held(db: &Db, channel: &Channel) -> db::Result<Vec<String>> {
     let query = sqlx::query_as(
-        "SELECT notice FROM held_notices WHERE player_id = $1 AND channel_id = $2
-         ORDER BY created_at LIMIT $3",
+        "SELECT notice FROM (
+             SELECT notice, created_at FROM held_notices WHERE player_id = $1 AND channel_id = $2
+             ORDER BY notice::jsonb ? 'message', created_at LIMIT $3
+         ) chosen ORDER BY created_at",
     );
     let query = query.bind(channel.player.uuid()).bind(channel.id).bind(MOST_IN_DIGEST);
     Ok(db.all(query).await?.into_iter().map(|(notice,)| notice).collect())

@@ -1,8 +1,12 @@
 //! What a notice comes to at the time of sending: whether it is still worth telling, and in what words.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fogwood_engine::{Game, Holder, Names, PlayerId, Seq, Status, Visibility, Wait};
+use chrono::DateTime;
+use fogwood_engine::{
+    Game, Holder, Names, OnTimeout, PlayerId, Seq, Status, Timestamp, Visibility, Wait,
+};
 
 use super::sender::Sender;
 use super::triggers::is_ready;
@@ -103,8 +107,7 @@ impl Sender {
         if game.status() == Status::Open {
             return Ok(Vec::new());
         }
-        let own = game.places().find(|(_, place)| place.holder == Holder::Player(player));
-        let missed = own.and_then(|(_, place)| place.last_action).map_or(Seq(1), Seq::next);
+        let missed = news.last_action().map_or(Seq(1), Seq::next);
         let first = missed.max(Seq(game.seq().next().0.saturating_sub(MOST_EVENTS)));
         let events = self.games.events(&news.loaded, first, MOST_EVENTS).await?;
         let (names, title) = (self.lobby.names(game, &events).await?, game.settings().title);
@@ -120,7 +123,27 @@ pub(super) fn plain(name: &str) -> String {
     Names::displayable(name).unwrap_or_else(|| "a player".to_owned())
 }
 
+/// Each line once, in order.
+pub(super) fn distinct(lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    lines.filter(|line| seen.insert(line.clone())).collect()
+}
+
+/// A length of time, in the largest unit of which it has about two or more.
+fn roughly(millis: i64) -> String {
+    let counts = [(86_400_000, "days"), (3_600_000, "hours"), (60_000, "minutes")];
+    let (size, unit) =
+        counts.into_iter().find(|(size, _)| millis >= size * 19 / 10).unwrap_or((1000, "seconds"));
+    format!("{} {unit}", (millis + size / 10).max(0) / size)
+}
+
 impl News {
+    /// The last action that the player chose.
+    pub fn last_action(&self) -> Option<Seq> {
+        let own = Holder::Player(self.notice.player);
+        self.loaded.game.places().find(|(_, place)| place.holder == own)?.1.last_action
+    }
+
     /// The player's own name at the table, unless they only host it.
     pub fn own_name(&self) -> Option<&str> {
         self.names().find(|&(id, _)| id == Some(self.notice.player)).map(|(_, name)| name)
@@ -148,6 +171,9 @@ impl News {
             NoticeKind::Message => {
                 format!("there is a message from {from} in your game of {title}")
             }
+            _ if self.summary.status == Status::Aborted => {
+                format!("your game of {title}{with} is called off")
+            }
             _ => format!("your game of {title}{with} is over"),
         }
     }
@@ -158,14 +184,44 @@ impl News {
         clause.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         clause
     }
+
+    /// What a person needs to know besides the headline, and what they can do.
+    pub fn detail(&self, now: Timestamp) -> Option<String> {
+        let GameSummary { clock, deadlines, you, rematch_of, .. } = &self.summary;
+        Some(match self.notice.kind {
+            NoticeKind::YourTurn | NoticeKind::TimeRunningOut => {
+                let end = deadlines.iter().find(|it| Some(it.seat) == *you)?.at;
+                let minute = DateTime::from(end).format("%A %-d %B at %H:%M");
+                format!("You have {}, until {minute} UTC.", roughly(end.millis() - now.millis()))
+            }
+            NoticeKind::Invited => {
+                let host = plain(self.from.as_deref()?);
+                let game = if rematch_of.is_some() { "a rematch" } else { "a new game" };
+                let pace = clock.map_or("no time limit".to_owned(), |it| {
+                    format!("{} for each turn", roughly(it.millis()))
+                });
+                format!("{host} has kept you a seat in {game}, with {pace}. Take it or decline it.")
+            }
+            NoticeKind::ReadyToStart => {
+                "Every seat is taken, and only you can start it.".to_owned()
+            }
+            NoticeKind::Declined => "You can invite someone else, or seat a bot.".to_owned(),
+            NoticeKind::TimedOut => match (*clock)?.on_timeout {
+                OnTimeout::Forfeit => "You have forfeited the game.".to_owned(),
+                _ => "A bot played for you, and the seat is still yours.".to_owned(),
+            },
+            _ => return None,
+        })
+    }
 }
 
-/// The title of a digest.
+/// The title of a digest. Turns come first, since others wait on them.
 pub(super) fn digest_headline(news: &[News]) -> String {
-    let games = std::collections::BTreeSet::from_iter(news.iter().map(|it| it.summary.id));
-    match (news, games.len()) {
-        ([only], _) => only.headline(),
-        (_, 1) => "News from one of your games".to_owned(),
-        (_, count) => format!("News from {count} of your games"),
+    let games = BTreeSet::from_iter(news.iter().map(|it| it.summary.id)).len();
+    let turns = Vec::from_iter(news.iter().filter(|it| it.notice.kind == NoticeKind::YourTurn));
+    match (turns.as_slice(), news.iter().rfind(|it| it.message.is_none()).or(news.last())) {
+        (&[only], _) | (_, Some(only)) if games == 1 => only.headline(),
+        ([], _) => format!("News from {games} of your games"),
+        _ => format!("It is your turn in {} of your games", turns.len()),
     }
 }

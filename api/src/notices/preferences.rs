@@ -21,6 +21,34 @@ pub struct Digest {
     pub time_zone: String,
 }
 
+/// Names that browsers still give, and today's names for them. Newer systems install the old ones
+/// only on request, and Postgres reads those of three letters as offsets with no summer time.
+const RENAMED_ZONES: [(&str, &str); 23] = [
+    ("Africa/Asmera", "Africa/Asmara"),
+    ("America/Buenos_Aires", "America/Argentina/Buenos_Aires"),
+    ("America/Catamarca", "America/Argentina/Catamarca"),
+    ("America/Coral_Harbour", "America/Atikokan"),
+    ("America/Cordoba", "America/Argentina/Cordoba"),
+    ("America/Godthab", "America/Nuuk"),
+    ("America/Indianapolis", "America/Indiana/Indianapolis"),
+    ("America/Jujuy", "America/Argentina/Jujuy"),
+    ("America/Louisville", "America/Kentucky/Louisville"),
+    ("America/Mendoza", "America/Argentina/Mendoza"),
+    ("Asia/Calcutta", "Asia/Kolkata"),
+    ("Asia/Katmandu", "Asia/Kathmandu"),
+    ("Asia/Rangoon", "Asia/Yangon"),
+    ("Asia/Saigon", "Asia/Ho_Chi_Minh"),
+    ("Atlantic/Faeroe", "Atlantic/Faroe"),
+    ("CET", "Europe/Brussels"),
+    ("EET", "Europe/Athens"),
+    ("Europe/Kiev", "Europe/Kyiv"),
+    ("MET", "Europe/Brussels"),
+    ("Pacific/Enderbury", "Pacific/Kanton"),
+    ("Pacific/Ponape", "Pacific/Pohnpei"),
+    ("Pacific/Truk", "Pacific/Chuuk"),
+    ("WET", "Europe/Lisbon"),
+];
+
 /// A change of preferences. What is `None` stays as it is.
 #[derive(Default)]
 pub struct Preferences {
@@ -29,7 +57,7 @@ pub struct Preferences {
 }
 
 impl Channels {
-    /// Checks a digest's hour, and spells its time zone as the database does.
+    /// Checks a digest's hour, and gives its time zone the database's newest name.
     pub(super) async fn checked(&self, mut preferences: Preferences) -> Result<Preferences> {
         let Some(Some(Digest { hour, time_zone })) = &mut preferences.digest else {
             return Ok(preferences);
@@ -37,9 +65,12 @@ impl Channels {
         if *hour > 23 {
             return Err(Error::invalid_field("digest.hour", format!("is 0 to 23, not {hour}")));
         }
-        let query =
-            sqlx::query_as("SELECT name FROM pg_timezone_names WHERE lower(name) = lower($1)");
-        let query = query.bind(time_zone.replace('\0', " "));
+        let query = sqlx::query_as(
+            "SELECT name FROM pg_timezone_names WHERE lower(name) = lower($1) OR name = $2
+             ORDER BY name = $2 DESC LIMIT 1",
+        );
+        let renamed = RENAMED_ZONES.iter().find(|(old, _)| old.eq_ignore_ascii_case(time_zone));
+        let query = query.bind(time_zone.replace('\0', " ")).bind(renamed.map(|&(_, new)| new));
         let unknown = "is no time zone that this server knows, such as `Europe/London`";
         (*time_zone,) = charged(async { Ok(self.db.first(query).await?) })
             .await?

@@ -137,8 +137,7 @@ impl Sender {
     async fn deliver(self: Arc<Self>, kind: &str, job: Job) -> Result<Next> {
         let delivery: Delivery = serde_json::from_str(&job.payload).map_err(Error::internal)?;
         let Some(mut channel) = self.channel_for(&delivery).await? else { return Ok(Next::Done) };
-        if delivery.notice.event.is_some() && channel.digest().is_some() {
-            digests::hold(&self.db, &channel, delivery.notice).await?;
+        if self.hold_back(&channel, delivery.notice).await? {
             return Ok(delivery.withdraw(&self.db).await.map(|()| Next::Done)?);
         }
         if self.trimmed.get(&channel.id).is_none_or(|at| at.elapsed() > TRIM_EVERY) {

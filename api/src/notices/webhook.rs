@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use super::channels::NewChannel;
 use super::deliveries::Delivery;
-use super::news::News;
+use super::news::{News, distinct};
 use super::sender::Sender;
 use super::{Channel, Channels, Medium, Notice, NoticeKind, Preferences, guard};
 use crate::accounts::Principal;
@@ -200,13 +200,16 @@ fn quoted(name: &str) -> String {
 /// A line for each notice. A chat channel may be shared, so it says whom it is for, and never
 /// quotes a message.
 fn lines(news: &[News], quote: impl Fn(&str) -> String) -> String {
-    let mut lines = Vec::new();
-    for one in news {
+    let all = distinct(news.iter().map(|one| {
         let greeting = one.own_name().map_or("Host".to_owned(), &quote);
-        lines.push(format!("{greeting}, {}: {}", one.clause(&quote), one.url));
+        format!("{greeting}, {}: {}", one.clause(&quote), one.url)
+    }));
+    let mut lines = Vec::new();
+    for line in &all {
+        lines.push(line.clone());
         if lines.len() > 1 && lines.join("\n").encode_utf16().count() > MOST_CHAT_CHARS {
             lines.pop();
-            lines.push(format!("…and {} more.", news.len() - lines.len()));
+            lines.push(format!("…and {} more.", all.len() - lines.len()));
             break;
         }
     }

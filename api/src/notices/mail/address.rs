@@ -19,7 +19,7 @@ const MOST_BYTES: usize = 254;
 const MOST_LINKS: f64 = 5.0;
 const MOST_ACCOUNTS_OF_ADDRESS: i64 = 5;
 
-/// A bare address, at a host's name.
+/// A bare address, at a domain with a dot. One without would be a mailbox on the relay itself.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 pub struct MailAddress(String);
@@ -32,14 +32,23 @@ impl TryFrom<String> for MailAddress {
         let text = text.trim();
         let is_named = |it: &lettre::Address| {
             matches!(url::Host::parse(it.domain()), Ok(url::Host::Domain(_)))
+                && it.domain().contains('.')
         };
         match text.parse().ok().filter(is_named) {
-            Some(_) if text.len() <= MOST_BYTES => Ok(Self(text.to_owned())),
+            // Quotes would give one mailbox many spellings, and let in any character.
+            Some(_) if text.len() <= MOST_BYTES && !text.contains('"') => Ok(Self(text.to_owned())),
             _ => Err(format!(
                 "must be one address, such as ada@example.org, of at most {MOST_BYTES} bytes"
             )),
         }
     }
+}
+
+/// The same for all spellings that most providers deliver to one mailbox.
+fn mailbox_of(address: &str) -> String {
+    let (user, domain) = address.rsplit_once('@').unwrap_or_default();
+    let user = user.split('+').next().unwrap_or_default().replace('.', "");
+    format!("{user}@{domain}").to_lowercase()
 }
 
 impl Channels {
@@ -124,7 +133,7 @@ impl Channels {
                  SELECT subject FROM mail_allowances WHERE full_at < now() LIMIT 100 FOR UPDATE SKIP LOCKED)",
         );
         transaction.run(query).await?;
-        let subjects = [channel.player.to_string(), channel.address.to_lowercase()];
+        let subjects = [channel.player.to_string(), mailbox_of(&channel.address)];
         for subject in subjects.iter().filter(|_| self.accounts.quotas.enforced) {
             let query = sqlx::query_as(
                 "INSERT INTO mail_allowances AS old VALUES ($1, now() + interval '1 hour')

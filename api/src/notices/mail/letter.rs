@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use chrono::DateTime;
 use fogwood_engine::GameId;
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
 
 use super::links::{self, CONFIRM_HOURS, RESET_HOURS};
 use crate::error::{Error, Result};
 use crate::notices::deliveries::Delivery;
-use crate::notices::news::{News, digest_headline, plain};
+use crate::notices::news::{News, digest_headline, distinct, plain};
 use crate::notices::outcome::Outcome;
 use crate::notices::sender::Sender;
 use crate::notices::{Channel, NoticeKind};
 
-/// The most unread messages that are quoted for one game.
-const MOST_MESSAGES: u32 = 20;
+/// The most messages that are quoted for one game.
+const MOST_MESSAGES: usize = 20;
 
 fn header(name: &'static str, value: impl Into<String>) -> HeaderValue {
     HeaderValue::new(HeaderName::new_from_ascii_str(name), value.into())
@@ -45,14 +44,12 @@ impl Sender {
                 message = message
                     .raw_header(header("List-Unsubscribe", format!("<{stop}>")))
                     .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
-                let is_digest = delivery.notice.kind == NoticeKind::Digest;
                 let settings = self.page("/settings");
                 let footer =
                     format!("-- \nChoose what you are sent: {settings}\nStop these mails: {stop}");
-                (
-                    digest_headline(news),
-                    format!("{}\n\n{footer}\n", self.by_game(news, is_digest).await?),
-                )
+                // A mail program would decode a name that looks like an encoded word (RFC 2047).
+                let subject = digest_headline(news).replace("=?", "=\u{2060}?");
+                (subject, format!("{}\n\n{footer}\n", self.by_game(news).await?))
             }
         };
         // A notice that is sent twice keeps its id, so that a mailbox can drop the copy. Each
@@ -89,54 +86,43 @@ impl Sender {
     }
 
     /// A section for each game: what it wants, what was missed, what was said, and its link.
-    async fn by_game(&self, news: &[News], is_digest: bool) -> Result<String> {
+    async fn by_game(&self, news: &[News]) -> Result<String> {
         let mut games = BTreeMap::<GameId, Vec<&News>>::new();
         news.iter().for_each(|it| games.entry(it.summary.id).or_default().push(it));
-        let mut sections = Vec::new();
+        let (now, mut sections) = (self.games.clock.now(), Vec::new());
         for all in games.values() {
-            let mut parts = vec![Vec::from_iter(all.iter().map(|it| it.headline() + "."))];
+            let mut parts = vec![
+                distinct(all.iter().map(|it| it.headline() + ".")),
+                distinct(all.iter().filter_map(|it| it.detail(now))),
+            ];
             if let Some(play) = all.iter().find(|it| it.message.is_none()) {
-                parts.push(deadline(play).into_iter().collect());
                 let story = self.story(play).await?;
-                let lead = (!story.is_empty()).then(|| "Since your last move:".to_owned());
+                let lead =
+                    if play.last_action().is_some() { "Since your last move:" } else { "So far:" };
+                let lead = (!story.is_empty()).then(|| lead.to_owned());
                 parts.push(
                     lead.into_iter().chain(story.iter().map(|it| format!("  {it}"))).collect(),
                 );
             }
-            if let Some(talk) = all.iter().find(|it| it.message.is_some()) {
-                parts.push(self.talk(talk, is_digest).await?);
-            }
+            parts.push(talk(all));
             parts.extend(all.first().map(|it| vec![format!("Go to the table: {}", it.url)]));
             parts.retain(|lines| !lines.is_empty());
             sections.push(Vec::from_iter(parts.iter().map(|lines| lines.join("\n"))).join("\n\n"));
         }
         Ok(sections.join("\n\n* * *\n\n"))
     }
-
-    /// The notice's message, quoted so that it cannot pass for the server's words. A digest holds only
-    /// a game's last, and so quotes `all_unread`.
-    async fn talk(&self, news: &News, all_unread: bool) -> Result<Vec<String>> {
-        let (game, player) = (&news.loaded.game, news.notice.player);
-        let mut messages = Vec::from_iter(news.message.clone());
-        if all_unread {
-            let last = news.notice.message.unwrap_or_default();
-            let read = self.chat.last_read(game.id(), player).await?;
-            let after = read.max(last.saturating_sub(MOST_MESSAGES));
-            messages = self.chat.messages((game, player), after, MOST_MESSAGES).await?;
-        }
-        let authors = Vec::from_iter(messages.iter().map(|message| message.player));
-        let (names, mut lines) = (self.channels.accounts.names(authors).await?, Vec::new());
-        for message in messages.iter().filter(|message| message.player != player) {
-            lines.push(format!("{} wrote:", plain(names.get(&message.player).map_or("", |it| it))));
-            let own_lines = message.text.split(['\n', '\u{2028}', '\u{2029}']);
-            lines.extend(own_lines.map(|line| format!("> {line}")));
-        }
-        Ok(lines)
-    }
 }
 
-fn deadline(news: &News) -> Option<String> {
-    let own = news.summary.deadlines.iter().find(|it| Some(it.seat) == news.summary.you)?;
-    let minute = DateTime::from(own.at).format("%A %-d %B at %H:%M");
-    Some(format!("Your time runs out on {minute} UTC."))
+/// The latest messages, quoted so that they cannot pass for the server's words.
+fn talk(news: &[&News]) -> Vec<String> {
+    let said = Vec::from_iter(news.iter().filter_map(|it| Some((&it.from, it.message.as_ref()?))));
+    let skipped = said.len().saturating_sub(MOST_MESSAGES);
+    let mut lines =
+        Vec::from_iter((skipped > 0).then(|| "(Earlier messages are left out.)".to_owned()));
+    for (author, message) in said.into_iter().skip(skipped) {
+        lines.push(format!("{} wrote:", plain(author.as_deref().unwrap_or_default())));
+        let own_lines = message.text.split(['\n', '\u{2028}', '\u{2029}']);
+        lines.extend(own_lines.map(|line| format!("> {line}")));
+    }
+    lines
 }

@@ -14,16 +14,17 @@ use utoipa::ToSchema;
 use self::encryption::{MOST_PLAINTEXT, encrypt};
 use self::vapid::Vapid;
 use super::channels::NewChannel;
-use super::news::{News, digest_headline};
+use super::news::{News, digest_headline, distinct};
 use super::sender::Sender;
 use super::{Channel, Channels, Medium, NoticeKind, Preferences, guard};
 use crate::accounts::Principal;
 use crate::db::{json_text, name_of};
 use crate::error::{Error, Result};
 
-/// How long a push service keeps a message for a device that is off.
-const TTL_SECONDS: u32 = 3 * 24 * 60 * 60;
-const MOST_SENTENCES: usize = 4;
+/// How long a push service keeps a message for a device that is off: longer than any holiday.
+const TTL_SECONDS: u32 = 28 * 24 * 60 * 60;
+/// About what a phone shows of a notification that is pulled open.
+const MOST_SENTENCES: usize = 8;
 
 /// What a push subscription is sent, once it is decrypted.
 #[derive(Serialize, ToSchema)]
@@ -130,32 +131,44 @@ impl Sender {
     }
 
     async fn payload(&self, kind: NoticeKind, news: &[News]) -> Result<PushPayload> {
-        let (url, tag) = (self.page("/"), name_of(kind));
-        let (title, body) = match (kind, news) {
-            (NoticeKind::Test, _) => ("Fogwood".to_owned(), "This is a test.".to_owned()),
-            (_, [only]) => {
-                let body = match &only.message {
-                    Some(message) => message.text.clone(),
-                    None => {
-                        let story = self.story(only).await?;
-                        story[story.len().saturating_sub(MOST_SENTENCES)..].join(" ")
-                    }
-                };
-                let (id, url) = (only.summary.id, only.url.clone());
-                // A turn replaces the last, but neither hides a message, a timeout or a refusal.
-                let tag = match only.notice.kind {
-                    NoticeKind::Message | NoticeKind::TimedOut | NoticeKind::Declined => {
-                        format!("{id} {}", name_of(only.notice.kind))
-                    }
-                    _ => id.to_string(),
-                };
-                let (title, game_id) = (only.headline(), Some(id));
-                return Ok(PushPayload { kind, title, body, url, tag, game_id });
-            }
-            _ => {
-                (digest_headline(news), Vec::from_iter(news.iter().map(News::headline)).join("\n"))
-            }
+        let (title, body) = match news {
+            [] => ("Fogwood".to_owned(), "This is a test.".to_owned()),
+            [only] => (only.headline(), self.gist(only).await?),
+            _ => (digest_headline(news), distinct(news.iter().map(News::headline)).join("\n")),
         };
-        Ok(PushPayload { kind, title, body, url, tag, game_id: None })
+        let about =
+            news.first().filter(|one| news.iter().all(|it| it.summary.id == one.summary.id));
+        let game_id = about.map(|it| it.summary.id);
+        let url = about.map_or_else(|| self.page("/"), |it| it.url.clone());
+        // A turn replaces the last, but hides no message, timeout, refusal or digest.
+        let tag = match (kind, game_id) {
+            (NoticeKind::Digest, _) | (_, None) => name_of(kind),
+            (NoticeKind::Message | NoticeKind::TimedOut | NoticeKind::Declined, Some(id)) => {
+                format!("{id} {}", name_of(kind))
+            }
+            (_, Some(id)) => id.to_string(),
+        };
+        Ok(PushPayload { kind, title, body, url, tag, game_id })
+    }
+
+    /// What follows the title. A locked phone shows only its start, so that must matter most.
+    async fn gist(&self, news: &News) -> Result<String> {
+        if let Some(message) = &news.message {
+            return Ok(message.text.clone());
+        }
+        Ok(match news.notice.kind {
+            NoticeKind::GameOver => self.story(news).await?.pop().unwrap_or_default(),
+            NoticeKind::YourTurn if news.last_action().is_none() => {
+                "The game has begun.".to_owned()
+            }
+            NoticeKind::YourTurn => {
+                let mut story = self.story(news).await?;
+                if story.len() > MOST_SENTENCES {
+                    story.splice(MOST_SENTENCES.., ["…".to_owned()]);
+                }
+                story.join(" ")
+            }
+            _ => news.detail(self.games.clock.now()).unwrap_or_default(),
+        })
     }
 }
