@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from harness import PATIENCE, fogwood
+from post import MailServer, Node, PushService, mail_server, node, push_service
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +17,22 @@ def server() -> Iterator[str]:
 def http(server: str) -> Iterator[httpx.Client]:
     with httpx.Client(base_url=server, timeout=PATIENCE, trust_env=False) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def smtp() -> Iterator[MailServer]:
+    with mail_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def pushes() -> Iterator[PushService]:
+    with push_service() as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def site(smtp: MailServer) -> Iterator[Node]:
+    """A server that sends mail."""
+    with node(*smtp.flags) as running:
+        yield running

@@ -33,16 +33,26 @@ def binary() -> Path:
 
 
 @contextmanager
-def fogwood(*more_flags: str) -> Iterator[str]:
-    """Run the server, by default on a private Postgres, and yield its URL."""
-    # The caller's own settings must not point a test at a real database.
-    env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL" and not k.startswith("FOGWOOD_")}
+def temporary_home() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="fogwood-") as home:
         # Under root, Postgres runs as another user, who must be able to get in.
         os.chmod(home, 0o755)
-        log = Path(home, "server.log")
-        flags = ["--listen", "127.0.0.1:0", "--data-dir", f"{home}/data", *more_flags]
-        command = [str(binary()), "serve", *flags, "--no-rate-limits", "--allow-private-webhooks"]
+        yield Path(home)
+
+
+@contextmanager
+def fogwood(*more_flags: str, data_dir: Path | None = None, strict: bool = False) -> Iterator[str]:
+    """Run the server, by default on a new private Postgres, and yield its URL.
+
+    Only a `strict` one has rate limits and the address guard.
+    """
+    # The caller's own settings must not point a test at a real database.
+    env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL" and not k.startswith("FOGWOOD_")}
+    with temporary_home() as home:
+        log = home / "server.log"
+        flags = ["--listen", "127.0.0.1:0", "--data-dir", str(data_dir or home / "data"), *more_flags]
+        flags += [] if strict else ["--no-rate-limits", "--allow-private-webhooks"]
+        command = [str(binary()), "serve", *flags]
         with (
             log.open("w") as stderr,
             subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True) as process,
@@ -76,6 +86,7 @@ class Player:
         self.http = http
         registered = http.post("/v1/players", json={"name": name}).raise_for_status().json()
         self.id: str = registered["id"]
+        self.name = name
         self.headers = {"Authorization": f"Bearer {registered['token']}"}
 
     def get(self, path: str) -> Json:
@@ -83,6 +94,21 @@ class Player:
 
     def post(self, path: str, **body: object) -> Json:
         return self._read(self.http.post(path, json=body, headers=self.headers))
+
+    def put(self, path: str, **body: object) -> Json:
+        return self._read(self.http.put(path, json=body, headers=self.headers))
+
+    def patch(self, path: str, **body: object) -> Json:
+        return self._read(self.http.patch(path, json=body, headers=self.headers))
+
+    def delete(self, path: str) -> None:
+        self.http.delete(path, headers=self.headers).raise_for_status()
+
+    def refusal(self, method: str, path: str, **body: object) -> Json:
+        """The problem that a request must be answered with."""
+        answer = self.http.request(method, path, json=body, headers=self.headers)
+        assert answer.is_client_error or answer.is_server_error, answer.text
+        return dict(answer.json())
 
     def create(self, title: str, **settings: object) -> str:
         """Create a seeded game, and return its path."""
@@ -92,6 +118,14 @@ class Player:
         """Take the best odds on offer, and return the game."""
         action = choose({}, self.get(f"{game}/actions?wait=30")["actions"])
         return dict(self.post(f"{game}/actions", action=action)["game"])
+
+    def take_turn(self, game: str) -> int:
+        """Move until the game waits on someone else, and return the number of moves."""
+        moves = 0
+        while offers := self.get(f"{game}/actions")["actions"]:
+            self.post(f"{game}/actions", action=choose({}, offers))
+            moves += 1
+        return moves
 
     @staticmethod
     def _read(answer: httpx.Response) -> Json:
