@@ -13,6 +13,7 @@ export default [
       'no-restricted-properties': ['error', ...MARKUP.map((property) => ({ property, message: 'Names must stay text.' }))],
     },
   },
+  { files: ['api/web/service-worker.js'], languageOptions: { sourceType: 'script', globals: globals.serviceworker } },
   // The tests hand some of their functions to the browser to run.
   { files: ['tests/browser/**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ['tests/benches/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },

@@ -39,11 +39,11 @@ async fn unsubscribe(channels: Data<Channels>, token: Path<String>) -> Result<Ht
 
 fn answer(outcome: Result<()>, title: &'static str, text: &str) -> Result<HttpResponse> {
     match outcome {
-        Ok(()) => Ok(page(StatusCode::OK, title, text, Next::Stay)),
+        Ok(()) => Ok(page(StatusCode::OK, title, text, Next::Settings)),
         Err(error) if error.is(Code::NOT_FOUND) => {
             let text = "It has expired, or its address was changed or removed, or a part of it is \
                 missing. Your address is under Settings.";
-            Ok(page(StatusCode::NOT_FOUND, "This link does not work", text, Next::Stay))
+            Ok(page(StatusCode::NOT_FOUND, "This link does not work", text, Next::Settings))
         }
         Err(error) => Err(error),
     }

@@ -19,11 +19,17 @@ static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs/rules");
 
 const HTML: &str = "text/html; charset=utf-8";
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
-    connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+    connect-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; \
+    form-action 'self'; frame-ancestors 'none'";
 
 pub(super) fn configure(config: &mut ServiceConfig) {
+    let named =
+        |name| web::get().to(move |request: HttpRequest| async move { file(&request, name) });
     config
-        .route("/", web::get().to(async |request: HttpRequest| file(&request, "index.html")))
+        .route("/", named("index.html"))
+        // At the root, since a service worker's scope cannot be wider than its folder.
+        .route("/service-worker.js", named("service-worker.js"))
+        .route("/manifest.webmanifest", named("manifest.webmanifest"))
         .route(
             "/assets/{path:.*}",
             web::get().to(async |request: HttpRequest| {
@@ -39,14 +45,10 @@ pub(super) fn configure(config: &mut ServiceConfig) {
             }),
         )
         .service(web::redirect("/docs", "docs/"))
-        .route("/docs/", web::get().to(explorer))
-        .route("/docs/index.html", web::get().to(explorer))
+        // Our own page around Swagger UI's script and styles.
+        .route("/docs/", named("explorer.html"))
+        .route("/docs/index.html", named("explorer.html"))
         .service(SwaggerUi::new("/docs/{_:.*}"));
-}
-
-/// Our own page around Swagger UI's script and styles.
-async fn explorer(request: HttpRequest) -> Result<HttpResponse> {
-    file(&request, "explorer.html")
 }
 
 fn with_policy(mut response: HttpResponse) -> HttpResponse {
@@ -63,6 +65,8 @@ fn file(request: &HttpRequest, path: &str) -> Result<HttpResponse> {
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("webmanifest") => "application/manifest+json",
         _ => return Err(Error::no_such_page()),
     };
     let file = CLIENT.get_file(path).ok_or_else(Error::no_such_page)?;
@@ -83,6 +87,8 @@ fn opening(root: &str, title: &str, head: &str) -> String {
 #[derive(Clone, Copy)]
 pub(super) enum Next<'a> {
     Stay,
+    /// A link to the client's Settings.
+    Settings,
     /// It moves on by itself to this page of the client, which must be percent-encoded.
     Open(&'a str),
     /// A button with these words posts to the page's own address.
@@ -97,9 +103,14 @@ pub(super) fn message(
     paragraphs: &[String],
     next: Next,
 ) -> HttpResponse {
-    let link = |page| format!("<p><a href=\"{root}#{page}\">Go on to Fogwood</a></p>");
+    let link =
+        |page| format!("<p><a class=\"link\" href=\"{root}#{page}\">Go on to Fogwood</a></p>");
     let (head, ending) = match next {
         Next::Stay => (String::new(), link("/")),
+        Next::Settings => (
+            String::new(),
+            format!("<p><a class=\"button\" href=\"{root}#/settings\">Open Settings</a></p>"),
+        ),
         Next::Open(page) => (
             format!("<meta http-equiv=\"refresh\" content=\"0; url={root}#{page}\">\n"),
             link(page),

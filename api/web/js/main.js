@@ -3,6 +3,7 @@
 import { isSigningOut, refreshName } from './api/account.js';
 import { Problem, isPassing, sleep } from './api/http.js';
 import { inbox, inboxEvents, watchInbox } from './api/inbox.js';
+import { watchPush } from './api/push.js';
 import { me, sessionEvents } from './api/session.js';
 import { archivePage } from './pages/archive.js';
 import { bannedPage } from './pages/banned.js';
@@ -120,5 +121,6 @@ const checkName = () => document.hidden || refreshName();
 document.addEventListener('visibilitychange', checkName);
 setInterval(checkName, NAME_POLL_MS);
 watchInbox();
+watchPush();
 refreshName();
 route();

@@ -56,8 +56,8 @@ function codeChange(handle, save) {
   return accountForm('Make a new code', () => save(keeping(handle, password.read())), owner(handle), password.element);
 }
 
-/** @param {Me} player */
-export function accountPanel(player) {
+/** @param {Me} player @param {EventTarget} changes Is sent `account` once `player` has their new handle. */
+export function accountPanel(player, changes) {
   const element = h('div');
 
   /** @param {string | null} handle */
@@ -72,6 +72,8 @@ export function accountPanel(player) {
   async function save(request) {
     if (!HANDLE.test(request.handle)) throw new Problem(400, 'bad_handle', 'That cannot be a handle.', 'handle');
     const { handle, recovery_code } = await send('put', '/v1/me/account', {}, request);
+    player.handle = handle;
+    changes.dispatchEvent(new Event('account'));
     draw(handle);
     await showRecoveryCode(handle, recovery_code);
   }

@@ -8,7 +8,7 @@ import { confirmed, toast } from '../../ui/feedback.js';
 
 const CONSEQUENCES = [
   'You resign every game that you are playing, and the open games that you host are called off.',
-  'Your name, handle, password, tokens, apps, webhooks and messages are erased.',
+  'Your name, handle, password, mail address, tokens, apps, webhooks and messages are erased.',
   'Your old games stay, and show “Deleted player” in your seat.',
 ];
 

@@ -9,12 +9,15 @@ import { accountPanel } from './account.js';
 import { appsPanel } from './apps.js';
 import { blocksPanel } from './blocks.js';
 import { dataPanel } from './data.js';
+import { holidayPanel } from './holiday.js';
+import { mailPanel } from './mail.js';
 import { namePanel } from './name.js';
+import { pushPanel } from './push.js';
 import { scopeList } from './scopes.js';
 import { tokensPanel } from './tokens.js';
 import { webhooksPanel } from './webhooks.js';
 
-/** @import { Me, Visit } from '../../types.js' */
+/** @import { Me, Scope, Visit } from '../../types.js' */
 
 /** @param {Me} player */
 const limitedPanel = ({ name, scopes }) => panel('A limited token',
@@ -26,13 +29,18 @@ const limitedPanel = ({ name, scopes }) => panel('A limited token',
 /** @param {Visit} visit */
 export async function settingsPage({ root, signal }) {
   if (!me()) return location.replace('#/sign-in');
-  const player = await get('/v1/me');
+  const [player, server] = await Promise.all([get('/v1/me'), get('/v1/server')]);
   updatePlayer(player);
   /** Lets one panel tell another that its list is out of date. */
   const changes = new EventTarget();
-  const webhooks = player.scopes.includes('notices') && webhooksPanel(changes);
-  const panels = player.scopes.includes('account')
-    ? [namePanel(player, signal), accountPanel(player), tokensPanel(player), appsPanel(changes), webhooks, blocksPanel(), dataPanel()]
-    : [limitedPanel(player), webhooks];
+  /** @param {Scope} scope */
+  const may = (scope) => player.scopes.includes(scope);
+  const push = may('notices') && pushPanel(signal);
+  const holiday = may('read') && may('play') && holidayPanel();
+  const webhooks = may('notices') && webhooksPanel(changes);
+  const panels = may('account')
+    ? [namePanel(player, signal), push, server.mail && mailPanel(player, changes, signal), holiday,
+      accountPanel(player, changes), tokensPanel(player), appsPanel(changes), webhooks, blocksPanel(), dataPanel()]
+    : [limitedPanel(player), push, holiday, webhooks];
   return fill(root, column('Settings', await Promise.all(panels)));
 }

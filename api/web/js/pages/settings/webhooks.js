@@ -6,6 +6,7 @@ import { fill, h } from '../../ui/dom.js';
 import { complain, confirmed, dialog, toast } from '../../ui/feedback.js';
 import { form } from '../../ui/forms.js';
 import { dated, spoken } from '../../ui/words.js';
+import { preferences } from './preferences.js';
 
 /** @param {string} id */
 async function test(id) {
@@ -31,12 +32,13 @@ export async function webhooksPanel(changes) {
 
   async function draw() {
     const { webhooks } = await get('/v1/me/webhooks');
-    fill(list, webhooks.map(({ id, url, format, disabled, disabled_reason, app_id }) => h('li', { class: 'row' },
+    fill(list, webhooks.map(({ id, url, format, disabled, disabled_reason, app_id, kinds, digest }) => h('li', { class: 'row' },
       h('span', { class: 'about' }, h('span', {}, url), h('small', {}, format, app_id && ' · added by an app'),
         disabled && h('strong', {}, `Disabled: ${disabled_reason}`)),
       disabled ? button('Enable', () => enable(id)) : button('Test', () => test(id)),
       button('Deliveries', () => showDeliveries(id)),
-      button('Remove', () => remove(id)))));
+      button('Remove', () => remove(id)),
+      preferences({ kinds, digest }, (wishes) => send('patch', '/v1/me/webhooks/{webhook_id}', { webhook_id: id }, wishes)))));
   }
 
   /** @param {string} id */
