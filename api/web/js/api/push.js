@@ -1,6 +1,6 @@
 // This browser's push subscription, and keeping the server's record of it true.
 
-import { get, send } from './http.js';
+import { get, send, sleep } from './http.js';
 import { me, sessionEvents } from './session.js';
 
 /** @import { Schemas } from '../types.js' */
@@ -8,6 +8,8 @@ import { me, sessionEvents } from './session.js';
 /** @typedef {{id: string, tokenId: string}} Kept The server's id for the subscription, and the token that it ends with. */
 
 const KEY = 'fogwood.push';
+/** A browser that cannot reach its push service may never say so. */
+const PATIENCE_MS = 30_000;
 
 export const hasPush = () => isSecureContext && 'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
 
@@ -54,9 +56,10 @@ export const removePush = (id) => send('delete', '/v1/me/push/{push_id}', { push
 async function subscribe(before) {
   const [manager, applicationServerKey, { token_id }] = await Promise.all([pushManager(), serverKey(), get('/v1/me')]);
   await (await manager.getSubscription())?.unsubscribe();
-  const subscription = await manager.subscribe({ userVisibleOnly: true, applicationServerKey }).catch(() => {
+  const subscription = await Promise.race([manager.subscribe({ userVisibleOnly: true, applicationServerKey }).catch(() => null), sleep(PATIENCE_MS)]);
+  if (!subscription) {
     throw new Error('This browser could not reach its push service. Check that push is on in its settings, and that this is not a private window.');
-  });
+  }
   const { endpoint, keys } = subscription.toJSON();
   const { id } = await send('post', '/v1/me/push', {}, { endpoint, keys, kinds: before?.kinds, digest: before?.digest });
   localStorage.setItem(KEY, JSON.stringify({ id, tokenId: token_id }));

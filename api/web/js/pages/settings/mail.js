@@ -38,26 +38,19 @@ export async function mailPanel(player, changes, signal) {
         : h('button', { class: 'primary' }, 'Send me a link')));
   }
 
-  /** @param {string} address */
-  function confirmation(address) {
-    const again = addressForm(address);
-    return [
-      h('p', { class: 'advice' }, 'Open the link that was mailed to you, and press Confirm. Nothing else is sent until then. If it does not come, look in your spam folder.'),
-      player.handle ? folded('Get another link', again) : again,
-    ];
-  }
-
   /** @param {Schemas['Email']} latest */
   function draw(latest) {
     email = latest;
     const { address } = email;
     fill(body, address === null ? addressForm() : [
-      h('div', { class: 'row' },
-        h('bdi', { class: 'about strong' }, address),
+      h('div', { class: 'row spread' },
+        h('bdi', { class: 'about mail-address strong' }, address),
         h('span', { class: ['pill', !email.confirmed && 'lit'] }, email.confirmed ? 'Confirmed' : 'Not confirmed'),
         button('Remove', remove)),
-      !email.confirmed && confirmation(address),
+      !email.confirmed && h('p', { class: 'advice' },
+        'Open the link that was mailed to you, and press Confirm. Nothing else is sent until then. If it does not come, look in your spam folder.'),
       h('div', {},
+        !email.confirmed && (player.handle ? folded('Get another link', addressForm(address)) : addressForm(address)),
         preferences(email, async (wishes) => (email = await send('patch', '/v1/me/email', {}, wishes))),
         folded('Change your address', addressForm())),
     ]);

@@ -56,13 +56,13 @@ export async function pushPanel(signal) {
       h('span', { class: 'about' }, h('b', {}, own ? 'This browser' : deviceKind(endpoint)), h('small', {}, `Turned on ${dated(created_at)}`),
         disabled_reason && h('strong', {}, `Stopped: ${disabled_reason}. Open Fogwood on it to renew it.`)),
       own
-        ? [button('Send a test', () => test(id)), button('Turn off', () => turnPushOff().then(draw), { 'data-key': 'switch' })]
+        ? [button('Send a test', () => test(id)), button('Turn off', () => turnPushOff().then(() => draw()), { 'data-key': 'switch' })]
         : button('Remove', () => remove(id), { 'data-key': `remove-${id}` }),
       preferences(subscription, (wishes) => send('patch', '/v1/me/push/{push_id}', { push_id: id }, wishes)));
   }
 
-  async function draw() {
-    const fault = await reconcilePush().then(() => null, (error) => `Push could not be renewed. ${explain(error)}`);
+  /** @param {string} [fault] */
+  async function draw(fault) {
     const { subscriptions } = await get('/v1/me/push');
     const [own, hindrance] = [subscriptions.find(({ id }) => id === ownPushId()), obstacle()];
     // Drawing the same again would shut a form that is being filled in.
@@ -78,7 +78,8 @@ export async function pushPanel(signal) {
   }
 
   async function turnOn() {
-    await turnPushOn();
+    body.ariaBusy = 'true';
+    await turnPushOn().finally(() => (body.ariaBusy = null));
     await draw();
     if (Notification.permission === 'default') toast('Push stays off until you allow notifications, when your browser asks.', 'refusal');
   }
@@ -90,8 +91,14 @@ export async function pushPanel(signal) {
     await draw();
   }
 
-  // The player may have been away to change a permission. If this fails, what is shown stays.
-  document.addEventListener('visibilitychange', () => document.hidden || draw().catch(() => {}), { signal });
+  /** A renewal can be slow, so the page does not wait for it. If the list does not load, what is shown stays. */
+  const refresh = () => reconcilePush()
+    .then(() => draw(), (error) => draw(`Push could not be renewed. ${explain(error)}`))
+    .catch(() => {});
+
   await draw();
+  refresh();
+  // The player may have been away to change a permission.
+  document.addEventListener('visibilitychange', () => document.hidden || refresh(), { signal });
   return panel('Push', h('p', { class: 'muted' }, 'Get a notification when it is your turn, even with Fogwood closed.'), body);
 }

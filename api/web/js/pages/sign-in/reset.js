@@ -22,7 +22,8 @@ export function askForLinkForm() {
   return form({ class: 'panel' }, submit,
     h('h2', {}, 'By mail'),
     h('p', {}, 'If you confirmed a mail address under Settings, a link sent to it sets a new password.'),
-    h('div', { class: 'row inline' }, field('Handle or mail address', who), h('button', { class: 'primary' }, 'Mail me a link')),
+    field('Handle or mail address', who),
+    h('button', { class: 'primary' }, 'Mail me a link'),
     sent);
 }
 
