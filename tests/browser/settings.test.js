@@ -119,3 +119,16 @@ test('a webhook is added, tested, disabled by its receiver, enabled and removed'
   await press(page.getByRole('dialog'), 'Remove');
   await page.getByText('/hook').waitFor({ state: 'detached' });
 });
+
+test('a webhook chooses its kinds, and goes from a digest back to each notice at once', async () => {
+  const ada = await register('Ada');
+  await call('/me/webhooks', ada, { url: `${server.url}/healthz`, digest: { hour: 6, time_zone: 'Europe/Oslo' } });
+  const page = await visitAs(ada, '/#/settings');
+  await page.getByText('4 of 8 kinds, daily at 06:00 (Europe/Oslo)').click();
+  await page.getByLabel('Someone talks').check();
+  await page.getByRole('combobox', { name: 'Send' }).selectOption('Each notice at once');
+  await press(page, 'Save');
+  await page.getByText('5 of 8 kinds, at once').waitFor();
+  const [{ kinds, digest }] = (await call('/me/webhooks', ada)).webhooks;
+  assert.deepEqual([kinds, digest], [['your_turn', 'time_running_out', 'invited', 'game_over', 'message'], null]);
+});
