@@ -25,14 +25,10 @@ async function subscribed(t, player, device) {
   return { service, page, push: panelOf(page, 'Push') };
 }
 
-/** Waits for the notification with a tag. No event says that one is shown. @param {Page} page @param {string} tag */
+/** @param {Page} page @param {string} tag */
 const notificationOn = (page, tag) => page.evaluate(async (tag) => {
-  const registration = await navigator.serviceWorker.ready;
-  for (const began = Date.now(); Date.now() - began < 60_000;) {
-    const [shown] = await registration.getNotifications({ tag });
-    if (shown) return { title: shown.title, body: shown.body };
-  }
-  return null;
+  const [shown] = await (await navigator.serviceWorker.ready).getNotifications({ tag });
+  return shown && { title: shown.title, body: shown.body };
 }, tag);
 
 test('push is turned on, tested, chosen and turned off', async (t) => {

@@ -63,15 +63,25 @@ export async function startPushService(t) {
       await page.context().addInitScript(standIn, service);
       await page.reload();
     },
-    /** Waits for the server's next push, and hands it to the page's service worker. @param {Page} page */
+    /** Waits for the server's next push, hands it to the page's service worker, and gives it once it is shown. @param {Page} page */
     async deliver(page) {
       const data = decrypt((await pushes.next()).value[0]);
+      const worker = page.context().serviceWorkers()[0] ?? await page.context().waitForEvent('serviceworker');
+      // Chromium can forget a notification that is asked for while it is still being shown, so nothing may poll for it.
+      await worker.evaluate(`void (self.shown = new Promise((resolve) => {
+        registration.showNotification = (...given) => {
+          const showing = ServiceWorkerRegistration.prototype.showNotification.apply(registration, given);
+          resolve(showing);
+          return showing;
+        };
+      }))`);
       const devtools = await page.context().newCDPSession(page);
       /** @type {Promise<string>} */
       const registered = new Promise((resolve) => devtools.on('ServiceWorker.workerRegistrationUpdated',
         ({ registrations: [first] }) => first && resolve(first.registrationId)));
       await devtools.send('ServiceWorker.enable');
       await devtools.send('ServiceWorker.deliverPushMessage', { origin: new URL(page.url()).origin, registrationId: await registered, data });
+      await worker.evaluate('shown');
       return JSON.parse(data);
     },
   };
