@@ -25,6 +25,8 @@
 /** @typedef {Offer['action']} Action */
 /** @typedef {NonNullable<Game['state']>} State */
 /** @typedef {Schemas['ScoreLine']} ScoreLine */
+/** @typedef {Schemas['Message']} Message */
+/** @typedef {Schemas['Orders']} Orders */
 /** @typedef {import('./ui/dom.js').Child} Child */
 
 /**
@@ -39,12 +41,14 @@
  * @property {number | null} seat Whose side of the table it is seen from.
  * @property {GameEvent[]} recent The events that led here, oldest first.
  * @property {Offer[]} offers What the viewer may do.
+ * @property {Action[]} [ordered] What the viewer's standing orders have yet to play.
  */
 
 /**
  * What the confirming button would play.
  * @typedef {object} Move
  * @property {Action[]} actions Sent one after another.
+ * @property {{until_odds?: number}} [orders] With this, they are given as standing orders instead.
  * @property {string} name
  * @property {string} [verb] The button's word, if not "Confirm".
  * @property {boolean} [grave] It is sure to lose something.
@@ -56,6 +60,7 @@
  * @property {string} [heading] What is wanted, until there is a move.
  * @property {Child} [detail] How to choose, what the move will do, or what the pressed thing is.
  * @property {Child} [buttons] Choices that have no place on the table.
+ * @property {Child} [orderButton] Begins a draft of standing orders. It is left out while some stand.
  * @property {Move} [move]
  */
 
@@ -88,6 +93,8 @@
 
 /** @typedef {{id: string, text: string, due: boolean}} Hint */
 
+/** What the viewer must not miss. A `calm` one is no bad news. @typedef {{id: string, text: string, calm?: boolean}} Alarm */
+
 /**
  * How one title is drawn and explained.
  * @template [View=State]
@@ -98,6 +105,8 @@
  * @property {(scene: Scene<View>, seat: number) => Child} inventory In full.
  * @property {(scene: Scene<View>, seat: number) => string | false} [unscored] What a shown score leaves out.
  * @property {(scene: Scene<View>, outcome: Outcome, event: GameEvent) => Report | false} report
+ * @property {(scene: Scene<View>, orders: Orders) => string} describeOrders Completes "Your orders: …".
+ * @property {(scene: Scene<View>, orders: Orders) => string} whyStopped Completes "Your orders stopped: …".
  * @property {(scene: Scene<View>) => Hint[]} hints In the order that a newcomer meets them.
  * @property {(scene: Scene<View>) => Child} key What the table's signs mean, and what lies off it.
  * @property {(scene: Scene<View>, seat: number) => [string, Child][]} [tieBreaks] In order, each with what the seat has.

@@ -4,6 +4,7 @@ import { fill, h, svg } from '../ui/dom.js';
 import { roving } from '../ui/roving.js';
 import { SIDE, centreOf, componentsOf, placeOf, spacesOf } from './geometry.js';
 import { spacesFor } from './moves.js';
+import { spacesForPlan, stepsIn } from './orders.js';
 import { describe, pieces } from './pieces.js';
 import { terrain } from './terrain.js';
 import { createZoom } from './zoom.js';
@@ -18,6 +19,10 @@ function plan({ from, to }) {
   const tip = endX - x + endY - y - 22;
   return svg('path', { class: 'plan', transform: `translate(${x} ${y}) rotate(${endY > y ? 90 : 0})`, d: `M16 -6H${tip - 22}v-12l22 18l-22 18v-12H16z` });
 }
+
+/** Moves that are ordered, or about to be, each with its number. @param {Draft[]} steps */
+const ahead = (steps) => svg('g', { class: 'ahead' }, steps.map(plan), steps.map(({ to = '' }, i) =>
+  svg('g', { transform: `translate(${centreOf(to)}) translate(-16 -16)` }, svg('circle', { r: 13 }), svg('text', {}, i + 1))));
 
 export function createBoard() {
   const [land, route, tokens] = [svg('g'), svg('g'), svg('g')];
@@ -69,15 +74,15 @@ export function createBoard() {
 
     /** @param {LandScene} scene @param {Draft} draft @param {Pick<Draft>} pick */
     offer(scene, draft, pick) {
-      const partOf = spacesFor(scene, draft);
-      fill(route, plan(draft));
+      const partOf = draft.plan ? spacesForPlan(scene, draft, draft.plan) : spacesFor(scene, draft);
+      fill(route, plan(draft), ahead(draft.plan ?? stepsIn(scene.ordered ?? [])));
       redraw(() => spots.forEach((spot, space) => {
         const { role, lit = false, next } = partOf(space);
         spot.className = role ?? (space === draft.asked ? 'asked' : '');
         spot.ariaLabel = `${{ origin: 'Pick the party at ', destination: 'Move to ', none: '' }[role ?? 'none']}${spot.title}`;
         spot.ariaSelected = String(space === draft.from || space === draft.to);
         spot.toggleAttribute('data-lit', lit);
-        spot.onclick = () => pick(next);
+        spot.onclick = () => pick(next, Boolean(draft.plan));
       }));
     },
   };

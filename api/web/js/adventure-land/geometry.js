@@ -13,6 +13,7 @@
  * @property {string} [asked] A space that was pressed to learn about it.
  * @property {string} [joiner] The party picked before, if it could merge into the one just pressed.
  * @property {boolean} [ending]
+ * @property {Schemas['AdventureLandMoveAction'][]} [plan] The moves to order, while the viewer plans ahead of their turn.
  * @property {string} [choice] In a fight, by its name.
  * @property {boolean} [allSwords]
  */

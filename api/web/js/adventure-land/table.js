@@ -7,11 +7,13 @@ import { count, ordinal, spoken } from '../ui/words.js';
 import { createBoard } from './board.js';
 import { duel, fightChoices } from './fight.js';
 import { askMove, explain } from './moves.js';
+import { askOrders, orderButton } from './orders.js';
 
 /** @import { Schemas, ScoreLine, Table } from '../types.js' */
 /** @import { Draft, LandScene } from './geometry.js' */
 
 export { hints, key } from './hints.js';
+export { describeOrders, whyStopped } from './orders.js';
 export { report } from './report.js';
 
 /** @type {[string, ...string[]]} */
@@ -107,7 +109,8 @@ export function table() {
       board.offer(scene, draft, pick);
       redrawChoices(() => fill(choices, fighting?.buttons));
       if (fighting) return { ...fighting.ask, detail: answer || fighting.ask.detail };
-      return offers.length > 0 ? askMove(scene, draft, pick) : { detail: answer };
+      if (draft.plan) return askOrders(scene, draft, draft.plan, pick);
+      return offers.length > 0 ? askMove(scene, draft, pick) : { detail: answer, orderButton: orderButton(scene, pick) };
     },
   };
 }

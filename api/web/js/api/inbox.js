@@ -13,6 +13,9 @@ import { claimSlot } from './windows.js';
 /** With every tab hidden there is no stream, and their titles still show the count. */
 const POLL_MS = 30_000;
 
+/** The stream's messages that mean that a game's talk has changed, or may have. */
+const TALK = ['message', 'message_deleted', 'inbox'];
+
 const channel = new BroadcastChannel('fogwood.inbox');
 
 /** @type {Summary[]} */
@@ -24,6 +27,7 @@ let watching = new AbortController();
 /**
  * Fires `change` when the inbox has changed, and `news` when anything happens in one of the
  * player's games. Its `detail` is the game's id, or `null` if news may have been missed.
+ * `talk` is for a message, its deletion, or a new connection. Its `detail` is `{game, type}`.
  */
 export const inboxEvents = new EventTarget();
 
@@ -32,13 +36,14 @@ export const inbox = () => games;
 /** @param {{id: string}} game */
 export const isWaiting = (game) => games.some(({ id }) => id === game.id);
 
-/** @typedef {{player?: string, waiting: Summary[], at: number} | {player?: string, game: string | null}} Report */
+/** @typedef {{player?: string, waiting: Summary[], at: number} | {player?: string, game: string | null, type?: string}} Report */
 
 /** @param {Report} report */
 function hear(report) {
   if (report.player !== me()?.id) return;
   if ('game' in report) {
     inboxEvents.dispatchEvent(new CustomEvent('news', { detail: report.game }));
+    if (TALK.includes(report.type ?? '')) inboxEvents.dispatchEvent(new CustomEvent('talk', { detail: report }));
   } else if (report.at >= readAt || readAt > Date.now()) {
     const before = JSON.stringify(games);
     [games, readAt] = [report.waiting, report.at];
@@ -59,15 +64,22 @@ export const refreshInbox = coalesced(async () => {
   if (waiting) tell({ player, waiting, at });
 });
 
+/** Tells every window of a change that the stream does not carry, such as messages being read. @param {string} game */
+export function announceNews(game) {
+  tell({ player: me()?.id, game });
+  if (isWaiting({ id: game })) refreshInbox();
+}
+
 /** @param {AbortSignal} signal @param {() => void} onOpen */
 async function readStream(signal, onOpen) {
   const player = me()?.id;
   // The inbox is read by its own route, so the stream's copy is kept short.
-  for await (const message of messages(address('/v1/me/stream', { include: 'events', limit: 1 }), signal, onOpen)) {
+  for await (const message of messages(address('/v1/me/stream', { include: 'events,messages', limit: 1 }), signal, onOpen)) {
     const game = message.game_id ?? message.game?.id ?? null;
-    tell({ player, game });
-    // A game that comes to wait is announced. One that stops waiting has only an event to show it.
-    if (message.type !== 'game_event' || isWaiting({ id: game }) || refreshInbox.busy()) refreshInbox();
+    tell({ player, game, type: message.type });
+    // A game that comes to wait is announced, unless it has filled and waits for its host. One that
+    // stops waiting has only an event to show it.
+    if (message.type !== 'game_event' || message.event.type === 'joined' || isWaiting({ id: game }) || refreshInbox.busy()) refreshInbox();
   }
 }
 

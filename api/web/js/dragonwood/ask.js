@@ -4,6 +4,7 @@ import { button } from '../ui/controls.js';
 import { count, listed, percent, spoken } from '../ui/words.js';
 import { SPELL, bonusOf, componentsOf, faceOf, neededFor, setFor, worthOf } from './cards.js';
 import { ONCE_ONLY } from './hand.js';
+import { askOrders, orderButton } from './orders.js';
 import { NOTHING, aimedAt, attemptsIn, madeBy } from './picks.js';
 
 /** @import { Ask, Pick, Schemas } from '../types.js' */
@@ -91,10 +92,12 @@ function parting(scene, picks, [heading, detail]) {
 
 /** @param {WoodScene} scene @param {Picks} picks @param {Pick<Picks>} pick @returns {Ask} */
 export function ask(scene, picks, pick) {
+  if (picks.ordering) return askOrders(scene, picks.ordering, pick);
   const demand = DEMANDS[scene.state.phase];
   const mayDraw = scene.offers.some(({ action }) => action.type === 'reload');
   const draw = button('Draw a card', () => mayDraw && pick({ ...NOTHING, drawing: true }),
     { 'aria-disabled': !mayDraw, 'aria-pressed': Boolean(picks.drawing) });
-  if (scene.offers.length === 0) return { detail: about(scene, picks), buttons: draw };
-  return { ...(demand ? parting(scene, picks, demand) : turn(scene, picks)), buttons: draw };
+  const controls = { buttons: draw, orderButton: orderButton(scene, pick) };
+  if (scene.offers.length === 0) return { detail: about(scene, picks), ...controls };
+  return { ...(demand ? parting(scene, picks, demand) : turn(scene, picks)), ...controls };
 }

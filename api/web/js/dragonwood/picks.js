@@ -14,6 +14,7 @@
  * @property {Aim} [aim]
  * @property {boolean} [suggested] The page picked the cards, and so may pick others.
  * @property {boolean} [drawing]
+ * @property {import('./orders.js').Drawing} [ordering] The standing order that is being chosen.
  */
 
 /** @type {Picks} */

@@ -17,6 +17,7 @@ import { NOTHING } from './picks.js';
 /** @import { Picks } from './picks.js' */
 
 export { hints, key } from './hints.js';
+export { describeOrders, whyStopped } from './orders.js';
 export { report } from './report.js';
 
 /** @type {[string, ...string[]]} */

@@ -8,12 +8,13 @@ import { explain, toast } from '../ui/feedback.js';
 
 /** @import { Frame } from './feed.js' */
 /** @import { Moment } from '../api/following.js' */
+/** @import { Persistence } from '../api/http.js' */
 /** @import { Move } from '../types.js' */
 
 /**
  * @typedef {object} Pending
  * @property {Move} move
- * @property {number} shownAt How many actions the viewer's seat will have made once it is played.
+ * @property {number} shownAt How many actions the viewer's seat will have made once it is played. Orders wait for none.
  * @property {boolean} [retrying]
  * @property {boolean} [pressed] The viewer has tried to choose something else meanwhile.
  */
@@ -23,9 +24,9 @@ const actionsMade = ({ log, game }) => log.filter((event) => event.type === 'act
 
 /**
  * @param {AbortSignal} signal
- * @param {{onChange(): void, onStored(moment: Moment): void, onRefused(): void}} page
+ * @param {{onChange(): void, onStored(moment: Moment): void, onRefused(): void, giveOrders(move: Move, seq: number, persistence: Persistence): Promise<void>}} page
  */
-export function createDecision(signal, { onChange, onStored, onRefused }) {
+export function createDecision(signal, { onChange, onStored, onRefused, giveOrders }) {
   let opening = '';
   const decision = {
     /** @type {unknown} */
@@ -54,7 +55,7 @@ export function createDecision(signal, { onChange, onStored, onRefused }) {
     /** @param {Move} move @param {Frame} frame What the viewer saw as they confirmed. */
     async confirm(move, frame) {
       /** @type {Pending} */
-      const pending = { move, shownAt: actionsMade(frame) + move.actions.length };
+      const pending = { move, shownAt: move.orders ? Infinity : actionsMade(frame) + move.actions.length };
       const onRetry = () => {
         pending.retrying = true;
         onChange();
@@ -63,6 +64,12 @@ export function createDecision(signal, { onChange, onStored, onRefused }) {
       onChange();
       try {
         let expected_seq = frame.game.seq;
+        if (move.orders) {
+          await giveOrders(move, expected_seq, { signal, onRetry });
+          if (decision.pending === pending) Object.assign(decision, { pending: undefined, draft: undefined });
+          onChange();
+          return;
+        }
         for (const action of move.actions) {
           const params = { id: frame.game.id, include: 'actions', narrate: true };
           const { event, game, actions = [] } = await send('post', '/v1/games/{id}/actions', params, { action, expected_seq }, { signal, onRetry });
@@ -76,7 +83,7 @@ export function createDecision(signal, { onChange, onStored, onRefused }) {
         }
         const cause = error instanceof Problem && error.code === 'stale' ? 'The game had moved on.' : explain(error);
         if (decision.pending === pending) Object.assign(decision, { pending: undefined, draft: undefined });
-        decision.refusal = `Not played: ${move.name}. ${cause}`;
+        decision.refusal = `Not ${move.orders ? 'ordered' : 'played'}: ${move.name}. ${cause}`;
         onChange();
         onRefused();
       }

@@ -1,20 +1,23 @@
-// The story of a game, with a link for every move.
+// The story of a game, with a link for every move, and beside it what was said then.
 
 import { replayLink } from '../api/games.js';
 import { h } from '../ui/dom.js';
 import { dated } from '../ui/words.js';
+import { byline } from './talk.js';
 
-/** @import { GameEvent } from '../types.js' */
+/** @import { Game, GameEvent, Message } from '../types.js' */
 
-/** @param {{id: string}} game */
-export function createJournal(game) {
+/** @param {Game} game @param {Message[]} messages */
+export function createJournal(game, messages) {
   const list = h('ol');
   const scroller = h('div', { class: 'journal', role: 'group', tabindex: 0, 'aria-label': 'Moves' }, list);
 
   /** @param {GameEvent} event */
   const entry = ({ seq, at, narration }) => h('li', {},
     h('a', { href: replayLink(game, seq), tabindex: -1, title: dated(at), 'aria-label': `Replay move ${seq}` }, seq),
-    h('span', {}, narration?.join(' ')));
+    h('span', {}, narration?.join(' ')),
+    messages.filter((message) => message.seq === seq).map((message) =>
+      h('blockquote', { title: dated(message.at) }, byline(game, message), h('p', { class: 'said', dir: 'auto' }, message.text))));
 
   return {
     element: scroller,

@@ -5,7 +5,7 @@ import { artistOf } from '../titles.js';
 import { seatMark } from '../ui/art.js';
 import { h } from '../ui/dom.js';
 
-/** @import { GameEvent, Report, Scene } from '../types.js' */
+/** @import { Game, GameEvent, Report, Scene } from '../types.js' */
 
 /** A player who has left the game has no last move to count from. */
 const MOST_RECENT = 40;
@@ -14,19 +14,24 @@ const MOST_RECENT = 40;
 const MOST_EARLIER = 24;
 
 /**
- * The viewer's last run of moves, and all that followed. A spectator gets about a round.
- * @param {GameEvent[]} log @param {{you: number | null, seats: number}} game
+ * The viewer's last run of moves by hand, and all that followed, their orders included. A spectator
+ * gets about a round.
+ * @param {GameEvent[]} log @param {Game} game
  */
-export function recentIn(log, { you, seats }) {
+export function recentIn(log, { you, seats, last_action_seq }) {
   /** @param {GameEvent | undefined} event */
   const own = (event) => event?.type === 'acted' && event.seat === you && event.by === 'player';
-  let since = log.findLastIndex(own);
+  let since = last_action_seq ?? -1;
   while (own(log[since - 1]) && !log[since - 1]?.outcomes.some(({ type }) => type === 'turn_started')) since--;
   return log.slice(Math.max(since, 0, log.length - (you === null ? 2 * seats : MOST_RECENT)));
 }
 
 /** What any title's events can tell. @param {Scene} scene @param {GameEvent} event @returns {Report[]} */
 function common(scene, event) {
+  if (event.type === 'resigned' && event.claimed) {
+    const alarm = event.seat === scene.seat ? 'You were silent for 30 days, so another player had you resign.' : undefined;
+    return [{ seat: event.seat, content: 'had to resign, after 30 days of silence', alarm }];
+  }
   if (event.type === 'resigned') return [{ seat: event.seat, content: 'resigned' }];
   if (event.type !== 'timed_out') {
     return event.outcomes.flatMap((it) => (it.type === 'first_seat_settled' ? [{ seat: it.seat, content: 'got the first turn' }] : []));

@@ -3,7 +3,7 @@
 import { button } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 
-/** @import { Hint } from '../types.js' */
+/** @import { Alarm, Hint } from '../types.js' */
 
 const KEY = 'fogwood.hints';
 
@@ -48,7 +48,7 @@ export function createNotices(onChange) {
     /** @param {boolean} on Starts again from the first hint. */
     setHinting: (on) => remember(() => (on ? seen.clear() : seen.add(ALL))),
 
-    /** @param {{id: string, text: string}[]} alarms @param {Hint[]} hints */
+    /** @param {Alarm[]} alarms @param {Hint[]} hints */
     show(alarms, hints) {
       const raised = alarms.filter(({ id }) => !heeded.has(id));
       const hint = raised.length > 0 || seen.has(ALL) ? undefined : hints.find(({ id, due }) => due && !seen.has(id));
@@ -56,7 +56,7 @@ export function createNotices(onChange) {
       markRead = () => (hint ? seen.add(hint.id) : raised.forEach(({ id }) => heeded.add(id)));
       if (text === shown) return;
       shown = text;
-      fill(element, text && h('div', { class: hint ? 'hint' : 'alarm', role: hint ? 'note' : 'alert' },
+      fill(element, text && h('div', { class: raised.every(({ calm }) => calm) ? 'hint' : 'alarm', role: hint ? 'note' : 'alert' },
         h('p', {}, text), button(hint ? 'Got it' : 'OK', dismiss)));
     },
   };

@@ -6,10 +6,12 @@ import { button, countdown } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { dialog } from '../ui/feedback.js';
 import { listed } from '../ui/words.js';
+import { absenceButtons, whileWaiting } from './absence.js';
 import { createDecision } from './decision.js';
 import { createJournal } from './journal.js';
 import { recentIn } from './news.js';
 import { createNotices } from './notices.js';
+import { createOrders } from './orders.js';
 import { guardPresses } from './presses.js';
 import { createPrompt } from './prompt.js';
 import { reason, scoreSheet, verdict } from './results.js';
@@ -18,17 +20,17 @@ import { rulesButton } from './terms.js';
 import { exitButton, helpButton, rematchButton, shareButton } from './tools.js';
 
 /** @import { Frame } from './feed.js' */
+/** @import { createTalk } from './talk.js' */
 /** @import { Moment } from '../api/following.js' */
-/** @import { Ask, Move, Pick, Scene, State, Title } from '../types.js' */
+/** @import { Ask, Game, Message, Move, Pick, Scene, State, Title } from '../types.js' */
 
-/** @param {Frame} frame */
-function storyButton({ game, log }) {
+/** @param {Frame} frame @param {() => Message[]} messages */
+function storyButton({ game, log }, messages) {
   return button('Story', () => {
-    const journal = createJournal(game);
+    const journal = createJournal(game, messages());
     const closed = dialog('The story so far', journal.element);
-    const lastOwn = log.findLast((it) => it.type === 'acted' && it.seat === game.you && it.by === 'player');
     journal.extend(log);
-    journal.mark(lastOwn ? lastOwn.seq + 1 : log.length, 'unseen');
+    journal.mark(game.last_action_seq === null ? log.length : game.last_action_seq + 1, 'unseen');
     return closed;
   });
 }
@@ -36,15 +38,21 @@ function storyButton({ game, log }) {
 /** @param {Scene} scene */
 const waitingFor = ({ game, waitingOn }) => `Waiting for ${listed(waitingOn.map((seat) => nameOf(game, seat)))}`;
 
+/** @param {Game} game */
+const isPlaying = (game) => !isOver(game) && game.players.some(({ seat, resigned }) => seat === game.you && !resigned);
+
 /**
- * @param {Title} title @param {string} id @param {AbortSignal} signal
- * @param {{onStored(moment: Moment): void, onRefused(): void}} feed
+ * @param {Title} title @param {Game} first @param {ReturnType<typeof createTalk> | undefined} talk @param {AbortSignal} signal
+ * @param {{accept(moment: Moment): void, refresh(): unknown}} feed
  */
-export function createPlay(title, id, signal, feed) {
-  const decision = createDecision(signal, { ...feed, onChange: draw });
+export function createPlay(title, first, talk, signal, feed) {
+  const { id } = first;
+  const artist = artistOf(title.id);
+  const orders = createOrders(id, isPlaying(first), signal, draw);
+  const decision = createDecision(signal, { onStored: feed.accept, onRefused: feed.refresh, onChange: draw, giveOrders: orders.give });
   const notices = createNotices(draw);
   const prompt = createPrompt({ onConfirm: confirm, onClear: clear });
-  const stage = createStage(title, { id, live: true, prompt: prompt.element, notice: notices.element, signal });
+  const stage = createStage(title, { id, live: true, prompt: prompt.element, notice: notices.element, talk: talk?.opener, signal });
   const results = h('section', { class: 'results', tabindex: 0, 'aria-label': 'Results', hidden: true });
   const announcer = h('p', { class: 'spoken', role: 'log' });
   stage.element.prepend(results);
@@ -98,19 +106,32 @@ export function createPlay(title, id, signal, feed) {
     };
   }
 
+  /** Adds what stands, and who is away, to what the table says. @param {Scene} scene @param {Ask} ask @returns {Ask} */
+  function inPlay(scene, ask) {
+    const [standing, playing] = [orders.standing(), isPlaying(scene.game)];
+    const aside = [standing && `Your orders: ${artist.describeOrders(scene, standing)}`, whileWaiting(scene.game)].filter(Boolean).join(' ');
+    return {
+      heading: waitingFor(scene),
+      ...ask,
+      detail: ask.detail || aside,
+      buttons: playing && ask.buttons,
+      orderButton: playing && (standing ? button('Cancel orders', orders.cancel) : ask.orderButton),
+    };
+  }
+
   function draw() {
     if (!now) return;
     const { frame, scene, alarms } = now;
     const { game, offers } = scene;
     const { draft, pending, refusal } = decision;
     const [over, focused] = [isOver(game), stage.element.contains(document.activeElement)];
-    const playing = !over && game.players.some(({ seat, resigned }) => seat === game.you && !resigned);
-    const ask = stage.offer(scene, draft, pick);
+    const playing = isPlaying(game);
+    const ask = stage.offer({ ...scene, ordered: orders.standing()?.actions }, draft, pick);
     move = pending ? undefined : ask.move;
     const phase = over ? 'over' : pending ? 'sending' : move ? 'chosen' : offers.length > 0 ? 'choosing' : 'shown';
-    prompt.show(over ? ending(scene, frame, ask) : { heading: waitingFor(scene), ...ask, buttons: playing && ask.buttons },
+    prompt.show(over ? ending(scene, frame, ask) : inPlay(scene, ask),
       { phase, playing, drafted: draft !== undefined, pending, refusal, time: offers.length > 0 && countdown(game, game.you) });
-    notices.show(over ? [] : alarms, playing ? artistOf(title.id).hints(scene) : []);
+    notices.show(over ? [] : [...alarms, ...orders.outcome(scene, frame)], playing ? artist.hints(scene) : []);
     results.hidden = !game.results || resultsAside;
     stage.element.classList.toggle('scored', !results.hidden);
     if (focused) keepFocus();
@@ -119,7 +140,7 @@ export function createPlay(title, id, signal, feed) {
   /** When the control that had the focus has gone, gives it to whatever is to be used next. */
   function keepFocus() {
     const active = document.activeElement;
-    if (active?.matches('button, a, [tabindex="0"]') && active.checkVisibility()) return;
+    if (active?.matches('button, a, select, [tabindex="0"]') && active.checkVisibility()) return;
     const stops = [results, ...stage.element.querySelectorAll('[tabindex="0"][data-lit]'), ...stage.element.querySelectorAll('[tabindex="0"]')];
     const next = stops.find((stop) => stop.checkVisibility());
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
@@ -142,8 +163,10 @@ export function createPlay(title, id, signal, feed) {
       if (unheard.length > 0) announcer.append(h('span', {}, `${unheard.join(' ')} `));
       while (announcer.children.length > game.seats * 4) announcer.firstChild?.remove();
       decision.face(frame);
+      orders.follow(frame, isPlaying(game));
       now = { frame, scene, alarms: stage.lay(scene, log) };
-      fill(stage.tools, helpButton(scene, notices), rulesButton(game, title), storyButton(frame),
+      fill(stage.tools, absenceButtons(game, feed.refresh), helpButton(scene, notices), rulesButton(game, title),
+        storyButton(frame, () => talk?.messages() ?? []),
         h('a', { class: 'button', 'data-key': 'replay', href: replayLink(game, isOver(game) ? undefined : game.seq) }, 'Replay'),
         !isOver(game) && shareButton(game), exitButton(game));
       if (game.results) fill(results, scoreSheet(scene, log));

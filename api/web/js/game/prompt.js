@@ -40,12 +40,12 @@ export function createPrompt({ onConfirm, onClear }) {
       say(heading, pending ? `Sending: ${pending.move.name}` : (move?.name ?? ask.heading));
       say(detail, pending ? progress(pending) : refusal ? h('strong', { class: 'refused' }, refusal) : ask.detail);
       fill(clock, time);
-      fill(options, ask.buttons);
+      fill(options, ask.buttons, ask.orderButton);
       clear.hidden = confirm.hidden = !playing;
       clear.ariaDisabled = String(!drafted || Boolean(pending));
       confirm.ariaDisabled = String(!ready);
       confirm.textContent = pending ? 'Sending…' : (move?.verb ?? 'Confirm');
-      confirm.dataset.move = JSON.stringify(ready?.actions ?? []);
+      confirm.dataset.move = JSON.stringify(ready?.orders ? [ready.actions, ready.orders] : (ready?.actions ?? []));
       confirm.classList.toggle('primary', Boolean(ready && !ready.grave));
       confirm.classList.toggle('danger', Boolean(ready?.grave));
     },

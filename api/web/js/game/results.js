@@ -33,8 +33,14 @@ export function verdict(game) {
   return winners.map((seat) => (seat === game.you ? 'You win!' : `${nameOf(game, seat)} wins`)).join();
 }
 
-/** @param {GameEvent[]} log @param {number} seat */
-const forfeited = (log, seat) => log.some((event) => event.type === 'timed_out' && event.seat === seat && event.on_timeout === 'forfeit');
+/** How a seat came to resign: for a sentence, and in brief. @param {GameEvent[]} log @param {number} seat */
+function departure(log, seat) {
+  if (log.some((event) => event.type === 'timed_out' && event.seat === seat && event.on_timeout === 'forfeit')) {
+    return { deed: 'ran out of time', brief: 'out of time' };
+  }
+  const claimed = log.some((event) => event.type === 'resigned' && event.seat === seat && event.claimed);
+  return claimed ? { deed: 'had to resign, after 30 days of silence', brief: 'absent' } : { deed: 'resigned', brief: 'resigned' };
+}
 
 /** Why the winner is ahead: of the viewer if they lost, or else of the runner-up. @param {Scene} scene @param {GameEvent[]} log */
 export function reason(scene, log) {
@@ -44,7 +50,7 @@ export function reason(scene, log) {
   if (!first || !other) return 'It has no results.';
   const { won_by } = game;
   const leaver = other.resigned ? other.seat : won_by?.reason === 'tie_break' ? undefined : won_by?.over;
-  if (leaver !== undefined) return `${who(game, leaver)} ${forfeited(log, leaver) ? 'ran out of time' : 'resigned'}.`;
+  if (leaver !== undefined) return `${who(game, leaver)} ${departure(log, leaver).deed}.`;
   if (won_by && other.score === first.score) {
     const winner = first.seat === game.you ? 'you' : nameOf(game, first.seat);
     return `Level on ${count(first.score, 'point')}, so the tie-break decided: ${winner} had ${won_by.tie_break}.`;
@@ -60,7 +66,7 @@ export function reason(scene, log) {
 function columnHead(game, log, { seat, rank, resigned }) {
   const player = game.players.find((player) => player.seat === seat);
   return h('th', { scope: 'col', class: [rank === 1 && 'winner'] }, toProfile(player, { 'data-key': `result-${seat}` },
-    h('small', {}, seatMark(seat), ' ', ordinal(rank), resigned && (forfeited(log, seat) ? ', out of time' : ', resigned')),
+    h('small', {}, seatMark(seat), ' ', ordinal(rank), resigned && `, ${departure(log, seat).brief}`),
     h('bdi', {}, nameOf(game, seat)), botMark(player)));
 }
 

@@ -8,14 +8,23 @@ import { naming } from '../pages/naming.js';
 import { seatMark } from '../ui/art.js';
 import { button, copyable, field, panel, select } from '../ui/controls.js';
 import { fill, fullLink, h } from '../ui/dom.js';
-import { attempt, confirmed } from '../ui/feedback.js';
+import { attempt, confirmed, toast } from '../ui/feedback.js';
 import { botMark, toProfile } from '../ui/people.js';
+import { askWhom } from './reserve.js';
 import { terms } from './terms.js';
+import { rematchButton } from './tools.js';
 
-/** @import { Game, Title } from '../types.js' */
+/** @import { Frame } from './feed.js' */
+/** @import { Game, GameEvent, Title } from '../types.js' */
 
 /** Keeps the server from choosing the dice alone. A chosen seed is meant to decide them. @param {Game} game */
 const entropy = (game) => (game.seeded ? undefined : randomHex());
+
+/** Who declined a seat that is now free, in the story's words. @param {GameEvent[]} log @param {number} seat */
+function declined(log, seat) {
+  const last = log.findLast((event) => 'seat' in event && event.seat === seat);
+  return last?.type === 'left' && last.reason === 'declined' && last.narration?.join(' ');
+}
 
 /**
  * @param {Title} title
@@ -23,24 +32,30 @@ const entropy = (game) => (game.seeded ? undefined : randomHex());
  * @param {() => Promise<void>} sync
  */
 export function createRoom(title, invite, sync) {
-  const element = h('div', { class: 'narrow' });
+  // The talk has a place of its own, so that a redraw of the seats does not scroll it.
+  const [seating, talking, rules] = [h('div', { class: 'contents' }), h('div', { class: 'contents' }), h('div', { class: 'contents' })];
+  const element = h('div', { class: 'narrow' }, h('h1', {}, title.name), seating, talking, rules);
   const name = naming();
   const bot = select(Object.entries(BOTS), 'greedy');
 
-  /** @param {Game} game @param {'join' | 'leave' | 'bots' | 'start' | 'abort'} deed @param {object} [body] */
+  /** @param {Game} game @param {'join' | 'leave' | 'bots' | 'start' | 'abort' | 'reserve' | 'invite'} deed @param {object} [body] */
   const ask = ({ id }, deed, body) =>
     send('post', `/v1/games/{id}/${deed}`, { id }, body).finally(sync).finally(refreshInbox);
 
-  /** @param {Game} game @param {number} seat */
-  function place(game, seat) {
+  /** @param {Frame} frame @param {number} seat */
+  function place({ game, log }, seat) {
     const player = game.players.find((player) => player.seat === seat);
     const holder = player ?? game.invited.find((guest) => guest.seat === seat);
     const [own, hosting] = [holder && holder.id === me()?.id, game.host === me()?.id];
     const free = () => ask(game, 'leave', { seat });
+    const reserve = () => askWhom(game, seat, (player) => ask(game, 'reserve', { seat, player }));
+    const refusal = !holder && declined(log, seat);
     return h('li', { class: 'row' }, seatMark(seat),
       toProfile(holder, { class: 'about', 'data-key': `holder-${seat}` },
         holder ? h('span', {}, h('bdi', {}, holder.name), botMark(holder)) : h('span', { class: 'muted' }, 'Free'),
-        h('small', {}, `Seat ${seat}`, own && ', you', holder?.id === game.host && ', host', holder && !player && ', invited')),
+        h('small', {}, `Seat ${seat}`, own && ', you', holder?.id === game.host && ', host', holder && !player && ', invited'),
+        refusal && h('small', { class: 'refused' }, refusal)),
+      !holder && hosting && button('Reserve', reserve, { 'aria-label': `Reserve seat ${seat}`, 'data-key': `reserve-${seat}` }),
       own && !(hosting && game.host_plays) && button(player ? 'Leave' : 'Decline', free),
       holder && !own && hosting && button('Remove', free));
   }
@@ -52,6 +67,11 @@ export function createRoom(title, invite, sync) {
     const mayJoin = game.you === null && (free > 0 || game.invited.some(({ id }) => id === me()?.id));
     const join = async () => (await name.enrol()) && ask(game, 'join', { invite, entropy: entropy(game) });
     const abort = async () => (await confirmed('Call off', 'The game will not be played.')) && ask(game, 'abort');
+    async function renew() {
+      if (!(await confirmed('Renew the link', 'The old link stops working. Everyone keeps their seat.'))) return;
+      await ask(game, 'invite');
+      toast('The invite link is new.');
+    }
     const link = fullLink(`${gameLink(game)}${game.invite ? `?invite=${game.invite}` : ''}`);
     return [
       mayJoin && h('form', { class: 'row inline', onsubmit: attempt(join) },
@@ -61,23 +81,25 @@ export function createRoom(title, invite, sync) {
         free > 0 && [field('Bot', bot), button('Add a bot', () => ask(game, 'bots', { bots: [bot.value] }))],
         game.players.length === game.seats &&
           button('Start the game', () => ask(game, 'start', { entropy: entropy(game) }), { class: 'primary' }),
+        free > 0 && game.invite && button('Renew the link', renew),
         button('Call off', abort)),
     ];
   }
 
   return {
     element,
-    /** @param {Game} game */
-    show(game) {
+    /** @param {Frame} frame @param {HTMLElement | undefined} talk */
+    show(frame, talk) {
+      const { game } = frame;
       const open = game.status === 'open';
       const when = game.auto_start ? 'as soon as its seats are full' : 'when its host says so';
-      fill(element,
-        h('h1', {}, title.name),
+      fill(seating,
         panel(open ? 'Taking seats' : 'Called off',
           h('p', { class: 'muted' }, open ? `The game starts ${when}.` : 'This game never started.'),
-          open && h('ul', { class: 'lines' }, Array.from({ length: game.seats }, (_, seat) => place(game, seat))),
-          open && controls(game)),
-        panel('The rules in force', terms(game, title)));
+          open && h('ul', { class: 'lines' }, Array.from({ length: game.seats }, (_, seat) => place(frame, seat))),
+          open ? controls(game) : game.rematch_of && rematchButton(game)));
+      if (!talking.contains(talk ?? null)) fill(talking, talk && panel('Table talk', talk));
+      fill(rules, panel('The rules in force', terms(game, title)));
     },
   };
 }

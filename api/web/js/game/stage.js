@@ -25,9 +25,9 @@ function lobbyLink(id, signal) {
 
 /**
  * @param {Title} title
- * @param {{id: string, live: boolean, prompt: Child, notice?: Child, story?: Child, signal: AbortSignal}} page
+ * @param {{id: string, live: boolean, prompt: Child, notice?: Child, story?: Child, talk?: Child, signal: AbortSignal}} page
  */
-export function createStage(title, { id, live, prompt, notice, story, signal }) {
+export function createStage(title, { id, live, prompt, notice, story, talk, signal }) {
   const artist = artistOf(title.id);
   const table = artist.table();
   const [facts, players] = [h('div', { class: 'facts' }), h('ul', { class: 'seats', 'aria-label': 'Players' })];
@@ -46,7 +46,7 @@ export function createStage(title, { id, live, prompt, notice, story, signal }) 
     table.field, spotlight, table.tray, prompt,
     h('div', { class: 'notes' }, news, story, notice),
     players,
-    h('header', { class: 'bar' }, lobbyLink(id, signal), h('h1', {}, title.name), facts,
+    h('header', { class: 'bar' }, lobbyLink(id, signal), h('h1', {}, title.name), facts, talk,
       h('button', { class: 'menu', popovertarget: 'tools' }, 'Menu'), tools));
 
   function fitNews() {

@@ -29,7 +29,7 @@ export function terms(game, title) {
   const rows = [
     [`${spoken(game.ruleset)} rules`, title.rulesets.find(({ id }) => id === game.ruleset)?.summary],
     ...title.options.filter(({ id }) => chosen.has(id)).map((it) => [spoken(it.id), describe(it, chosen.get(it.id))]),
-    ['Clock', clock ? `${duration(clock.turn_seconds)} a turn, after which ${late}.` : 'No time limit.'],
+    ['Clock', clock ? `${duration(clock.turn_seconds)} a turn, after which ${late}.${clock.holidays ? ' A player’s holiday stops their clock.' : ''}` : 'No time limit.'],
     ['Visibility', game.visibility === 'private' ? 'Private.' : 'Anyone may watch.'],
     ['Seed', game.seeded
       ? 'Chosen by the host, who can therefore foresee every card and die.'

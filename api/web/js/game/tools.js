@@ -1,7 +1,7 @@
 // What can be done about a game, besides playing it.
 
 import { gameLink, isOver } from '../api/games.js';
-import { randomHex, send } from '../api/http.js';
+import { Problem, randomHex, send } from '../api/http.js';
 import { me } from '../api/session.js';
 import { artistOf } from '../titles.js';
 import { button, copyable } from '../ui/controls.js';
@@ -12,16 +12,27 @@ import { confirmed, dialog } from '../ui/feedback.js';
 /** @import { Props } from '../ui/dom.js' */
 /** @import { Game, Scene } from '../types.js' */
 
-/** @param {Game} game */
-export function rematchButton({ id, you, host }) {
+/** @type {Record<string, string | undefined>} */
+const NO_REMATCH = {
+  blocked: 'There can be no rematch, because one of this game’s players has blocked another.',
+  unknown_player: 'There can be no rematch, because one of this game’s players has been deleted.',
+};
+
+/** @param {Game} game One that is over. A rematch that never started asks again of the game before it. */
+export function rematchButton({ id, you, host, state, rematch_of, reserved }) {
+  const again = !state && rematch_of;
   async function rematch() {
-    const next = await send('post', '/v1/games/{id}/rematch', { id });
+    const next = await send('post', '/v1/games/{id}/rematch', { id: again || id }).catch((error) => {
+      const words = error instanceof Problem && NO_REMATCH[error.code];
+      throw words ? new Error(words) : error;
+    });
     if (next.invited.some((guest) => guest.id === me()?.id)) {
       await send('post', '/v1/games/{id}/join', { id: next.id }, { entropy: randomHex() });
     }
     location.hash = gameLink(next);
   }
-  return (you !== null || host === me()?.id) && button('Rematch', rematch, { class: 'primary' });
+  const involved = host === me()?.id || (again ? reserved.some(({ player }) => player === me()?.id) : you !== null);
+  return involved && button(again ? 'Ask for another rematch' : 'Rematch', rematch, { class: 'primary' });
 }
 
 /** @param {Game} game @param {Props} [props] */

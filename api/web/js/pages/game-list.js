@@ -2,12 +2,13 @@
 
 import { gameLink, isOver } from '../api/games.js';
 import { inbox } from '../api/inbox.js';
+import { me } from '../api/session.js';
 import { coverOf } from '../titles.js';
 import { art } from '../ui/art.js';
 import { countdown } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { botMark } from '../ui/people.js';
-import { count, dated, duration } from '../ui/words.js';
+import { count, dated, day, duration } from '../ui/words.js';
 
 /** @import { Summary, Title } from '../types.js' */
 
@@ -17,7 +18,8 @@ export const freeSeats = (game) => game.seats - game.players.length - game.invit
 /** @param {Summary} game @param {boolean} waiting Whether it waits for the visitor. */
 function standing(game, waiting) {
   if (game.status === 'aborted') return 'Called off';
-  if (waiting) return game.status === 'open' ? 'You are invited' : 'Your turn';
+  if (waiting && game.status === 'open') return game.invited.some(({ id }) => id === me()?.id) ? 'You are invited' : 'Ready to start';
+  if (waiting) return 'Your turn';
   if (game.status === 'open') return freeSeats(game) > 0 ? `${count(freeSeats(game), 'seat')} free` : 'Not started';
   if (game.status === 'playing') return 'In play';
   return game.results?.some(({ seat, rank }) => seat === game.you && rank === 1) ? 'You won' : 'Finished';
@@ -30,7 +32,8 @@ function line(listing, titles) {
   const game = waiting ?? listing;
   const players = game.players.map((player, i) => {
     const result = game.results?.find((result) => result.seat === player.seat);
-    return [i > 0 && ', ', h('bdi', {}, player.name), botMark(player), result && ` (${result.score})`];
+    return [i > 0 && ', ', h('bdi', {}, player.name), botMark(player), result && ` (${result.score})`,
+      player.holiday_until && h('small', {}, ` (away until ${day(player.holiday_until)})`)];
   });
   const terms = [`${game.ruleset} rules`];
   if (game.clock && !isOver(game)) terms.push(`${duration(game.clock.turn_seconds)} a turn`);
@@ -42,7 +45,8 @@ function line(listing, titles) {
       h('b', {}, titles.find(({ id }) => id === game.title)?.name ?? game.title),
       h('span', {}, players)),
     h('span', { class: 'standing' }, h('span', { class: ['pill', waiting && 'lit'] }, standing(game, Boolean(waiting))),
-      waiting && countdown(game, game.you)),
+      waiting && countdown(game, game.you),
+      game.unread_messages ? h('span', { class: 'pill unread' }, `${game.unread_messages} unread`) : null),
     h('small', {}, [dated(game.updated_at), ...terms].join(' · '))));
 }
 

@@ -1,15 +1,20 @@
 // A live game, from its empty seats to its results.
 
-import { titles } from '../api/games.js';
+import { isOver, titles } from '../api/games.js';
+import { mayTalk } from '../api/talk.js';
 import { openFeed } from '../game/feed.js';
 import { createPlay } from '../game/play.js';
 import { createRoom } from '../game/room.js';
+import { createTalk } from '../game/talk.js';
 import { panel } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { explain } from '../ui/feedback.js';
 
 /** @import { Frame } from '../game/feed.js' */
 /** @import { Visit } from '../types.js' */
+
+/** A holiday logs no event, and nor does the time for a nudge or a claim. */
+const POLL_MS = 60_000;
 
 /** @param {Visit} visit */
 export async function gamePage({ root, params: { id, invite }, signal }) {
@@ -19,6 +24,11 @@ export async function gamePage({ root, params: { id, invite }, signal }) {
   let room;
   /** @type {ReturnType<typeof createPlay> | undefined} */
   let play;
+  /** @type {ReturnType<typeof createTalk> | undefined} */
+  let talk;
+  /** Ends the talk of a viewer who gives up their seat. */
+  let talking = new AbortController();
+  let over = false;
 
   /** @param {unknown} error */
   const onLost = (error) => fill(root, h('div', { class: 'narrow' },
@@ -29,13 +39,24 @@ export async function gamePage({ root, params: { id, invite }, signal }) {
     const { game } = frame;
     const title = catalogue.find(({ id }) => id === game.title);
     if (!title) return onLost('This game is newer than the page. Reload to see it.');
+    over = isOver(game);
+    if (mayTalk(game)) {
+      talk ??= createTalk(game, AbortSignal.any([signal, talking.signal]));
+      talk.show(game);
+    } else if (talk) {
+      talking.abort();
+      [talk, talking] = [undefined, new AbortController()];
+    }
     const { element } = game.state
-      ? (play ??= createPlay(title, game.id, signal, { onStored: (moment) => feed.accept(moment), onRefused: () => feed.refresh() }))
+      ? (play ??= createPlay(title, game, talk, signal, { accept: (moment) => feed.accept(moment), refresh: () => feed.refresh() }))
       : (room ??= createRoom(title, invite, () => feed.refresh()));
     if (!element.isConnected) fill(root, offline, element);
     root.dataset.seq = String(game.seq);
-    return game.state ? play?.show(frame, game.state) : room?.show(game);
+    return game.state ? play?.show(frame, game.state) : room?.show(frame, talk?.element);
   }
 
   const feed = await openFeed({ id, invite }, signal, { onFrame, onLost, onConnection: (up) => (offline.hidden = up) });
+  const refresh = () => over || document.hidden || feed.refresh();
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), POLL_MS);
+  document.addEventListener('visibilitychange', refresh, { signal });
 }

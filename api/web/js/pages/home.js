@@ -22,7 +22,7 @@ function box(title, enrol) {
     h('p', {}, title.summary, ' ', h('span', { class: 'muted' }, `For ${title.min_seats} to ${title.max_seats}.`)),
     h('div', { class: 'row' },
       button('Play a bot', play, { class: 'primary' }),
-      h('a', { class: 'button', href: `#/new?title=${title.id}` }, 'Play with friends')));
+      h('a', { class: 'button', href: `#/new?title=${title.id}&friends=1` }, 'Play with friends')));
 }
 
 /** @param {Visit} visit */

@@ -47,7 +47,7 @@ export function waitingGames(catalogue, signal) {
   return element;
 }
 
-/** Every game that is not over, however old, and the last few to end. */
+/** Every game that is not over, however old, the last few to end, and those that ended but have unread messages. */
 async function loadOwn() {
   // In the order of a game's life, so that one which moves on between requests is not missed.
   const lists = [await allMyGames({ status: 'open' }), await allMyGames({ status: 'playing' })];
@@ -57,7 +57,7 @@ async function loadOwn() {
   const ended = latestFirst(pages.flatMap(({ games }) => games));
   const current = new Map(lists.flat().map((game) => [game.id, game]));
   for (const { id } of ended) current.delete(id);
-  return { current: latestFirst([...current.values()]), ended: ended.slice(0, ENDED_SHOWN) };
+  return { current: latestFirst([...current.values()]), ended: ended.filter((game, i) => i < ENDED_SHOWN || game.unread_messages) };
 }
 
 /** @param {Player} player @param {Title[]} catalogue @param {AbortSignal} signal */

@@ -19,6 +19,8 @@ import { seatFields } from './seat-fields.js';
 /** @import { Child } from '../ui/dom.js' */
 
 const LONGEST_TURN_SECONDS = 30 * 86_400;
+/** A game with turns this long lasts for weeks, so somebody will be away. */
+const HOLIDAYS_FROM_SECONDS = 12 * 3600;
 
 /** @param {string} legend @param {Child[]} children */
 const group = (legend, ...children) =>
@@ -97,13 +99,25 @@ function tablePart() {
     { id: 'forfeit', summary: 'The player resigns.' },
   ]);
   const seed = h('input', { pattern: '[0-9a-fA-F]{64}', title: '64 hex digits', placeholder: 'Random', 'data-about': 'seed' });
+  const holidays = h('input', { type: 'checkbox' });
+  const holidayField = field('Allow holidays', holidays, 'A player’s clock stops while they are on holiday, for up to 21 days a year.');
+  const seconds = () => amount.valueAsNumber * Number(unit.value);
+  /** These follow the rest of the form, until the host sets them. */
+  const untouched = new Set([visibility.control, holidays]);
+  for (const control of untouched) control.addEventListener('input', () => untouched.delete(control));
   return {
     element: group('Table', visibility.element,
       h('div', { class: 'row inline' }, field('Time for a turn', amount), unit), onTimeout.element,
       field('Seed', seed, '64 hex digits that fix every shuffle and die. Players are told that you chose it.'),
-      field('Start when full', autoStart, 'Untick to start the game yourself.')),
-    arrange() {
-      onTimeout.element.hidden = !amount.value;
+      field('Start when full', autoStart, 'Untick to start the game yourself.'), holidayField),
+    /** @param {boolean} amongFriends */
+    arrange(amongFriends) {
+      onTimeout.element.hidden = holidayField.hidden = !amount.value;
+      if (untouched.has(holidays)) holidays.checked = seconds() >= HOLIDAYS_FROM_SECONDS;
+      if (untouched.has(visibility.control)) {
+        visibility.control.value = amongFriends ? 'private' : 'public';
+        visibility.control.dispatchEvent(new Event('change'));
+      }
       amount.max = String(LONGEST_TURN_SECONDS / Number(unit.value));
     },
     read: () => ({
@@ -111,7 +125,7 @@ function tablePart() {
       auto_start: autoStart.checked,
       seed: seed.value || undefined,
       clock: amount.value
-        ? { turn_seconds: amount.valueAsNumber * Number(unit.value), on_timeout: onTimeout.read() }
+        ? { turn_seconds: seconds(), on_timeout: onTimeout.read(), holidays: holidays.checked }
         : undefined,
     }),
   };
@@ -137,7 +151,7 @@ export async function newGamePage({ root, params }) {
   function arrange() {
     for (const part of rules) part.arrange(part === chosen);
     players.arrange(chosen.title);
-    table.arrange();
+    table.arrange(Boolean(params.friends) || players.occupants.anyReserved());
   }
 
   /** Only the title's own options change. The rest of the form stays as it is. @param {ReturnType<typeof rulesPart>} part */
@@ -147,7 +161,7 @@ export async function newGamePage({ root, params }) {
       part.ruleset.dispatchEvent(new Event('change'));
     }
     chosen = part;
-    history.replaceState(null, '', `#/new?title=${part.title.id}${challenged ? `&opponent=${challenged.id}` : ''}`);
+    history.replaceState(null, '', `#/new?title=${part.title.id}${challenged ? `&opponent=${challenged.id}` : ''}${params.friends ? '&friends=1' : ''}`);
   }
 
   async function create() {

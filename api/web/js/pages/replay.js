@@ -2,6 +2,7 @@
 
 import { extendLog, gameLink, isOver, replayLink, titleOf } from '../api/games.js';
 import { get } from '../api/http.js';
+import { mayTalk, peekMessages } from '../api/talk.js';
 import { createJournal } from '../game/journal.js';
 import { createStage } from '../game/stage.js';
 import { rulesButton } from '../game/terms.js';
@@ -31,14 +32,15 @@ export async function replayPage({ root, params: { id, at, as }, signal }) {
   const game = await get('/v1/games/{id}', { id });
   /** @type {GameEvent[]} */
   const log = [];
-  const [title, { points }, luck, audit] = await Promise.all([
+  const [title, { points }, luck, audit, messages] = await Promise.all([
     titleOf(game),
     get('/v1/games/{id}/scores', { id }),
     luckReport(game).catch(explain),
     auditReport(game).catch(explain),
+    mayTalk(game) ? peekMessages(game.id).catch((error) => (complain(error), [])) : [],
     extendLog(log, { id }, game.seq),
   ]);
-  const journal = createJournal(game);
+  const journal = createJournal(game, messages);
   const transport = createTransport(game.seq, seek, signal);
   const chart = scoreChart(game, points, transport.seek);
   const eyes = select(viewsOf(game), as, { onchange: transport.refresh });

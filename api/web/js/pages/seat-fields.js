@@ -11,11 +11,14 @@ import { VERBATIM, showFault } from '../ui/forms.js';
 
 /** @import { Player } from '../types.js' */
 
+export const NO_SUCH_HANDLE = 'Nobody has that handle. Ask for theirs, or leave the seat open and send them the invite link.';
+export const BLOCKED = 'One of you has blocked the other, so you cannot invite this player.';
+
 /** @param {Player & {kind?: string}} player */
 const optionOf = ({ id, name, kind }) => h('option', { value: id }, kind === 'bot' ? `${name} (bot)` : name);
 
 /** Suggests the handles that start with what is typed. @param {HTMLInputElement} input */
-function suggestions(input) {
+export function suggestions(input) {
   const list = h('datalist', { id: `handles-${randomHex()}` });
   input.setAttribute('list', list.id);
   input.addEventListener('input', coalesced(async () => {
@@ -36,8 +39,11 @@ function seatField(seat, challenged) {
   return { seat, who, typed, reservation, element: h('div', { class: 'stack' }, field(`Seat ${seat}`, who), reservation, suggestions(typed)) };
 }
 
+/** @param {ReturnType<typeof seatField>} seat */
+const isReserved = ({ who, typed }) => !typed.disabled || PLAYER_ID.test(who.value);
+
 /** The id of the player whom a handle or an id names. @param {string} text */
-async function idOf(text) {
+export async function idOf(text) {
   const wanted = bareHandle(text);
   return PLAYER_ID.test(wanted) ? wanted : (await findByHandle(wanted)).find(({ handle }) => handle === wanted)?.id;
 }
@@ -66,13 +72,15 @@ export function seatFields(most, challenged) {
       }
     },
 
+    anyReserved: () => inUse.some(isReserved),
+
     /** Finds the player of each reservation. The first that cannot be right says why. */
     async check() {
       reservations = [];
-      for (const { seat, who, typed } of inUse.filter(({ who, typed }) => !typed.disabled || PLAYER_ID.test(who.value))) {
+      for (const { seat, who, typed } of inUse.filter(isReserved)) {
         const control = typed.disabled ? who : typed;
         const player = await idOf(control.value);
-        if (!player) return (showFault(control, 'Nobody has that handle. Ask for theirs, or leave the seat open and send them the invite link.'), false);
+        if (!player) return (showFault(control, NO_SUCH_HANDLE), false);
         const seated = (hostSeated && player === me()?.id) || reservations.some((it) => it.player === player);
         if (seated) return (showFault(control, 'That player already has a seat.'), false);
         reservations.push({ seat, player, control });
@@ -86,7 +94,7 @@ export function seatFields(most, challenged) {
     blame(error) {
       const refused = error instanceof Problem && reservations.find(({ player }) => error.message.includes(player));
       if (!refused) throw error;
-      showFault(refused.control, error.code === 'blocked' ? 'One of you has blocked the other, so you cannot invite this player.' : error);
+      showFault(refused.control, error.code === 'blocked' ? BLOCKED : error);
     },
 
     /** A new game's `bots` take its last free seats. Those before an open seat must be seated afterwards. */

@@ -41,6 +41,9 @@ export function timeLeft(ms) {
   return `${minutes}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
+/** As "5 Jan". @param {string} timestamp */
+export const day = (timestamp) => new Date(timestamp).toLocaleDateString('en-GB', { day: 'numeric', month: 'short' });
+
 /** @param {string} timestamp */
 export const dated = (timestamp) =>
   new Date(timestamp).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
