@@ -21,13 +21,17 @@ export function createOrders(id, playing, signal, onChange) {
   let orders;
   /** Counts this page's changes, so that a read which began before one is dropped. */
   let changes = 0;
+  /** The last action that orders have played since the viewer moved by hand. */
+  let played = -1;
 
   const refresh = keepFresh(async () => {
     const before = changes;
     const read = playing && (await get('/v1/games/{id}/orders', { id }).catch(() => undefined));
     if (!read || changes !== before || JSON.stringify(read) === JSON.stringify(orders)) return;
+    // A redraw replaces the buttons, and could lose a press, so a player without orders is spared it.
+    const shown = played >= 0 || read.actions.length > 0 || Boolean(orders?.actions.length);
     orders = read;
-    onChange();
+    if (shown) onChange();
   }, POLL_MS, signal);
 
   const standing = () => (playing && orders && !orders.stopped && orders.actions.length > 0 ? orders : undefined);
@@ -46,7 +50,7 @@ export function createOrders(id, playing, signal, onChange) {
     /** @param {Frame} frame @param {boolean} stillPlaying */
     follow(frame, stillPlaying) {
       playing = stillPlaying;
-      const played = lastOrdered(frame)?.seq ?? -1;
+      played = lastOrdered(frame)?.seq ?? -1;
       if (standing() || played > (orders?.seq ?? -1)) refresh();
     },
 
