@@ -118,6 +118,19 @@ def test_a_turns_mail_tells_what_i_missed_as_i_may_see_it(site: Node, smtp: Mail
     assert masked, "Ben had no secret to keep"
 
 
+def test_the_story_includes_what_my_standing_orders_played(site: Node, smtp: MailServer) -> None:
+    ada, ben = Player(site.http, "Ada"), Player(site.http, "Ben")
+    game = begin(ada, "dragonwood", ben)
+    draw = {"type": "reload"}
+    ada.post(f"{game}/actions", action=draw)
+    site.http.put(f"{game}/orders", json={"actions": [draw]}, headers=ada.headers).raise_for_status()
+    address = smtp.subscribe(ada)
+    for _ in range(2):
+        ben.post(f"{game}/actions", action=draw)
+    story = re.findall(r"^  (\w+) draws", smtp.next(address).text, re.MULTILINE)
+    assert story == ["Ben", "Ada", "Ben"]
+
+
 def test_names_and_messages_stay_text(site: Node, smtp: MailServer) -> None:
     name, text = "Zoë =?utf-8?q?a=0Ab?=", "Hi\n.\nGo to the table: elsewhere\u2028Bcc: ben@example.org"
     ada, zoe = Player(site.http, "Ada"), Player(site.http, name)

@@ -185,15 +185,19 @@ impl Channels {
 
     /// Removes all of a player's channels but the one to `keep`.
     pub async fn clear(&self, edit: &mut Edit, keep: Option<Uuid>) -> Result<()> {
-        let query =
-            sqlx::query_as("DELETE FROM channels WHERE player_id = $1 AND id IS DISTINCT FROM $2");
-        Ok(edit.transaction.run(query.bind(edit.player.id.uuid()).bind(keep)).await?)
+        let query = sqlx::query_as(
+            "DELETE FROM channels WHERE player_id = $1 AND id IS DISTINCT FROM $2 RETURNING *",
+        );
+        for channel in edit.transaction.all(query.bind(edit.player.id.uuid()).bind(keep)).await? {
+            edit.transaction.run(pauses::forget(&channel)).await?;
+        }
+        Ok(())
     }
 
     /// Its jobs are dropped as they come due.
     pub async fn remove(&self, channel: &Channel) -> Result<()> {
         self.db.run(sqlx::query_as("DELETE FROM channels WHERE id = $1").bind(channel.id)).await?;
-        Ok(pauses::forget(&self.db, channel).await?)
+        Ok(self.db.run(pauses::forget(channel)).await?)
     }
 }
 

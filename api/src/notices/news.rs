@@ -138,10 +138,10 @@ fn roughly(millis: i64) -> String {
 }
 
 impl News {
-    /// The last action that the player chose.
+    /// The last action that the player made by hand.
     pub fn last_action(&self) -> Option<Seq> {
-        let own = Holder::Player(self.notice.player);
-        self.loaded.game.places().find(|(_, place)| place.holder == own)?.1.last_action
+        let game = &self.loaded.game;
+        self.loaded.last_action_by_hand(game, game.seat_of(self.notice.player)?)
     }
 
     /// The player's own name at the table, unless they only host it.
@@ -206,8 +206,9 @@ impl News {
                 "Every seat is taken, and only you can start it.".to_owned()
             }
             NoticeKind::Declined => "You can invite someone else, or seat a bot.".to_owned(),
-            NoticeKind::TimedOut => match (*clock)?.on_timeout {
-                OnTimeout::Forfeit => "You have forfeited the game.".to_owned(),
+            NoticeKind::TimedOut => match clock.map(|clock| clock.on_timeout) {
+                None => "After 30 days without a move, another player had you resign.".to_owned(),
+                Some(OnTimeout::Forfeit) => "You have forfeited the game.".to_owned(),
                 _ => "A bot played for you, and the seat is still yours.".to_owned(),
             },
             _ => return None,

@@ -99,7 +99,6 @@ impl Pauses {
 }
 
 /// Deletes a removed channel's row.
-pub(super) async fn forget(db: &Db, channel: &Channel) -> db::Result<()> {
-    let query = sqlx::query_as("DELETE FROM receiver_pauses WHERE receiver = $1");
-    db.run(query.bind(channel.receiver())).await
+pub(super) fn forget(channel: &Channel) -> db::Query<'static, ()> {
+    sqlx::query_as("DELETE FROM receiver_pauses WHERE receiver = $1").bind(channel.receiver())
 }

@@ -57,6 +57,9 @@ fn of_event(game: &Game, event: &Event) -> Option<Notice> {
             (game.created().host, NoticeKind::Declined, left.player)
         }
         Entry::TimedOut(timeout) => (player_at(game, timeout.seat)?, NoticeKind::TimedOut, None),
+        Entry::Resigned(resigned) if resigned.claimed => {
+            (player_at(game, resigned.seat)?, NoticeKind::TimedOut, None)
+        }
         _ => return None,
     };
     Some(Notice { event: Some((game.id(), event.seq)), from, ..notice(game, player, kind) })

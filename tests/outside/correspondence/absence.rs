@@ -65,8 +65,9 @@ fn after_30_days_of_silence_a_claim_resigns_the_absent_seat_and_the_log_says_so(
 
 #[test]
 fn a_claim_does_not_count_downtime_and_the_others_play_on() {
-    let node = Node::start();
+    let node = node_with_webhooks();
     let table = Table::seat(&node, settings(TITLES[0], json!({"seats": 3})));
+    let absent = Hook::with(&table.players[0], json!({"kinds": ["timed_out"]}));
     backdate(&node, &table, 31 * DAY);
     let due = |table| millis(&seen_by(table, 2)["claim_at"]);
     let before = due(&table);
@@ -78,6 +79,7 @@ fn a_claim_does_not_count_downtime_and_the_others_play_on() {
     backdate(&node, &table, 2 * DAY);
     let game = ask(&table.players[2], &table, "/claim").ok();
     assert_eq!(column(&game["players"], "resigned"), json!([true, false, false]));
+    assert_eq!(absent.expect("timed_out")["seq"], game["seq"]);
     table.players[1].get(&table.path("/actions?wait=50")).ok();
     ask(&table.players[2], &table, "/claim").problem(409, "claim_too_early");
     assert_eq!(events_of_type(&table, "resigned").len(), 1);

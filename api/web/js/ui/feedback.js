@@ -37,8 +37,8 @@ export function explain(error, label) {
   return capitalised(sentence).replace(/[^.?!]$/, '$&.');
 }
 
-/** @param {string} text @param {'news' | 'refusal'} [kind] */
-export function toast(text, kind = 'news') {
+/** @param {string} text @param {'notice' | 'refusal'} [kind] */
+export function toast(text, kind = 'notice') {
   const note = h('p', { class: ['toast', kind] }, text,
     h('button', { class: 'quiet', 'aria-label': 'Dismiss', onclick: () => note.remove() }, '×'));
   fixture('.toasts').replaceChildren(note);
