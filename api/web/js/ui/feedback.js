@@ -37,8 +37,8 @@ export function explain(error, label) {
   return capitalised(sentence).replace(/[^.?!]$/, '$&.');
 }
 
-/** @param {string} text @param {'notice' | 'refusal'} [kind] */
-export function toast(text, kind = 'notice') {
+/** @param {string} text @param {'calm' | 'refusal'} [kind] */
+export function toast(text, kind = 'calm') {
   const note = h('p', { class: ['toast', kind] }, text,
     h('button', { class: 'quiet', 'aria-label': 'Dismiss', onclick: () => note.remove() }, '×'));
   fixture('.toasts').replaceChildren(note);
