@@ -9,7 +9,8 @@ use super::{Clock, Games, IdempotencyKey, LoadedGame, PendingAppend};
 use crate::error::{Code, Result};
 use crate::jobs::NewJob;
 
-const NUDGE_EVERY_MS: i64 = 24 * 60 * 60 * 1000;
+const HOUR_MS: i64 = 60 * 60 * 1000;
+const NUDGE_EVERY_MS: i64 = 24 * HOUR_MS;
 
 impl LoadedGame {
     /// When `player` may nudge those who keep them waiting in `then`, which is this game at some event.
@@ -50,8 +51,11 @@ impl Clock {
         Some(self.end_of_silence(silences.first()?, as_of, &[]))
     }
 
+    /// Only whole hours of downtime put it off, so that a restart changes no game's view.
     fn end_of_silence(&self, silence: &Silence, as_of: Timestamp, stalls: &[Span]) -> Timestamp {
-        self.after(silence.since, Silence::CLAIM_AFTER_MS, as_of, stalls)
+        let plain = silence.since.plus(Silence::CLAIM_AFTER_MS);
+        let exact = self.after(silence.since, Silence::CLAIM_AFTER_MS, as_of, stalls);
+        plain.plus((exact.millis() - plain.millis()) / HOUR_MS * HOUR_MS)
     }
 }
 

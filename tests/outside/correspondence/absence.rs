@@ -71,9 +71,11 @@ fn a_claim_does_not_count_downtime_and_the_others_play_on() {
     backdate(&node, &table, 31 * DAY);
     let due = |table| millis(&seen_by(table, 2)["claim_at"]);
     let before = due(&table);
-    let downtime = "INSERT INTO downtime VALUES (now() - interval '72 h', now() - interval '24 h')";
+    let downtime =
+        "INSERT INTO downtime VALUES (now() - interval '72 h 10 min', now() - interval '24 h')";
     node.database().execute(downtime).unwrap();
-    eventually("the node knows", || (due(&table) >= before + 2 * DAY * 1000).then_some(()));
+    eventually("the node knows", || (due(&table) > before).then_some(()));
+    assert_eq!(due(&table), before + 2 * DAY * 1000, "only whole hours count");
     ask(&table.players[2], &table, "/claim").problem(409, "claim_too_early");
 
     backdate(&node, &table, 2 * DAY);
