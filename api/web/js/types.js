@@ -14,7 +14,7 @@
  */
 
 /** @typedef {{id: string, name: string}} Player */
-/** @typedef {Schemas['Me']} Me */
+/** @typedef {Schemas['Player']} Me */
 /** @typedef {Schemas['Scope']} Scope */
 /** @typedef {Answer<'/v1/games/{id}', 'get'>} Game */
 /** @typedef {Answer<'/v1/games/{id}/actions', 'get'>['actions'][number]} Offer */

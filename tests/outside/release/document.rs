@@ -14,6 +14,20 @@ fn the_document_breaks_nothing_that_was_released() {
     assert!(found.is_empty(), "{found:#?}");
 }
 
+/// A generator names its classes for these, so a program that generates its client again needs them.
+#[test]
+fn every_released_route_keeps_the_names_of_its_schemas() {
+    fn compare(released: &Value, pointer: &str) -> usize {
+        if let Some(name) = released.get("$ref") {
+            assert_eq!(DOCUMENT.pointer(&format!("{pointer}/$ref")), Some(name), "{pointer}");
+            return 1;
+        }
+        let fields = released.as_object().into_iter().flatten();
+        fields.map(|(key, it)| compare(it, &format!("{pointer}/{}", key.replace('/', "~1")))).sum()
+    }
+    assert!(compare(&frozen_json("openapi.json")["paths"], "/paths") > 100);
+}
+
 #[test]
 fn every_released_error_code_keeps_its_status() {
     let manual =

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::players::NameRequest;
 use crate::accounts::{Accounts, Name, Player, PlayerKind, Principal, Scope};
 use crate::error::Result;
 use crate::http::extract::{Body, NoQuery};
@@ -14,6 +15,7 @@ use crate::people::People;
 
 /// A token's owner, and what the token allows.
 #[derive(Serialize, ToSchema)]
+#[schema(as = Player)]
 pub struct Me {
     id: PlayerId,
     name: String,
@@ -46,13 +48,10 @@ pub async fn get_me(
     Ok(Json(Me::new(Player::clone(&player), principal)))
 }
 
-/// What to call a player.
-#[derive(Deserialize, ToSchema)]
+/// The part of a [`NameRequest`] that can change.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"name": "Ada"})))]
-struct NameRequest {
-    /// It has something visible, and no control character. It need not be unique.
-    #[schema(value_type = String, min_length = 1, max_length = 64)]
+struct Rename {
     name: Name,
 }
 
@@ -67,7 +66,7 @@ pub async fn rename_me(
     principal: Principal,
     body: Body,
 ) -> Result<Json<Me>> {
-    let NameRequest { name } = body.read()?;
+    let Rename { name } = body.read()?;
     let mut edit = accounts.edit_as(principal).await?;
     edit.rename(name).await?;
     Ok(Json(Me::new(edit.commit_everywhere().await?, principal)))

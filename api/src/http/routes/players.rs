@@ -31,11 +31,11 @@ impl RegistrationCode {
     }
 }
 
-/// Who is registering.
+/// What to call a player. Only registering takes more than `name`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "Ada"})))]
-struct RegisterRequest {
+pub(super) struct NameRequest {
     /// It has something visible, and no control character. It need not be unique.
     #[schema(value_type = String, min_length = 1, max_length = 64)]
     name: Name,
@@ -57,7 +57,7 @@ pub(super) struct Registration {
 /// Register
 ///
 /// `Idempotency-Key` is ignored, so a repeat makes another player.
-#[utoipa::path(tag = "players", request_body = RegisterRequest,
+#[utoipa::path(tag = "players", request_body = NameRequest,
     responses((status = 201, description = "The player, and their first token", body = Registration)))]
 #[post("/v1/players")]
 pub async fn register(
@@ -67,7 +67,7 @@ pub async fn register(
     request: HttpRequest,
     body: Body,
 ) -> Result<HttpResponse> {
-    let RegisterRequest { name, kind, registration_code } = body.read()?;
+    let NameRequest { name, kind, registration_code } = body.read()?;
     limits.admit_registration(&request)?;
     let given = registration_code.and_then(|code| RegistrationCode::read(&code).ok());
     if needed.is_some() && given != **needed {
@@ -81,6 +81,7 @@ pub async fn register(
 
 /// Someone who plays or hosts games.
 #[derive(Serialize, ToSchema)]
+#[schema(as = PublicPlayer)]
 pub struct Player {
     id: PlayerId,
     name: String,

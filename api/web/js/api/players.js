@@ -23,7 +23,7 @@ export async function findByHandle(typed) {
 export async function recentOpponents() {
   const own = me();
   const games = own ? (await get('/v1/me/games')).games : [];
-  /** @type {Map<string, Pick<Schemas['Player'], 'id' | 'name' | 'kind'>>} */
+  /** @type {Map<string, Pick<Schemas['PublicPlayer'], 'id' | 'name' | 'kind'>>} */
   const opponents = new Map();
   for (const { id, name, kind } of games.flatMap((game) => (game.you === null ? [] : game.players))) {
     // A seat does not say that its player is deleted, other than by this name.

@@ -15,7 +15,7 @@ import { challengeLink, playerLine } from '../../ui/people.js';
 
 const BOTS_POLL_MS = 10_000;
 
-/** @param {Schemas['Player'][]} players @param {string} ifNone */
+/** @param {Schemas['PublicPlayer'][]} players @param {string} ifNone */
 const playerList = (players, ifNone) => (players.length > 0
   ? h('ul', { class: 'lines' }, players.map((player) => playerLine(player, player.id !== me()?.id && challengeLink(player))))
   : h('p', { class: 'muted' }, ifNone));
