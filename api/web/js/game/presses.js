@@ -27,8 +27,8 @@ export function guardPresses(signal) {
     if (!last || last.name === nameOf(control)) return false;
     if (!last.point) return detail === 0 && timeStamp - last.time < DOUBLE_KEY_MS;
     const [x, y] = last.point;
-    // Only the button that plays allows for drift, so that neighbouring cards can be picked quickly.
-    const drifted = control.hasAttribute('data-move') && Math.hypot(clientX - x, clientY - y) < DRIFT_PX;
+    // Only the prompt's buttons allow for drift, so that neighbouring cards can be picked quickly.
+    const drifted = control.matches('.prompt .buttons *') && Math.hypot(clientX - x, clientY - y) < DRIFT_PX;
     return detail > 0 && timeStamp - last.time < DOUBLE_PRESS_MS && (drifted || controlAt(document.elementFromPoint(x, y)) === control);
   }
 
