@@ -131,6 +131,11 @@ impl Chance {
         self.shuffles.shuffle(items);
     }
 
+    /// The stream of shuffles, for a fork's deal.
+    pub(crate) fn shuffles(&mut self) -> &mut Stream {
+        &mut self.shuffles
+    }
+
     /// Rolls a die with these faces, given in rising order.
     pub(crate) fn roll(&mut self, faces: [u8; 6]) -> u8 {
         faces[self.dice.below(6) as usize]

@@ -64,9 +64,10 @@ mod title;
 pub use bots::{Bot, Perspective};
 pub use chance::{Chance, Seed, Stream};
 pub use game::{
-    AbortReason, Aborted, Acted, By, Clock, Created, Entry, Event, Game, Holder, Joined,
-    LeaveReason, Left, NewGame, OnTimeout, Orders, OrdersRequest, OrdersStop, Place, Reservation,
-    Reserved, Resigned, SeenEvent, Settings, Silence, Started, Status, TimedOut, Visibility, Wait,
+    AbortReason, Aborted, Acted, By, Clock, Created, EntropyAdded, Entry, Event, Fork, Game,
+    Holder, Joined, LeaveReason, Left, NewGame, OnTimeout, Orders, OrdersRequest, OrdersStop,
+    Place, Reservation, Reserved, Resigned, SeenEvent, Settings, Silence, Started, Status,
+    TimedOut, Visibility, Wait,
 };
 pub use ids::{GameId, Hash, PlayerId, Seq};
 pub use json::read_object;

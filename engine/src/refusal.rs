@@ -59,6 +59,7 @@ reasons! {
     ALREADY_RESIGNED = Conflict "already_resigned" "The caller's seat has resigned.";
     BOT_IS_PLAYING = Conflict "bot_is_playing" "The seat ran out of time, and a bot is finishing its turn.";
     CLAIM_TOO_EARLY = Conflict "claim_too_early" "No seat has been silent for 30 days.";
+    ENTROPY_ALREADY_ADDED = Conflict "entropy_already_added" "A player adds entropy to a game once.";
     GAME_FULL = Conflict "game_full" "No free seat is left.";
     GAME_HAS_CLOCK = Conflict "game_has_clock" "Only a game without a clock can be claimed.";
     GAME_NOT_FULL = Conflict "game_not_full" "A game cannot start with an empty seat.";

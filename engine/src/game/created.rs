@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::settings::{check_seat_count, untagged_options};
-use super::{Clock, OnTimeout, Reservation, Settings, Visibility};
+use super::{Clock, Fork, OnTimeout, Reservation, Settings, Visibility};
 use crate::json::{Object, read_object};
 use crate::{Bot, GameId, Hash, PlayerId, Refusal, Ruleset, Seat, TitleId};
 
@@ -29,6 +29,10 @@ pub struct Created {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub rematch_of: Option<GameId>,
+    /// Where the game starts, if it is a fork.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub fork: Option<Fork>,
     #[serde(flatten)]
     pub settings: Settings,
 }
@@ -43,6 +47,7 @@ struct Stored {
     commitment: Hash,
     seeded: bool,
     rematch_of: Option<GameId>,
+    fork: Option<Object<Fork>>,
     title: TitleId,
     seats: u8,
     ruleset: Ruleset,
@@ -95,6 +100,7 @@ impl Created {
             ),
         };
         settings.check_ranges()?;
-        Ok(Self { format, id, host, rules_version, commitment, seeded, rematch_of, settings })
+        let fork = stored.fork.map(|Object(fork)| fork);
+        Ok(Self { format, id, host, rules_version, commitment, seeded, rematch_of, fork, settings })
     }
 }

@@ -37,6 +37,15 @@ pub struct Joined {
     pub entropy: Option<String>,
 }
 
+/// A player who has a seat in an open game added to its key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EntropyAdded {
+    pub caused_by: PlayerId,
+    pub entropy: String,
+}
+
 /// The host reserved a free seat of an open game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -179,6 +188,7 @@ pub enum Entry {
     Resigned(Resigned),
     Aborted(Aborted),
     Reserved(Reserved),
+    EntropyAdded(EntropyAdded),
 }
 
 impl Entry {
@@ -206,6 +216,7 @@ impl Entry {
             }
             (Some("joined"), _) => read_object("", &fields.into()).map(Self::Joined),
             (Some("reserved"), _) => read_object("", &fields.into()).map(Self::Reserved),
+            (Some("entropy_added"), _) => read_object("", &fields.into()).map(Self::EntropyAdded),
             (Some("left"), _) => read_object("", &fields.into()).map(Self::Left),
             (Some("started"), _) => read_object("", &fields.into()).map(Self::Started),
             (Some("timed_out"), _) => read_object("", &fields.into()).map(Self::TimedOut),
@@ -269,8 +280,14 @@ impl Event {
     /// The event with what `viewer` may not know taken out.
     pub fn seen_by(&self, viewer: Viewer) -> SeenEvent {
         let mut entry = self.entry.clone();
-        if let Entry::Acted(acted) = &mut entry {
-            acted.action = acted.action.masked(acted.seat, viewer);
+        match &mut entry {
+            Entry::Acted(acted) => acted.action = acted.action.masked(acted.seat, viewer),
+            Entry::Created(created) => {
+                if let Some(fork) = created.fork.as_mut().filter(|fork| !viewer.knows(fork.seat)) {
+                    fork.state = Value::Null;
+                }
+            }
+            _ => {}
         }
         let outcomes = self.outcomes.iter().map(|outcome| outcome.masked(viewer)).collect();
         SeenEvent {

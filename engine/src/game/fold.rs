@@ -36,10 +36,11 @@ impl Game {
             format: LOG_FORMAT,
             id,
             host,
-            rules_version: new.settings.title.rules_version(),
+            rules_version: new.rules_version,
             commitment: seed.commitment(),
             seeded: new.seed.is_some(),
             rematch_of: new.rematch_of,
+            fork: new.fork,
             settings: new.settings,
         };
         let (mut game, first) = Self::begin(seed, at, Entry::Created(Box::new(created)))?;
@@ -74,6 +75,10 @@ impl Game {
         check_seat_count(settings.title, *rules_version, settings.seats)?;
         if created.commitment != seed.commitment() {
             refuse!(INVALID_FIELD, about "commitment", "the commitment is not to this seed");
+        }
+        if let Some(fork) = &created.fork {
+            // Whether it can be dealt does not depend on the key.
+            fork.deal(created, &mut Chance::new([0; 32]))?;
         }
         let mut places = PerSeat::<Place>::default();
         for reservation in &settings.reserved {
@@ -115,8 +120,14 @@ impl Game {
                 let place = &mut self.places[reserved.seat];
                 (place.holder, place.reserved_at) = (Holder::ReservedFor(reserved.player), seq);
             }
+            Entry::EntropyAdded(added) => {
+                self.key.add(&added.entropy);
+                if let Some(seat) = self.seat_of(added.caused_by) {
+                    self.places[seat].added_entropy = true;
+                }
+            }
             Entry::Left(left) => self.places[left.seat].holder = Holder::Nobody,
-            Entry::Started(started) => self.set_up(started, log),
+            Entry::Started(started) => self.set_up(started, log)?,
             Entry::Acted(acted) => {
                 if let Some((table, chance)) = &mut self.dealt {
                     // Only a legal action has odds, and they are those of the table before it.
@@ -162,6 +173,9 @@ impl Game {
             (_, Entry::Reserved(reserved)) => {
                 self.reserve(reserved.caused_by, reserved.player, Some(reserved.seat))?
             }
+            (_, Entry::EntropyAdded(added)) => {
+                self.add_entropy(added.caused_by, added.entropy.clone())?
+            }
             (_, Entry::Left(left)) => self.leave(left.caused_by, Some(left.seat))?,
             (_, Entry::Started(started)) => {
                 self.start(self.created.host, started.entropy.clone())?
@@ -204,19 +218,24 @@ impl Game {
         }
         self.places[joined.seat].holder =
             joined.bot.map_or(Holder::Player(joined.caused_by), Holder::Bot);
+        self.places[joined.seat].added_entropy = joined.entropy.is_some();
         if let Some(entropy) = &joined.entropy {
             self.key.add(entropy);
         }
     }
 
-    fn set_up(&mut self, started: &Started, log: &mut Log) {
+    fn set_up(&mut self, started: &Started, log: &mut Log) -> Result<(), Refusal> {
         if let Some(entropy) = &started.entropy {
             self.key.add(entropy);
         }
         let mut chance = Chance::new(self.key.finish());
-        let table = self.settings().deal_version(self.created.rules_version, &mut chance, log);
+        let table = match &self.created.fork {
+            Some(fork) => fork.deal(&self.created, &mut chance)?,
+            None => self.settings().deal_version(self.created.rules_version, &mut chance, log),
+        };
         self.dealt = Some((table, chance));
         self.status = Status::Playing;
+        Ok(())
     }
 
     fn finish_if_ended(&mut self, log: &mut Log) {

@@ -1,8 +1,8 @@
 //! Before the start: filling and freeing seats, starting, aborting, and rematches.
 
 use super::{
-    AbortReason, Aborted, Entry, Game, Holder, Joined, LeaveReason, Left, NewGame, Reservation,
-    Reserved, Settings, Started, Status,
+    AbortReason, Aborted, EntropyAdded, Entry, Game, Holder, Joined, LeaveReason, Left, NewGame,
+    Reservation, Reserved, Settings, Started, Status,
 };
 use crate::refusal::*;
 use crate::{Bot, PlayerId, Seat};
@@ -35,6 +35,22 @@ impl Game {
             caused_by: player,
             entropy,
         }))
+    }
+
+    /// Adds `entropy` to the key, for a player who was seated without any, as a host is. The game is
+    /// then exported as `fogwood-game/2`.
+    ///
+    /// # Errors
+    ///
+    /// The game is not open, or the player has no seat or has added some already.
+    pub fn add_entropy(&self, player: PlayerId, entropy: String) -> Result<Entry, Refusal> {
+        check_entropy(Some(&entropy))?;
+        let seat = self.require_seat(player)?;
+        self.require_open()?;
+        if self.places[seat].added_entropy {
+            refuse!(ENTROPY_ALREADY_ADDED, "you have added entropy to this game already");
+        }
+        Ok(Entry::EntropyAdded(EntropyAdded { caused_by: player, entropy }))
     }
 
     /// Seats `bots` for the host, in order, at the last free seats. By default `greedy` takes them all.

@@ -7,6 +7,8 @@ mod absence;
 mod created;
 mod event;
 mod fold;
+mod fork;
+mod import;
 mod lobby;
 mod narration;
 mod orders;
@@ -24,9 +26,10 @@ pub use absence::Silence;
 pub use created::Created;
 pub(crate) use event::LOG_FORMAT;
 pub use event::{
-    AbortReason, Aborted, Acted, By, Entry, Event, Joined, LeaveReason, Left, Reserved, Resigned,
-    SeenEvent, Started, TimedOut,
+    AbortReason, Aborted, Acted, By, EntropyAdded, Entry, Event, Joined, LeaveReason, Left,
+    Reserved, Resigned, SeenEvent, Started, TimedOut,
 };
+pub use fork::Fork;
 pub use orders::{Orders, OrdersRequest, OrdersStop};
 pub use settings::{Clock, NewGame, OnTimeout, Reservation, Settings, Visibility};
 pub(crate) use settings::{check_seat_count, untagged_options};
@@ -108,6 +111,8 @@ pub struct Place {
     pub wait: Option<Wait>,
     /// The event that opened the seat's current decision: the start of its wait, or its own action.
     decision_opened: Seq,
+    /// Whether its player has added to the key.
+    added_entropy: bool,
     /// When it last acted.
     acted_at: Option<Timestamp>,
     /// Whether it resigned by running out of time.

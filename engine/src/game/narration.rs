@@ -34,7 +34,10 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
                 Ruleset::Rulebook => "rulebook",
             };
             let (name, seats) = (settings.title.name(), settings.seats);
-            format!("A game of {name} for {seats} seats is created, under the {rules} rules.")
+            let fork = created.fork.as_ref().map_or(String::new(), |fork| {
+                format!(" It goes on from event {} of another game, with a new deal.", fork.at)
+            });
+            format!("A game of {name} for {seats} seats is created, under the {rules} rules.{fork}")
         }
         Entry::Joined(joined) => match joined.bot {
             Some(bot) => format!("The {bot} bot takes seat {}.", joined.seat),
@@ -46,6 +49,9 @@ fn narrate(entry: &Entry, names: &Names) -> Option<String> {
         Entry::Reserved(reserved) => {
             let name = names.player(reserved.player).unwrap_or("a player");
             format!("The host reserves seat {} for {name}.", reserved.seat)
+        }
+        Entry::EntropyAdded(added) => {
+            format!("{} adds to the shuffle.", names.player(added.caused_by).unwrap_or("A player"))
         }
         Entry::Left(left) => {
             let seat = left.seat;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
+use super::Fork;
 use crate::json::{Object, read_object};
 use crate::outcome::CommonOutcome;
 use crate::refusal::INVALID_FIELD;
@@ -134,10 +135,18 @@ pub struct NewGame {
     pub(super) settings: Settings,
     /// The seed, if the creator chose it.
     pub(super) seed: Option<Seed>,
+    pub(super) rules_version: u16,
     pub(super) rematch_of: Option<crate::GameId>,
+    pub(super) fork: Option<Fork>,
 }
 
 impl NewGame {
+    /// A game with these settings, under the newest rules version.
+    pub(super) fn of(settings: Settings) -> Self {
+        let rules_version = settings.title.rules_version();
+        Self { settings, seed: None, rules_version, rematch_of: None, fork: None }
+    }
+
     /// Reads a creator's request, and fills in the defaults.
     ///
     /// # Errors
@@ -165,7 +174,7 @@ impl NewGame {
             clock: request.clock.map(|clock| clock.0),
         };
         settings.check_ranges()?;
-        Ok(Self { settings, seed: request.seed, rematch_of: None })
+        Ok(Self { seed: request.seed, ..Self::of(settings) })
     }
 
     /// The settings that the game will have.

@@ -35,8 +35,9 @@ impl Format {
             Entry::Created(created) if created.settings.clock.is_some_and(|it| it.holidays) => {
                 Self::Second
             }
+            Entry::Created(created) if created.fork.is_some() => Self::Second,
             Entry::Resigned(resigned) if resigned.claimed => Self::Second,
-            Entry::Reserved(_) => Self::Second,
+            Entry::Reserved(_) | Entry::EntropyAdded(_) => Self::Second,
             _ => Self::First,
         };
         events.iter().map(needs).max().unwrap_or(Self::First)
@@ -47,8 +48,8 @@ impl Format {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Export {
-    /// `fogwood-game/1`, or `fogwood-game/2` for a game with an operator's abort, a claim, a
-    /// `reserved` event or a clock that allows holidays.
+    /// `fogwood-game/1`, or `fogwood-game/2` for a game that uses anything which the first
+    /// release lacked, such as a fork.
     pub format: &'static str,
     pub id: GameId,
     /// The secret that every shuffle and die followed from.

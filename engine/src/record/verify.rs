@@ -96,6 +96,7 @@ impl Verification {
             let (player, text) = match &event.entry {
                 Entry::Joined(joined) => (joined.caused_by, joined.entropy.as_ref()?),
                 Entry::Started(started) => (started.caused_by?, started.entropy.as_ref()?),
+                Entry::EntropyAdded(added) => (added.caused_by, &added.entropy),
                 _ => return None,
             };
             Some(Entropy { seq: event.seq, player, text })
