@@ -79,6 +79,7 @@ impl Chat {
     /// The game, if `player` may write and read its talk.
     pub async fn table(&self, game: GameId, player: PlayerId) -> Result<Arc<LoadedGame>> {
         let loaded = self.games.get(&Access { game, player: Some(player), invite: None }).await?;
+        loaded.require_own()?;
         if loaded.game.created().host != player {
             loaded.game.require_seat(player).map_err(|it| Error::from(it).at(loaded.game.seq()))?;
         }

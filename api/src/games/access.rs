@@ -51,7 +51,10 @@ impl Games {
         committed: Option<Seq>,
     ) -> Result<Arc<LoadedGame>> {
         let loaded = self.load_for(access, committed).await?;
-        access.check(&loaded)?;
+        match (access.check(&loaded), &access.invite) {
+            (Err(_), Some(invite)) if Box::pin(self.is_shared_by(&loaded, invite)).await? => {}
+            (checked, _) => checked?,
+        }
         Ok(loaded)
     }
 

@@ -77,6 +77,9 @@ pub(super) struct NewListing {
     status: String,
     public: bool,
     summary: String,
+    ruleset: String,
+    seats: i16,
+    created_at: DateTime<Utc>,
 }
 
 #[derive(sqlx::Type)]
@@ -88,6 +91,7 @@ pub(super) struct NewMember {
     seat: Option<i16>,
     hosts: bool,
     invited: bool,
+    won: bool,
 }
 
 impl Append {
@@ -156,6 +160,7 @@ impl Append {
         let (game_id, listing) = (game.id().uuid(), Listing::of(game));
         self.members.extend(people(game).map(|player| {
             let occupant = listing.roster.find(player);
+            let mut results = game.results().into_iter().flatten();
             NewMember {
                 game_id,
                 player_id: player.uuid(),
@@ -163,6 +168,7 @@ impl Append {
                 seat: occupant.map(|occupant| occupant.seat.number().into()),
                 hosts: player == listing.host,
                 invited: occupant.is_some_and(|occupant| occupant.invited),
+                won: results.any(|it| it.rank == 1 && Some(it.seat) == game.seat_of(player)),
             }
         }));
         self.listing = Some(NewListing {
@@ -171,6 +177,9 @@ impl Append {
             status: db::name_of(listing.status),
             public: listing.visibility == Visibility::Public,
             summary: json_text(&listing),
+            ruleset: db::name_of(listing.ruleset),
+            seats: listing.seats.into(),
+            created_at: listing.created_at.into(),
         });
     }
 }

@@ -32,20 +32,20 @@ logged AS (
     FROM won, unnest($3::new_event[]) WHERE game_id = ANY (won.ids)
 ),
 listed AS (
-    INSERT INTO listings (game_id, title, status, public, summary)
+    INSERT INTO listings (game_id, title, status, public, summary, ruleset, seats, created_at)
     SELECT listing.* FROM won, unnest($4::new_listing[]) listing WHERE game_id = ANY (won.ids)
     ON CONFLICT (game_id) DO UPDATE
-    SET (title, status, public, summary)
-        = (excluded.title, excluded.status, excluded.public, excluded.summary)
+    SET (title, status, public, summary, ruleset, seats, created_at)
+        = (excluded.title, excluded.status, excluded.public, excluded.summary, excluded.ruleset, excluded.seats, excluded.created_at)
     RETURNING game_id
 ),
 members_added AS (
-    INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited)
-    SELECT game_id, player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited
-    FROM won, unnest($5::new_member[]) WHERE game_id = ANY (won.ids)
+    INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won)
+    SELECT game_id, player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited, member.won
+    FROM won, unnest($5::new_member[]) member WHERE game_id = ANY (won.ids)
     ON CONFLICT (game_id, player_id) DO UPDATE
-    SET (ended_at, seat, hosts, invited)
-        = (excluded.ended_at, excluded.seat, excluded.hosts, excluded.invited)
+    SET (ended_at, seat, hosts, invited, won)
+        = (excluded.ended_at, excluded.seat, excluded.hosts, excluded.invited, excluded.won)
 ),
 members_removed AS (
     DELETE FROM members USING listed

@@ -1,4 +1,4 @@
-//! Creating games and rematches.
+//! Creating games, forks and rematches.
 //!
 //! A key, or the game to be rematched, is unique across games, which an append cannot enforce. So
 //! it first reserves an id, and every request that has it then tries to create the game of that id.
@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use fogwood_engine::{Game, GameId, NewGame, PlayerId, Seed, Status};
+use fogwood_engine::{Bot, Game, GameId, NewGame, PlayerId, Seat, Seed, Seq, Status};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -64,10 +64,44 @@ impl Games {
         key: Option<IdempotencyKey>,
         body: Value,
     ) -> Result<Arc<LoadedGame>> {
-        let digests = key.map(|key| key.digests(player, None));
-        let unique = digests.map(|digests| Unique::Key(digests.key));
         let body = self.without_handles(body).await;
-        let proposal = body.and_then(|body| Ok((NewGame::read(body)?, player)));
+        let new = body.and_then(|body| Ok(NewGame::read(body)?));
+        self.create_for(player, key.map(|key| key.digests(player, None)), new).await
+    }
+
+    /// Creates a fork of `parent` for `player`. `body` is the result of reading where it starts, the
+    /// player's seat and the bots.
+    pub async fn fork(
+        self: Arc<Self>,
+        parent: &Arc<LoadedGame>,
+        player: PlayerId,
+        key: Option<IdempotencyKey>,
+        body: Result<(Seq, Seat, Option<Vec<Bot>>)>,
+    ) -> Result<Arc<LoadedGame>> {
+        let (head, digests) =
+            (parent.game.seq(), key.map(|key| key.digests(player, Some(parent.game.id()))));
+        // The key belongs to the parent, where another route may have used it.
+        parent.first_use(digests).map_err(|error| error.at(head))?;
+        let propose = async {
+            let (at, seat, bots) = body?;
+            parent.game.require_over()?;
+            if at > head {
+                return Err(Error::invalid_field("at", format!("the log ends at event {head}")));
+            }
+            Ok(self.rewind(parent, at).await?.game.fork(player, seat, bots.as_deref())?)
+        };
+        let new = propose.await.map_err(|error| error.at(head));
+        self.create_for(player, digests, new).await
+    }
+
+    async fn create_for(
+        self: Arc<Self>,
+        player: PlayerId,
+        digests: Option<KeyDigests>,
+        new: Result<NewGame>,
+    ) -> Result<Arc<LoadedGame>> {
+        let unique = digests.map(|digests| Unique::Key(digests.key));
+        let proposal = new.map(|new| (new, player));
         let request = Request { player, digests, unique, proposal, counts: true };
         let (Rematch::Created(game) | Rematch::Found(game)) = self.create_once(request).await?;
         Ok(game)
@@ -83,6 +117,7 @@ impl Games {
         body: Result<()>,
     ) -> Result<Rematch> {
         let old = self.get(&Access { game, player: Some(player), invite: None }).await?;
+        old.require_own()?;
         let (digests, seq) = (key.map(|key| key.digests(player, Some(game))), old.game.seq());
         // The key belongs to the old game, where another route may have used it.
         old.first_use(digests).map_err(|error| error.at(seq))?;

@@ -83,10 +83,11 @@ impl Games {
         let Append { head, listing, members, .. } = Append::rewriting(game, &None);
         let query = sqlx::query_as(
             "SELECT (g.waits, g.asked, g.updated_at) IS DISTINCT FROM (head.waits, head.asked, head.updated_at)
-                 OR (l.game_id, l.title, l.status, l.public, l.summary)::new_listing IS DISTINCT FROM $2
-                 OR ARRAY(SELECT (player_id, ended_at, seat, hosts, invited)::text
+                 OR (l.game_id, l.title, l.status, l.public, l.summary, l.ruleset, l.seats, l.created_at)::new_listing
+                     IS DISTINCT FROM $2
+                 OR ARRAY(SELECT (player_id, ended_at, seat, hosts, invited, won)::text
                           FROM members WHERE game_id = g.id ORDER BY 1)
-                 <> ARRAY(SELECT (player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited)::text
+                 <> ARRAY(SELECT (player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited, won)::text
                           FROM unnest($3::new_member[]) ORDER BY 1)
              FROM (SELECT ($1::new_head).*) head
              JOIN games g ON (g.id, g.hash) = (head.id, head.hash)

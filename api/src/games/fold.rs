@@ -9,6 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::idempotency::{KeyDigests, UsedKeys};
+use super::imports::Import;
 use super::invite::Removals;
 use super::log::{Secrets, StoredEvent};
 use super::orders::HandActions;
@@ -21,6 +22,7 @@ const RECENT: usize = 16;
 #[derive(Clone)]
 pub struct LoadedGame {
     pub game: Game,
+    pub import: Option<Arc<Import>>,
     /// The invite that the game was created with.
     pub(super) first_invite: Arc<str>,
     pub(super) side: SideState,
@@ -74,7 +76,7 @@ impl fmt::Display for Damage {
 impl LoadedGame {
     pub(super) fn new(game: Game, first_invite: Arc<str>) -> Self {
         let (side, keys, hand_actions, removals, events) = Default::default();
-        Self { game, first_invite, side, keys, hand_actions, removals, events }
+        Self { game, import: None, first_invite, side, keys, hand_actions, removals, events }
     }
 
     /// Folds a log from its start, showing `each` the game after every event.
@@ -149,6 +151,7 @@ impl LoadedGame {
         let old = self.events.len().saturating_sub(RECENT);
         Self {
             game: self.game.clone(),
+            import: self.import.clone(),
             first_invite: Arc::clone(&self.first_invite),
             side: self.side.clone(),
             keys: self.keys.clone(),

@@ -12,6 +12,11 @@ pub(super) fn new_invite() -> String {
     hex::encode(random::<16>())
 }
 
+/// Comparing digests takes the same time however much of an invite is right.
+pub(super) fn is_same_invite(one: &str, other: &str) -> bool {
+    Sha256::digest(one) == Sha256::digest(other)
+}
+
 impl LoadedGame {
     pub fn invite(&self) -> &str {
         self.side.invite().map_or(&self.first_invite, |renewed| &renewed.text)
@@ -21,8 +26,7 @@ impl LoadedGame {
     pub(super) fn admits(&self, player: Option<PlayerId>, invite: &str) -> bool {
         let made = self.side.invite().map_or(Seq(0), |renewed| renewed.seq);
         let removed = self.removals.0.iter().any(|&(it, seq)| Some(it) == player && seq > made);
-        // Comparing digests takes the same time however much of an invite is right.
-        Sha256::digest(invite) == Sha256::digest(self.invite()) && !removed
+        is_same_invite(invite, self.invite()) && !removed
     }
 }
 

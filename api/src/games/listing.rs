@@ -28,6 +28,13 @@ pub struct Occupant {
     pub resigned: bool,
 }
 
+impl Occupant {
+    /// What a built-in bot is called at this seat.
+    pub fn bot_name(&self) -> Option<String> {
+        self.bot.map(|bot| format!("{bot} bot {}", self.seat))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Roster(pub Vec<Occupant>);
 
@@ -81,6 +88,8 @@ pub struct Listing {
     pub clock: Option<Clock>,
     pub seeded: bool,
     pub rematch_of: Option<GameId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fork_of: Option<GameId>,
     pub host: PlayerId,
     pub created_at: Timestamp,
     pub status: Status,
@@ -100,6 +109,7 @@ impl Listing {
             clock: settings.clock,
             seeded: created.seeded,
             rematch_of: created.rematch_of,
+            fork_of: created.fork.as_ref().map(|fork| fork.of),
             host: created.host,
             created_at: game.created_at(),
             status: game.status(),

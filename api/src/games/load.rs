@@ -8,9 +8,9 @@ use quick_cache::Weighter;
 use super::damage::log_damaged;
 use super::log::Secrets;
 use super::side_state::SideState;
-use super::{Damage, Flaw, Games, Head, LoadedGame};
+use super::{Damage, Flaw, Games, Head, LoadedGame, is_import};
 use crate::budget::charged;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::threads::compute;
 
 /// About how much memory the cache may take, and how many games that is.
@@ -60,6 +60,9 @@ impl Games {
     /// The same, for a follower. If it was woken by this node's commit of event `committed`, the
     /// cache is new enough, since any later change wakes it again.
     pub async fn load_since(&self, id: GameId, committed: Option<Seq>) -> Result<Arc<LoadedGame>> {
+        if is_import(id) {
+            return Box::pin(self.imports.load(id)).await;
+        }
         // Read the cache before the head, so that only a restore can put the cache ahead of it.
         let cached = self.cache.get(id);
         if let Some((cached, committed)) = cached.as_ref().zip(committed)
@@ -142,6 +145,11 @@ impl Games {
         last: Seq,
         each: impl FnMut(&Game) + Send + 'static,
     ) -> Result<LoadedGame> {
+        if loaded.import.is_some() {
+            let loaded = loaded.clone();
+            let then = charged(compute(move || loaded.replay_import(last, each))).await?;
+            return then.ok_or_else(|| Error::internal("an import that has verified did not fold"));
+        }
         let game = &loaded.game;
         let secrets = Secrets { seed: *game.seed(), invite: loaded.first_invite.to_string() };
         let hash = (last == game.seq()).then(|| game.hash());

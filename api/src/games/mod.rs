@@ -1,6 +1,6 @@
 //! A game's log and its fold: loading, deciding, appending, and what time and the bots add. It owns
 //! `games`, `events`, `listings`, `members`, `creation_keys`, `rematches`, `pulse`, `downtime`,
-//! `stalls` and `holidays`, and imports `accounts`, `jobs`, `live` and `db`.
+//! `stalls`, `holidays`, `shares` and `imports`, and imports `accounts`, `jobs`, `live` and `db`.
 
 mod absence;
 mod access;
@@ -14,6 +14,7 @@ mod fold;
 mod guests;
 mod holidays;
 mod idempotency;
+mod imports;
 mod invite;
 mod listing;
 mod load;
@@ -21,6 +22,7 @@ mod log;
 mod orders;
 mod pulse;
 mod schedule;
+mod shares;
 mod side_state;
 mod stalls;
 mod timer;
@@ -38,6 +40,7 @@ pub use fold::{Damage, Flaw, LoadedGame};
 pub use guests::ReservationRequest;
 pub use holidays::{Calendar, Calendars, Holidays};
 pub use idempotency::IdempotencyKey;
+pub use imports::{ImportSummary, Imports, ListedImport, NewImport, Origin, is_import};
 pub use listing::{Listing, Roster, Waiting, people};
 pub use log::Head;
 pub use timer::Timer;
@@ -64,6 +67,7 @@ pub type FollowUps = Box<
 pub struct Games {
     pub clock: Arc<Clock>,
     pub holidays: Holidays,
+    pub imports: Imports,
     db: Db,
     heads: Lookup<GameId, Head>,
     cache: Cache,
@@ -88,6 +92,7 @@ impl Games {
         let clock = Arc::new(Clock::new());
         Self {
             holidays: Holidays::new(db.clone(), lookups.clone(), Arc::clone(&clock)),
+            imports: Imports { db: db.clone() },
             clock,
             heads: log::read_heads(lookups.clone()),
             cache: Cache::new(),

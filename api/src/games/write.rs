@@ -142,6 +142,7 @@ impl Games {
             return Ok(Decision::Repeat(first));
         }
         access.check(&loaded)?;
+        loaded.require_own()?;
         let seq = loaded.game.seq();
         let mut pending = PendingAppend { digests, ..self.begin(loaded) };
         decide(&mut pending).map_err(|error| error.at(seq))?;

@@ -202,11 +202,18 @@ impl<Query: DeserializeOwned + 'static> FromRequest for Body<Query> {
 
 /// All of a body, within the limits on its size and its time.
 pub(super) async fn read_body(payload: web::Payload) -> Result<web::Bytes> {
-    tokio::time::timeout(limits::SLOW_WRITER, payload.to_bytes_limited(limits::BODY_BYTES))
+    read_at_most(payload, limits::BODY_BYTES, limits::SLOW_WRITER).await
+}
+
+/// The same, for a route with limits of its own.
+pub(super) async fn read_at_most(
+    payload: web::Payload,
+    bytes: usize,
+    time: Duration,
+) -> Result<web::Bytes> {
+    tokio::time::timeout(time, payload.to_bytes_limited(bytes))
         .await
         .map_err(|_| Code::REQUEST_TIMEOUT.because("the body did not arrive in time"))?
-        .map_err(|_| {
-            Code::TOO_LARGE.because(format!("a body has at most {} bytes", limits::BODY_BYTES))
-        })?
+        .map_err(|_| Code::TOO_LARGE.because(format!("a body has at most {bytes} bytes")))?
         .map_err(|error| Code::MALFORMED_JSON.because(format!("the body cannot be read: {error}")))
 }

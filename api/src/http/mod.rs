@@ -2,6 +2,7 @@
 
 mod base_path;
 mod etag;
+mod exports;
 mod extract;
 mod fallback;
 mod follow;
@@ -28,7 +29,7 @@ use utoipa_actix_web::AppExt;
 
 use self::base_path::BasePath;
 use self::limits::Limits;
-use self::routes::{HasMail, Issuer, RegistrationCode};
+use self::routes::{HasMail, Issuer, RegistrationCode, Uploads};
 use crate::node::Node;
 use crate::record::Keys;
 
@@ -94,6 +95,7 @@ impl Options {
         let (keys, base_path) = (Data::new(keys), Data::new(BasePath::of(public_url)));
         let issuer = Data::new(Issuer::of(public_url));
         let registration_code = Data::new(self.registration_code);
+        let uploads = Data::new(Uploads::default());
         let app = move || {
             let Node { live, accounts, games, chat, lobby, channels, people, .. } = node.clone();
             App::new()
@@ -103,6 +105,7 @@ impl Options {
                 .app_data(issuer.clone())
                 .app_data(Data::new(HasMail(has_mail)))
                 .app_data(registration_code.clone())
+                .app_data(uploads.clone())
                 .app_data(Data::from(live))
                 .app_data(Data::from(accounts))
                 .app_data(Data::from(games))

@@ -54,8 +54,7 @@ impl Lobby {
     /// One for each title.
     pub async fn tallies(&self, player: PlayerId) -> Result<Vec<Tally>> {
         let query = sqlx::query_as(
-            "SELECT title, count(*),
-                 count(*) FILTER (WHERE summary::json #>> ARRAY['results', seat::text, 'rank'] = '1')
+            "SELECT title, count(*), count(*) FILTER (WHERE won)
              FROM members JOIN listings USING (game_id)
              WHERE player_id = $1 AND seat IS NOT NULL AND public AND status = 'finished'
              GROUP BY title",

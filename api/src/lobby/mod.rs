@@ -18,7 +18,7 @@ use fogwood_engine::{Game, GameId, Hash, PlayerId, Seq, Status, Timestamp};
 pub use feed::{Feed, News, Update};
 pub use history::{Membership, Tally};
 pub use search::Filter;
-pub use summary::{GameSummary, Invitee, SeatedPlayer, labels, seating};
+pub use summary::{GameSummary, Invitee, SeatedPlayer, seating};
 pub use timing::Deadline;
 
 use crate::accounts::Accounts;

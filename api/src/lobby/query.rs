@@ -3,7 +3,7 @@
 //! of the archive, Postgres may instead walk it from the newest game until the page is full.
 
 use chrono::DateTime;
-use fogwood_engine::{PlayerId, Status};
+use fogwood_engine::{GameId, PlayerId, Status};
 use sqlx::{Postgres, QueryBuilder};
 use uuid::Uuid;
 
@@ -12,8 +12,9 @@ use crate::db::name_of;
 
 type Sql = QueryBuilder<Postgres>;
 
-/// The columns of `Row`, in `search.rs`.
-const SELECT: &str = "SELECT l.game_id, l.summary, g.seq, g.hash, g.updated_at, g.waits
+/// The columns of `Row`, in `search.rs`, and one to sort by.
+const SELECT: &str =
+    "SELECT l.game_id, l.summary, g.seq, g.hash, g.updated_at, g.waits, l.created_at
     FROM listings l JOIN games g ON g.id = l.game_id";
 
 impl Filter {
@@ -30,8 +31,9 @@ impl Filter {
     pub(super) fn newest(&self, limit: u32) -> Sql {
         let mut sql = Sql::new("WITH shown AS (");
         let mut columns = self.columns(Some(true));
-        let by_member = self.mine || self.player.is_some() || self.host.is_some();
-        let ranged = if by_member { None } else { columns.pop() };
+        let ranged = if self.mine || self.is_narrow() { None } else { columns.pop() };
+        // An id is in order of creation only as far as the nodes' clocks agree.
+        let by_date = if self.is_dated() { "created_at DESC," } else { "" };
         self.select(&mut sql, self.mine);
         require(&mut sql, &columns);
         // With `=`, the planner may walk the primary key, as if matches were spread evenly over
@@ -42,27 +44,39 @@ impl Filter {
             )),
             None => sql.push(" ORDER BY"),
         };
-        sql.push(format_args!(" l.game_id DESC LIMIT {limit}) TABLE shown"));
+        sql.push(format_args!(" {by_date} l.game_id DESC LIMIT {limit}) TABLE shown"));
         if self.viewer.is_some() {
             sql.push(" UNION ALL (");
             self.select(&mut sql, true);
             require(&mut sql, &self.columns(Some(false)));
             // If public games fill the page, no older private one can be on it.
-            sql.push(format_args!(
-                " AND l.game_id > coalesce((SELECT game_id FROM shown ORDER BY 1 DESC OFFSET {}), '{}')
-                  ORDER BY l.game_id DESC LIMIT {limit})",
-                limit - 1,
-                Uuid::nil(),
-            ));
+            if !self.is_dated() {
+                sql.push(format_args!(
+                    " AND l.game_id > coalesce((SELECT game_id FROM shown ORDER BY 1 DESC OFFSET {}), '{}')",
+                    limit - 1,
+                    Uuid::nil(),
+                ));
+            }
+            sql.push(format_args!(" ORDER BY {by_date} l.game_id DESC LIMIT {limit})"));
         }
-        sql.push(format_args!(" ORDER BY 1 DESC LIMIT {limit}"));
+        sql.push(format_args!(" ORDER BY {by_date} 1 DESC LIMIT {limit}"));
         sql
     }
 
     /// Whether one plan suits every player. Otherwise the best way in depends on how many games
     /// they have, and the statement must be planned each time.
     pub(super) fn has_one_plan(&self) -> bool {
-        self.player.or(self.host).is_none() && (self.viewer.is_none() || self.title.is_none())
+        let by_settings = self.title.is_some() || self.ruleset.is_some() || self.seats.is_some();
+        !self.is_narrow() && (self.viewer.is_none() || !by_settings)
+    }
+
+    fn is_dated(&self) -> bool {
+        self.since.or(self.until).is_some()
+    }
+
+    /// Whether it keeps to some player's games, or to some dates.
+    fn is_narrow(&self) -> bool {
+        self.player.or(self.host).or(self.winner).is_some() || self.is_dated()
     }
 
     /// What columns of `listings` must hold, in the order of its indexes. The values are written
@@ -70,6 +84,8 @@ impl Filter {
     fn columns(&self, public: Option<bool>) -> Vec<(&'static str, String)> {
         let columns = [
             ("public", public.map(|public| public.to_string())),
+            ("ruleset", self.ruleset.map(name_of)),
+            ("seats", self.seats.map(|seats| seats.to_string())),
             ("title", self.title.map(name_of)),
             ("status", self.status.map(name_of)),
         ];
@@ -82,15 +98,29 @@ impl Filter {
         if own {
             self.join_member(sql, "m", self.viewer);
         }
-        if self.player.is_some() {
-            self.join_member(sql, "player", self.player);
-            sql.push(" AND player.seat IS NOT NULL AND NOT player.invited");
+        for (alias, player) in [("player", self.player), ("opponent", self.opponent)] {
+            if player.is_some() {
+                self.join_member(sql, alias, player);
+                sql.push(format_args!(" AND {alias}.seat IS NOT NULL AND NOT {alias}.invited"));
+            }
+        }
+        if self.winner.is_some() {
+            self.join_member(sql, "winner", self.winner);
+            sql.push(" AND winner.won");
         }
         if self.host.is_some() {
             self.join_member(sql, "host", self.host);
             sql.push(" AND host.hosts");
         }
         sql.push(" WHERE true");
+        if self.opponent.is_some() && self.opponent == self.player {
+            sql.push(" AND false");
+        }
+        for (test, time) in [(">=", self.since), ("<=", self.until)] {
+            if let Some(time) = time {
+                sql.push(format_args!(" AND l.created_at {test} ")).push_bind(DateTime::from(time));
+            }
+        }
         if self.waiting {
             // Which open games are full, and so wait on their host, only their listings can say.
             sql.push(
@@ -106,8 +136,15 @@ impl Filter {
         if to_join || self.waiting || self.live_after.is_some() {
             sql.push(" AND g.damaged_seq IS NULL");
         }
-        if let Some(before) = self.before {
-            sql.push(" AND l.game_id < ").push_bind(before.uuid());
+        match self.before.map(GameId::uuid) {
+            Some(before) if self.is_dated() => {
+                sql.push(" AND (l.created_at, l.game_id) < ((SELECT created_at FROM listings WHERE game_id = ");
+                sql.push_bind(before).push("), ").push_bind(before).push(")");
+            }
+            Some(before) => {
+                sql.push(" AND l.game_id < ").push_bind(before);
+            }
+            None => {}
         }
     }
 

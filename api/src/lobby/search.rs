@@ -1,6 +1,6 @@
 //! Lists of games, from their listings.
 
-use fogwood_engine::{GameId, Hash, PlayerId, Seq, Status, Timestamp, TitleId};
+use fogwood_engine::{GameId, Hash, PlayerId, Ruleset, Seq, Status, Timestamp, TitleId};
 use uuid::Uuid;
 
 use super::{GameSummary, Listed, Lobby};
@@ -8,7 +8,7 @@ use crate::db::StoredTime;
 use crate::error::Result;
 
 /// Which games to list, newest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Filter {
     /// Private games are listed only for their own people.
     pub viewer: Option<PlayerId>,
@@ -16,7 +16,16 @@ pub struct Filter {
     pub title: Option<TitleId>,
     /// Has taken a seat.
     pub player: Option<PlayerId>,
+    /// Has taken another seat than `player`.
+    pub opponent: Option<PlayerId>,
+    pub winner: Option<PlayerId>,
     pub host: Option<PlayerId>,
+    pub ruleset: Option<Ruleset>,
+    pub seats: Option<u8>,
+    /// Created at or after this.
+    pub since: Option<Timestamp>,
+    /// Created at or before this.
+    pub until: Option<Timestamp>,
     /// Only the viewer's own games.
     pub mine: bool,
     /// Of the viewer's own, only those that wait on them, and the open ones that they host.
@@ -46,15 +55,23 @@ impl Lobby {
         Ok(rows.into_iter().filter_map(read).collect())
     }
 
+    async fn newest(&self, filter: &Filter, limit: u32) -> Result<Vec<Row>> {
+        let mut sql = filter.newest(limit);
+        Ok(self.db.all(sql.build_query_as().persistent(filter.has_one_plan())).await?)
+    }
+
+    /// The ids of the newest `limit` games that pass `filter`.
+    pub async fn ids(&self, filter: &Filter, limit: u32) -> Result<Vec<GameId>> {
+        Ok(self.newest(filter, limit).await?.into_iter().map(|row| row.0.into()).collect())
+    }
+
     /// Up to `limit` games, and the `before` of the next page if there is one.
     pub async fn page(
         &self,
         filter: Filter,
         limit: u32,
     ) -> Result<(Vec<GameSummary>, Option<GameId>)> {
-        let mut sql = filter.newest(limit + 1);
-        let query = sql.build_query_as().persistent(filter.has_one_plan());
-        let mut rows: Vec<Row> = self.db.all(query).await?;
+        let mut rows = self.newest(&filter, limit + 1).await?;
         let more = rows.len() > limit as usize;
         rows.truncate(limit as usize);
         let next = rows.last().filter(|_| more).map(|row| row.0.into());

@@ -14,13 +14,13 @@ use super::timing::has_holidays;
 use super::{Deadline, Listed, Lobby};
 use crate::accounts::{PlayerKind, Players};
 use crate::error::Result;
-use crate::games::{self, Calendars, Roster};
+use crate::games::{Calendars, Roster};
 
 /// Whoever has taken a seat.
 #[derive(Clone, Serialize, ToSchema)]
 pub struct SeatedPlayer {
     pub seat: Seat,
-    /// `null` for a built-in bot.
+    /// `null` for a built-in bot, and in an imported game.
     #[schema(required)]
     pub id: Option<PlayerId>,
     /// A label that its player can change. It is not unique.
@@ -65,6 +65,10 @@ pub struct GameSummary {
     pub seeded: bool,
     #[schema(required)]
     pub rematch_of: Option<GameId>,
+    /// Only for a fork.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub fork_of: Option<GameId>,
     pub host: PlayerId,
     pub status: Status,
     pub seq: Seq,
@@ -97,7 +101,7 @@ pub fn seating(
     let (mut players, mut invited) = (Vec::new(), Vec::new());
     for occupant in &roster.0 {
         let (seat, bot, resigned) = (occupant.seat, occupant.bot, occupant.resigned);
-        let built_in = || bot.map(|bot| (format!("{bot} bot {seat}"), PlayerKind::Bot));
+        let built_in = || occupant.bot_name().map(|name| (name, PlayerKind::Bot));
         let (name, kind) = occupant.player.and_then(&about).or_else(built_in).unwrap_or_default();
         match occupant.player {
             Some(id) if occupant.invited => invited.push(Invitee { seat, id, name, kind }),
@@ -116,17 +120,13 @@ pub fn seating(
 }
 
 /// What [`seating`] needs to know of `players`.
-pub fn labels(players: &Players) -> impl Fn(PlayerId) -> Option<(String, PlayerKind)> {
+fn labels(players: &Players) -> impl Fn(PlayerId) -> Option<(String, PlayerKind)> {
     |id| players.get(&id).map(|player| (player.name.clone(), player.kind))
 }
 
 impl Lobby {
     pub async fn players(&self, players: impl Iterator<Item = PlayerId>) -> Result<Players> {
         self.accounts.players(BTreeSet::from_iter(players)).await
-    }
-
-    pub async fn players_in(&self, game: &Game) -> Result<Players> {
-        self.accounts.players(games::people(game)).await
     }
 
     pub async fn summary_of(&self, game: &Game, viewer: PlayerId) -> Result<GameSummary> {
@@ -188,6 +188,7 @@ impl Lobby {
             clock: listing.clock,
             seeded: listing.seeded,
             rematch_of: listing.rematch_of,
+            fork_of: listing.fork_of,
             host: listing.host,
             status: listing.status,
             seq,

@@ -67,6 +67,8 @@ impl People {
             };
             self.channels.clear(&mut edit, None).await?;
             self.games.holidays.clear(&mut edit).await?;
+            self.games.imports.remove(&mut edit, None).await?;
+            self.games.clear_shares(&mut edit).await?;
             edit.erase().await?;
             edit.commit_everywhere().await?;
             // Until now they could still join a game, be invited to one, or talk.

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use fogwood_engine::{Entry, Event, Export, Seq, Signer};
 
 use crate::accounts::Accounts;
+use crate::budget::charged;
 use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame, people};
+use crate::threads::compute;
 
 pub async fn export(
     games: &Games,
@@ -24,4 +26,21 @@ pub async fn export(
     });
     let names = accounts.names(Vec::from_iter(people(game).chain(leavers))).await?;
     Ok(Export::new(game, &events, names, signer)?)
+}
+
+/// The same as JSON on one line. An imported game keeps the id and the signature that it came with.
+pub async fn export_json(
+    games: &Games,
+    accounts: &Accounts,
+    signer: &Signer,
+    loaded: &Arc<LoadedGame>,
+) -> Result<Vec<u8>> {
+    if let Some(import) = &loaded.import {
+        return Ok(import.export.clone().into());
+    }
+    charged(async {
+        let record = export(games, accounts, signer, loaded).await?;
+        compute(move || serde_json::to_vec(&record)).await?.map_err(Error::internal)
+    })
+    .await
 }

@@ -6,9 +6,10 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use fogwood_engine::{PublicKey, Signer, Timestamp};
+use fogwood_engine::{PublicKey, Receipt, Signer, Timestamp};
 
 use crate::db::{self, Db, StoredTime};
+use crate::games::LoadedGame;
 use crate::random::random;
 
 pub struct Keys {
@@ -22,6 +23,11 @@ impl Keys {
         let keys = Self { signer: load_or_create(path)?, db };
         keys.publish().await?;
         Ok(keys)
+    }
+
+    /// A receipt for the head of the game. This server never signs a history that it has imported.
+    pub fn receipt(&self, loaded: &LoadedGame) -> Receipt {
+        loaded.import.as_ref().map_or_else(|| self.signer.receipt(&loaded.game), |it| it.receipt)
     }
 
     async fn publish(&self) -> db::Result<()> {

@@ -3,7 +3,9 @@
 
 pub mod audit;
 mod export;
+mod import;
 mod keys;
 
-pub use export::export;
+pub use export::{export, export_json};
+pub use import::read_import;
 pub use keys::Keys;

@@ -11,10 +11,11 @@ CREATE TEMP TABLE copies AS
 ANALYZE copies;
 INSERT INTO games (id, seed, invite, seq, hash, updated_at, waits, asked)
     SELECT copy, seed, invite, seq, hash, updated_at, waits, asked FROM copies JOIN games ON id = original;
-INSERT INTO listings (game_id, title, status, public, summary)
-    SELECT copy, title, status, public, summary FROM copies JOIN listings ON game_id = original;
-INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited)
-    SELECT copy, player_id, ended_at, seat, hosts, invited FROM copies JOIN members ON game_id = original;
+INSERT INTO listings (game_id, title, status, public, summary, ruleset, seats, created_at)
+    SELECT copy, title, status, public, summary, ruleset, seats, created_at
+    FROM copies JOIN listings ON game_id = original;
+INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won)
+    SELECT copy, player_id, ended_at, seat, hosts, invited, won FROM copies JOIN members ON game_id = original;
 INSERT INTO events (game_id, seq, at, key_digest, request_digest, hash, entry)
     SELECT copy, seq, at, key_digest, request_digest, hash, entry
     FROM copies, LATERAL (SELECT * FROM events WHERE game_id = original ORDER BY seq) log;

@@ -84,7 +84,7 @@ fn add_other_schemes(choices: &mut Vec<Value>) {
 }
 
 fn appends(path: &str, method: &str) -> bool {
-    ["post", "put"].contains(&method) && path.starts_with("/v1/games")
+    ["post", "put"].contains(&method) && path.starts_with("/v1/games") && !path.ends_with("/share")
 }
 
 fn add_parameters(path: &str, method: &str, operation: &mut Value) {
@@ -137,7 +137,7 @@ fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
         (408, reads_body),
         (409, of_game || appends(path, method) || mails || path == "/v1/me/account"),
         (413, reads_body),
-        (422, appends(path, method)),
+        (422, appends(path, method) || (reads_body && path == "/v1/imports")),
         (429, is_limited),
         (503, path == "/readyz" || (is_limited && !path.starts_with("/v1/titles"))),
     ];

@@ -17,6 +17,7 @@ use crate::accounts::Principal;
 use crate::budget::charged;
 use crate::chat::Message;
 use crate::error::Result;
+use crate::games::ListedImport;
 use crate::http::extract::NoQuery;
 use crate::http::views::{Delivery, OrdersView};
 use crate::lobby::Membership;
@@ -43,6 +44,9 @@ pub struct MyData {
     deliveries: Vec<Delivery>,
     /// Oldest first. A game's own routes give its log, and its export once it is over.
     games: Vec<Membership>,
+    imports: Vec<ListedImport>,
+    /// The games that the player has a link to.
+    shares: Vec<GameId>,
     /// The player's own, by game.
     messages: Vec<OwnMessage>,
     orders: Vec<GameOrders>,
@@ -127,6 +131,8 @@ async fn gather(people: &People, principal: Principal) -> Result<MyData> {
         push: push.into_iter().map(PushSubscription::from).collect(),
         deliveries,
         games: lobby.memberships(player.id, false).await?,
+        imports: games.imports.list(player.id).await?,
+        shares: games.shared_by(player.id).await?,
         messages: messages.map(|(game_id, message)| OwnMessage { game_id, message }).collect(),
         orders,
         nudges,

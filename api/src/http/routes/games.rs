@@ -1,20 +1,19 @@
-//! Creating, listing and reading games.
+//! Creating, forking and reading games.
 
 use actix_web::http::header;
-use actix_web::web::{Data, Json};
+use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use fogwood_engine::{GameId, NewGame, PlayerId, Status, TitleId};
+use fogwood_engine::{Bot, NewGame, PlayerId, Seat, Seq};
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::accounts::Principal;
-use crate::budget::charged;
 use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame};
 use crate::http::etag::tagged;
-use crate::http::extract::{self, Auth, Body, GamePath, Params};
-use crate::http::views::{GameList, GameView, Include};
-use crate::lobby::{Filter, Lobby};
+use crate::http::extract::{Auth, Body, GamePath, Invite, Params};
+use crate::http::views::{GameView, Include};
+use crate::lobby::Lobby;
 
 /// Create a game
 ///
@@ -42,39 +41,40 @@ pub(super) async fn created(
     Ok(HttpResponse::Created().insert_header((header::LOCATION, location)).json(view))
 }
 
-#[derive(Deserialize, IntoParams)]
+/// Where a fork starts, and who plays it.
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct ListQuery {
-    status: Option<Status>,
-    title: Option<TitleId>,
-    /// Only games in which this player has a seat.
-    player: Option<PlayerId>,
-    /// Only games that this player hosts.
-    host: Option<PlayerId>,
-    /// 50 by default.
-    #[param(minimum = 1, maximum = 200)]
-    limit: Option<u32>,
-    /// The `next_cursor` of the page before.
-    #[param(value_type = Option<String>)]
-    cursor: Option<GameId>,
+#[schema(examples(json!({"at": 3, "seat": 0})))]
+struct ForkRequest {
+    /// The last event to keep. The game must have been in play after it.
+    at: Seq,
+    /// The caller's seat.
+    seat: Seat,
+    /// One for each other seat, in order. By default they are `search`.
+    #[schema(min_items = 1, max_items = 3)]
+    bots: Option<Vec<Bot>>,
 }
 
-/// List games
+/// Fork a game
 ///
-/// The lobby and the archive, newest first: public games, and the caller's own private ones.
-#[utoipa::path(tag = "games", security((), ("token" = ["read"])), params(ListQuery),
-    responses((status = 200, description = "A page of games", body = GameList)))]
-#[get("/v1/games")]
-pub async fn list_games(
+/// A new game from the position after event `at` of one that is over. All that `seat` could not know
+/// there is dealt again from a fresh seed. It has no clock, is never rated, and is private if its
+/// parent is.
+#[utoipa::path(tag = "record", security(("token" = ["host"])), params(Invite), request_body = ForkRequest,
+    responses((status = 201, description = "The new game, in play", body = GameView)))]
+#[post("/v1/games/{id}/fork")]
+pub async fn fork(
+    games: Data<Games>,
     lobby: Data<Lobby>,
-    Params(query): Params<ListQuery>,
-    auth: Auth,
-) -> Result<Json<GameList>> {
-    let ListQuery { status, title, player, host, limit, cursor: before } = query;
-    let filter =
-        Filter { viewer: auth.player(), status, title, player, host, before, ..Filter::default() };
-    Ok(Json(charged(lobby.page(filter, extract::page_size(limit)?)).await?.into()))
+    principal: Principal,
+    path: GamePath,
+    mut body: Body,
+) -> Result<HttpResponse> {
+    let parent = games.get(&Auth(Some(principal)).access(path, body.query.invite.take())).await?;
+    let key = body.key("fork")?;
+    let fields = body.read().map(|ForkRequest { at, seat, bots }| (at, seat, bots));
+    let game = games.into_inner().fork(&parent, principal.player, key, fields).await?;
+    created(&lobby, &game, principal.player).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -110,6 +110,9 @@ pub async fn get_game(
     let loaded = games.get(&auth.access(path, query.invite)).await?;
     let mut view = GameView::current(&lobby, &loaded, auth.player()).await?;
     view.actions = include.actions_if_asked(&loaded.game, auth.player());
+    if let Some(player) = auth.player() {
+        view.share = games.share_of(&loaded, player).await?;
+    }
     let body = serde_json::to_vec(&view).map_err(Error::internal)?;
     let mut response = tagged(&request, "application/json", body);
     let headers = response.headers_mut();

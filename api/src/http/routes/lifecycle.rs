@@ -93,6 +93,30 @@ pub async fn join(change: Change, query: Params<Invite>, body: Body) -> Answer {
         .await
 }
 
+/// What to add to a game's key.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct EntropyRequest {
+    /// Any string that the server cannot foresee.
+    #[schema(max_length = 1024)]
+    entropy: String,
+}
+
+/// Add entropy
+///
+/// For a player of an open game who was seated without any, as its host is. Send it after seeing the
+/// game's `commitment`, so that the server cannot have picked the deal.
+#[utoipa::path(tag = "games", security(("token" = ["play"]), ("token" = ["host"])), request_body = EntropyRequest,
+    responses((status = 200, description = "The game", body = GameView)))]
+#[post("/v1/games/{id}/entropy")]
+pub async fn add_entropy(change: Change, body: Body) -> Answer {
+    change
+        .write(body, "entropy", |pending, player, request: &EntropyRequest| {
+            pending.record(pending.game().add_entropy(player, request.entropy.clone())?)
+        })
+        .await
+}
+
 /// Whose seat to free. By default the caller's own.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,6 +4,7 @@ mod absence;
 mod account;
 mod actions;
 mod apps;
+mod archive;
 mod blocks;
 mod consents;
 mod data;
@@ -12,6 +13,7 @@ mod events;
 mod game_stream;
 mod games;
 mod holiday;
+mod imports;
 mod inbox;
 mod invitations;
 mod lifecycle;
@@ -26,10 +28,12 @@ mod push;
 mod record;
 mod replay;
 mod server;
+mod shares;
 mod titles;
 mod tokens;
 mod webhooks;
 
+pub(super) use imports::Uploads;
 pub(super) use oauth::Issuer;
 pub(super) use player_stream::PlayerMessage;
 pub(super) use players::RegistrationCode;
@@ -59,8 +63,9 @@ operations! {
     replay::get_picture,
     replay::list_scores,
     games::create_game,
-    games::list_games,
+    archive::list_games,
     lifecycle::join,
+    lifecycle::add_entropy,
     lifecycle::leave,
     lifecycle::add_bots,
     lifecycle::start,
@@ -87,6 +92,13 @@ operations! {
     record::get_receipt,
     record::get_luck,
     record::list_keys,
+    games::fork,
+    shares::share,
+    shares::unshare,
+    archive::export_games_of_player,
+    imports::import_game,
+    imports::list_imports,
+    imports::delete_import,
     players::register,
     players::find_players,
     players::get_profile,

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use crate::accounts::Accounts;
 use crate::budget::charged;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use crate::games::{Flaw, Games};
 use crate::http::extract::{Auth, GamePath, Invite, NoQuery, Params};
 use crate::record::{self, Keys};
@@ -48,11 +48,13 @@ pub async fn audit(
     auth: Auth,
     path: GamePath,
 ) -> Result<Json<AuditReport>> {
-    match games.get(&auth.access(path, query.invite)).await {
+    let audit = match games.get(&auth.access(path, query.invite)).await {
         Err(error) if !error.is(Code::LOG_DAMAGED) => return Err(error),
-        _ => {}
-    }
-    Ok(Json(match record::audit::audit(&games, path.0).await? {
+        // Loading an import has verified it.
+        Ok(loaded) if loaded.import.is_some() => Ok(loaded.game.clone()),
+        _ => record::audit::audit(&games, path.0).await?,
+    };
+    Ok(Json(match audit {
         Ok(game) => AuditReport {
             ok: true,
             seq: game.seq(),
@@ -85,12 +87,8 @@ pub async fn export(
     path: GamePath,
 ) -> Result<HttpResponse> {
     let loaded = games.get(&auth.access(path, query.invite)).await?;
-    let body = charged(async {
-        let record = record::export(&games, &accounts, &keys.signer, &loaded).await?;
-        compute(move || serde_json::to_vec(&record)).await?.map_err(Error::internal)
-    });
+    let body = record::export_json(&games, &accounts, &keys.signer, &loaded).await?;
     let disposition = ("content-disposition", format!("attachment; filename=\"{}.json\"", path.0));
-    let body = body.await?;
     Ok(HttpResponse::Ok().insert_header(disposition).content_type("application/json").body(body))
 }
 
@@ -108,7 +106,7 @@ pub async fn get_receipt(
     path: GamePath,
 ) -> Result<Json<Receipt>> {
     let loaded = games.get(&auth.access(path, query.invite)).await?;
-    Ok(Json(keys.signer.receipt(&loaded.game)))
+    Ok(Json(keys.receipt(&loaded)))
 }
 
 /// Get the luck report

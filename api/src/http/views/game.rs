@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 use super::ListedAction;
 use crate::accounts::PlayerKind;
 use crate::error::{Code, Error, Result};
-use crate::games::{LoadedGame, Roster, viewer};
-use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, labels, seating};
+use crate::games::{LoadedGame, Origin, Roster, viewer};
+use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, seating};
 
 /// A game, as the caller may see it.
 #[derive(Serialize, ToSchema)]
@@ -31,6 +31,19 @@ pub struct GameView {
     seeded: bool,
     #[schema(required)]
     rematch_of: Option<GameId>,
+    /// Only for a fork: its parent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    fork_of: Option<GameId>,
+    /// Only for a fork: the last event of its parent that it keeps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    fork_at: Option<Seq>,
+    /// Only for a game that was imported. Its `host` is then its importer, and its players are not
+    /// this server's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    imported: Option<Origin>,
     host: PlayerId,
     created_at: Timestamp,
     updated_at: Timestamp,
@@ -63,6 +76,11 @@ pub struct GameView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     invite: Option<String>,
+    /// The invite of the caller's link to the game, if they have shared it. Only from
+    /// `GET /v1/games/{id}`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub share: Option<String>,
     /// One of the title's `endings`, or `resignation`. Only once the game has finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -116,7 +134,13 @@ impl GameView {
         player: Option<PlayerId>,
         as_of: Timestamp,
     ) -> Result<Self> {
-        let mut view = Self::offline(game, labels(&lobby.players_in(game).await?), player);
+        let labels = lobby.labels_in(game, Vec::new()).await?;
+        let mut view = Self::offline(game, |id| labels.get(&id).cloned(), player);
+        if let Some(import) = &loaded.import {
+            view.imported = Some(import.origin);
+            view.players.iter_mut().for_each(|player| player.id = None);
+            return Ok(view);
+        }
         let insider = view.you.is_some() || player == Some(view.host);
         view.invite = insider.then(|| loaded.invite().to_owned());
         view.deadlines = lobby.show_clock_of(game, &mut view.players, as_of).await?;
@@ -151,6 +175,9 @@ impl GameView {
             commitment: created.commitment,
             seeded: created.seeded,
             rematch_of: created.rematch_of,
+            fork_of: created.fork.as_ref().map(|fork| fork.of),
+            fork_at: created.fork.as_ref().map(|fork| fork.at),
+            imported: None,
             host: created.host,
             created_at: game.created_at(),
             updated_at: game.updated_at(),
@@ -165,6 +192,7 @@ impl GameView {
             settings,
             state: game.state(viewer(game, player)),
             invite: None,
+            share: None,
             ending: game.ending(),
             results: game.results().map(<[_]>::to_vec),
             won_by: game.won_by(),

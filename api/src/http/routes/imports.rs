@@ -1,0 +1,91 @@
+//! Games that were played elsewhere, from their exports.
+
+use std::time::Duration;
+
+use actix_web::web::{self, Data, Json};
+use actix_web::{HttpResponse, delete, get, post};
+use fogwood_engine::{Export, PlayerId};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::games::created;
+use crate::accounts::{Accounts, Principal};
+use crate::budget::charged;
+use crate::error::{Error, Result};
+use crate::games::{Games, ListedImport};
+use crate::http::extract::{GamePath, NoQuery, read_at_most};
+use crate::http::views::{GameView, after_write};
+use crate::lobby::Lobby;
+use crate::locks::KeyedLocks;
+use crate::record::{Keys, read_import};
+use crate::threads::compute;
+
+const MOST_BYTES: usize = 32 << 20;
+const UPLOAD_TIME: Duration = Duration::from_secs(120);
+
+/// A player's uploads take turns, which bounds the memory that they hold.
+pub type Uploads = KeyedLocks<PlayerId>;
+
+/// Import a game
+///
+/// The body is an export of up to 32 MiB, as it was saved. If it verifies, it becomes a private game
+/// with a new id, which can be replayed, reviewed, forked and shared, and counts for nothing. The
+/// same file again gives the same game.
+#[utoipa::path(tag = "record", security(("token" = ["host"])), request_body = Export,
+    responses((status = 201, description = "The game", body = GameView)))]
+#[post("/v1/imports")]
+pub async fn import_game(
+    (accounts, games, lobby): (Data<Accounts>, Data<Games>, Data<Lobby>),
+    (keys, uploads): (Data<Keys>, Data<Uploads>),
+    principal: Principal,
+    _: NoQuery,
+    payload: web::Payload,
+) -> Result<HttpResponse> {
+    let _turn = uploads.lock(principal.player).await;
+    let file = read_at_most(payload, MOST_BYTES, UPLOAD_TIME).await?;
+    let own_keys = Vec::from_iter(keys.all().await?.into_iter().map(|(key, _)| key));
+    let new = charged(compute(move || read_import(&file, &own_keys))).await??;
+    let mut edit = accounts.edit_as(principal).await?;
+    let id = games.imports.add(&mut edit, &new).await?;
+    edit.commit().await?;
+    let loaded = games.load(id).await.map_err(after_write)?;
+    created(&lobby, &loaded, principal.player).await
+}
+
+/// The caller's imported games.
+#[derive(Serialize, ToSchema)]
+pub struct ImportList {
+    /// Newest first.
+    imports: Vec<ListedImport>,
+}
+
+/// List my imports
+#[utoipa::path(tag = "record", security(("token" = ["read"])),
+    responses((status = 200, description = "The imports", body = ImportList)))]
+#[get("/v1/imports")]
+pub async fn list_imports(
+    games: Data<Games>,
+    principal: Principal,
+    _: NoQuery,
+) -> Result<Json<ImportList>> {
+    Ok(Json(ImportList { imports: games.imports.list(principal.player).await? }))
+}
+
+/// Delete an import
+#[utoipa::path(tag = "record", security(("token" = ["host"])),
+    responses((status = 204, description = "It is deleted")))]
+#[delete("/v1/imports/{id}")]
+pub async fn delete_import(
+    accounts: Data<Accounts>,
+    games: Data<Games>,
+    principal: Principal,
+    GamePath(id): GamePath,
+    _: NoQuery,
+) -> Result<HttpResponse> {
+    let mut edit = accounts.edit_as(principal).await?;
+    if games.imports.remove(&mut edit, Some(id)).await?.is_empty() {
+        return Err(Error::no_such_game());
+    }
+    edit.commit().await?;
+    Ok(HttpResponse::NoContent().finish())
+}
