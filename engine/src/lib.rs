@@ -24,9 +24,10 @@
 //!
 //! A bot or a search needs no log and no players. It plays on a [`Position`].
 
-// Imports run one way: `record`, `position` → `game` → `bots`, `legal` → `table` → `titles` (the
-// register) → each title's folder → `tactics` → `title` (the contract) → `outcome` → `catalogue` →
-// the small shared types. The one exception is `record::chain`, which `game` uses to hash its events.
+// Imports run one way: `record`, `position`, `review` → `game` → `bots`, `legal` → `table` →
+// `titles` (the register) → each title's folder → `tactics` → `title` (the contract) → `outcome` →
+// `catalogue` → the small shared types. The one exception is `record::chain`, which `game` uses to
+// hash its events.
 
 #[macro_use]
 mod refusal;
@@ -54,6 +55,7 @@ mod position;
 mod prose;
 mod record;
 mod results;
+mod review;
 mod ruleset;
 mod seat;
 mod table;
@@ -80,6 +82,7 @@ pub use record::{
 };
 pub use refusal::{Fault, Reason, Refusal};
 pub use results::{ScoreLine, SeatResult, WinReason, WonBy};
+pub use review::{Review, ReviewChances, ReviewDecision, ReviewSeat, ReviewVerdict};
 pub use ruleset::Ruleset;
 pub use seat::{Seat, Seats, Turn, Viewer};
 pub use time::Timestamp;

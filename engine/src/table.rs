@@ -68,8 +68,11 @@ impl Table {
         with_title!(self, state => state.tie_breaks(seat))
     }
 
+    /// Deals again all that `viewer` cannot see, which for [`Viewer::All`] is nothing.
     pub(crate) fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
-        with_title!(self, state => state.redeal(viewer, rng));
+        if viewer != Viewer::All {
+            with_title!(self, state => state.redeal(viewer, rng));
+        }
     }
 
     #[cfg(test)]

@@ -6,8 +6,8 @@ use crate::{Chance, Seat, Viewer};
 
 /// A title's heuristics. Every value is in points of the final score.
 ///
-/// The default methods use only the odds and the score. Use only `+`, `-`, `*` and `/` on floats:
-/// they give the same result on every machine, so a simulation can be repeated anywhere.
+/// The default methods use only the odds and the score. Use only `+`, `-`, `*`, `/` and `sqrt` on
+/// floats: they give the same result on every machine, so a simulation can be repeated anywhere.
 pub(crate) trait Tactics: Title {
     /// How many turns a playout looks ahead.
     const HORIZON: u16 = 4;
@@ -31,6 +31,12 @@ pub(crate) trait Tactics: Title {
     /// A seat's score, plus the points that its position is expected to add.
     fn expected_score(&self, seat: Seat) -> f32 {
         self.score(seat, Viewer::All) as f32
+    }
+
+    /// The lead in expected score at which a seat is 2.7 times as likely to win as a rival. It
+    /// shrinks as the game goes on, stays above 0, and depends only on what a spectator sees.
+    fn scale(&self) -> f32 {
+        4.0
     }
 
     /// Plays a legal action, and says how much better than expected its dice were for the seat.

@@ -175,6 +175,8 @@ pub(crate) trait Title: Copy + PartialEq {
     ///
     /// The result depends only on that view and on `rng`: two states that look alike to the
     /// viewer become equal. That is what keeps a bot from cheating.
+    ///
+    /// Here [`Viewer::All`] sees what any seat does, so only what no seat can see is dealt again.
     fn redeal(&mut self, viewer: Viewer, rng: &mut Stream);
 
     /// The roll that an outcome reports. An action that rolls dice has odds, and one such outcome.

@@ -259,9 +259,7 @@ impl Title for AdventureLand {
     }
 
     fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
-        if viewer != Viewer::All {
-            self.deal_again(viewer, rng);
-        }
+        self.deal_again(viewer, rng);
     }
 
     fn roll(outcome: &Outcome) -> Option<Roll> {

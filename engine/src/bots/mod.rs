@@ -1,6 +1,7 @@
 //! The built-in bots. Each title gives them its heuristics through [`Tactics`].
 
-mod search;
+pub(crate) mod playout;
+pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 

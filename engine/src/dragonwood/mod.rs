@@ -250,10 +250,8 @@ impl Title for Dragonwood {
     }
 
     fn redeal(&mut self, viewer: Viewer, rng: &mut Stream) {
-        if viewer != Viewer::All {
-            self.redeal_adventure_cards(viewer, rng);
-            self.redeal_wood_deck(rng);
-        }
+        self.redeal_adventure_cards(viewer, rng);
+        self.redeal_wood_deck(rng);
     }
 
     fn roll(outcome: &Outcome) -> Option<Roll> {

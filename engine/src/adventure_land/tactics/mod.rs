@@ -54,6 +54,11 @@ impl Tactics for AdventureLand {
             + EQUIPMENT_DISCOUNT * evaluator.equipment_value()
             + position_value
     }
+
+    fn scale(&self) -> f32 {
+        let supply = self.supply(Piece::Companion).max(self.supply(Piece::Sword));
+        (4.0 + 5.0 * f32::from(supply)).sqrt()
+    }
 }
 
 impl Evaluator<'_> {

@@ -142,7 +142,7 @@ impl Evaluator {
 }
 
 /// A guess at the turns to come after this one, counting all seats'.
-fn turns_left(game: &Dragonwood) -> f32 {
+pub(super) fn turns_left(game: &Dragonwood) -> f32 {
     const TURNS_PER_CAPTURE: f32 = 3.2;
     const TURNS_PER_DRAW: f32 = 1.3;
     const DRAWS_PER_PASS: f32 = 52.0;

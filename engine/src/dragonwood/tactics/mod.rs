@@ -60,6 +60,10 @@ impl Tactics for Dragonwood {
             + next_turn.threshold()
     }
 
+    fn scale(&self) -> f32 {
+        (2.0 + 0.55 * evaluator::turns_left(self)).sqrt()
+    }
+
     fn play_measuring_luck(&mut self, seat: Seat, action: Action, chance: &mut Chance) -> f32 {
         let Some(attempt @ Attempt { target, cards, .. }) = Attempt::of(action) else {
             self.play_unlogged(seat, action, chance);
