@@ -33,6 +33,16 @@ impl Timestamp {
     pub const fn plus(self, millis: i64) -> Self {
         Self(self.0.saturating_add(millis))
     }
+
+    /// The instant that `text` gives in any spelling of RFC 3339, unless that takes rounding.
+    pub(crate) fn exactly(text: &str) -> Option<Self> {
+        let instant = DateTime::parse_from_rfc3339(text).ok()?.to_utc();
+        // chrono drops decimals after the ninth, and counts a leap second as the second after it.
+        let decimals = text.split_once('.').map_or("", |(_, decimals)| decimals);
+        let mut finer = decimals.bytes().take_while(u8::is_ascii_digit).skip(3);
+        let is_leap = instant.timestamp_subsec_millis() >= 1000;
+        (finer.all(|digit| digit == b'0') && !is_leap).then(|| instant.into())
+    }
 }
 
 impl From<DateTime<Utc>> for Timestamp {

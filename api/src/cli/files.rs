@@ -12,14 +12,18 @@ pub(super) struct Source {
     /// Unescaped.
     pub file: String,
     pub document: Document,
+    /// How many documents come before it in its file.
+    index: usize,
 }
 
 impl Source {
-    /// The file, and the line unless it is the first. Unescaped.
+    /// The file, and the line unless it is the first. An array can be all on that line, so there
+    /// the index tells its items apart. Unescaped.
     pub fn place(&self) -> String {
-        match self.document.line() {
-            1 => self.file.clone(),
-            line => format!("{}:{line}", self.file),
+        match (self.document.line(), self.index) {
+            (1, 0) => self.file.clone(),
+            (1, index) => format!("{}[{index}]", self.file),
+            (line, _) => format!("{}:{line}", self.file),
         }
     }
 }
@@ -53,7 +57,8 @@ fn from(
     documents: impl Iterator<Item = Document> + Send + 'static,
 ) -> Sources {
     let file = file.to_string();
-    Box::new(documents.map(move |document| Source { file: file.clone(), document }))
+    let source = move |(index, document)| Source { file: file.clone(), document, index };
+    Box::new(documents.enumerate().map(source))
 }
 
 fn json_files(directory: &Path) -> io::Result<Vec<PathBuf>> {

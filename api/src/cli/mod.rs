@@ -6,6 +6,7 @@ mod database;
 mod export;
 mod files;
 mod findings;
+mod mirror;
 mod player;
 mod players;
 mod printable;
@@ -42,6 +43,8 @@ enum Command {
     Verify(verify::Verify),
     /// Tell an exported game in sentences, and draw its table.
     Replay(replay::Replay),
+    /// Audit a server from outside: keep its receipts and exports, and hold it to them.
+    Mirror(mirror::Mirror),
     /// Play bots against each other, with no server or database.
     Simulate(simulate::Simulate),
     /// Write games that are over from the database, as signed exports.
@@ -79,6 +82,7 @@ pub fn run() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::Replay(replay) => replay.run(),
+        Command::Mirror(mirror) => mirror.run(),
         Command::Simulate(simulate) => simulate.run(),
         Command::Export(export) => export.run(),
         Command::Audit(games) => games.run(audit::Mode::Check),

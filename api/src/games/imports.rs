@@ -1,6 +1,7 @@
 //! Imported games, as they are stored and loaded. One is an export that has been verified, kept under
 //! an id of its own and shown only to its importer. It has no row in the log or the listings.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -166,21 +167,38 @@ impl LoadedGame {
         Ok(())
     }
 
-    /// An imported game just after event `last`. `each` is shown the original after every event.
-    pub(super) fn replay_import(&self, last: Seq, mut each: impl FnMut(&Game)) -> Option<Self> {
-        let mut events = self.events_from(Seq(0))?.take_while(|event| event.seq <= last);
-        let first = events.next()?;
-        let (game, event) = Game::begin(*self.game.seed(), first.at, first.entry.clone()).ok()?;
-        let mut then = Self::new(game, "".into());
-        then.push(event, None, false);
-        each(&then.game);
-        for event in events {
-            let event = then.game.fold(event.at, event.entry.clone()).ok()?;
+    /// How `original`, which is this game at some event as its log has it, is shown.
+    pub fn as_shown<'a>(&self, original: &'a Game) -> Cow<'a, Game> {
+        match self.import {
+            Some(_) => {
+                Cow::Owned(original.clone().imported(self.game.id(), self.game.created().host))
+            }
+            None => Cow::Borrowed(original),
+        }
+    }
+
+    /// An import's original, just after event `last`. `each` is shown it after every event.
+    pub(super) async fn replay_original(
+        &self,
+        last: Seq,
+        mut each: impl FnMut(&Game) + Send + 'static,
+    ) -> Result<Self> {
+        let import = self.clone();
+        let fold = move || {
+            let mut events = import.events_from(Seq(0))?.take_while(|event| event.seq <= last);
+            let first = events.next()?;
+            let (game, event) = Game::begin(*import.game.seed(), first.at, first.entry.clone()).ok()?;
+            let mut then = Self::new(game, "".into());
             then.push(event, None, false);
             each(&then.game);
-        }
-        then.game = then.game.imported(self.game.id(), self.game.created().host);
-        then.import.clone_from(&self.import);
-        Some(then)
+            for event in events {
+                let event = then.game.fold(event.at, event.entry.clone()).ok()?;
+                then.push(event, None, false);
+                each(&then.game);
+            }
+            Some(then)
+        };
+        let then = charged(compute(fold)).await?;
+        then.ok_or_else(|| Error::internal("an import that has verified did not fold"))
     }
 }

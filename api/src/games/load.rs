@@ -10,7 +10,7 @@ use super::log::Secrets;
 use super::side_state::SideState;
 use super::{Damage, Flaw, Games, Head, LoadedGame, is_import};
 use crate::budget::charged;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use crate::threads::compute;
 
 /// About how much memory the cache may take, and how many games that is.
@@ -138,6 +138,14 @@ impl Games {
         self.replay(loaded, at, |_| {}).await.map(Arc::new)
     }
 
+    /// The same as its log has it, so that later events fold on it. An import is shown with other ids.
+    pub async fn original_at(&self, loaded: &Arc<LoadedGame>, at: Seq) -> Result<Game> {
+        Ok(match loaded.import {
+            Some(_) => Box::pin(loaded.replay_original(at, |_| {})).await?.game,
+            None => self.rewind(loaded, at).await?.game.clone(),
+        })
+    }
+
     /// Folds the stored log again up to `last`, showing `each` the game after every event.
     pub async fn replay(
         &self,
@@ -146,9 +154,10 @@ impl Games {
         each: impl FnMut(&Game) + Send + 'static,
     ) -> Result<LoadedGame> {
         if loaded.import.is_some() {
-            let loaded = loaded.clone();
-            let then = charged(compute(move || loaded.replay_import(last, each))).await?;
-            return then.ok_or_else(|| Error::internal("an import that has verified did not fold"));
+            let mut then = Box::pin(loaded.replay_original(last, each)).await?;
+            then.game = loaded.as_shown(&then.game).into_owned();
+            then.import.clone_from(&loaded.import);
+            return Ok(then);
         }
         let game = &loaded.game;
         let secrets = Secrets { seed: *game.seed(), invite: loaded.first_invite.to_string() };

@@ -115,7 +115,7 @@ pub type NoQuery = Params<Nothing>;
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Invite {
-    /// Shows a private game while it is open.
+    /// Shows a private game: its own `invite` while it is open, and a share link's once it is over.
     pub invite: Option<String>,
 }
 

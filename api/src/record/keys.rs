@@ -6,7 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use fogwood_engine::{PublicKey, Receipt, Signer, Timestamp};
+use fogwood_engine::{Event, PublicKey, Receipt, Signer, Timestamp};
 
 use crate::db::{self, Db, StoredTime};
 use crate::games::LoadedGame;
@@ -28,6 +28,14 @@ impl Keys {
     /// A receipt for the head of the game. This server never signs a history that it has imported.
     pub fn receipt(&self, loaded: &LoadedGame) -> Receipt {
         loaded.import.as_ref().map_or_else(|| self.signer.receipt(&loaded.game), |it| it.receipt)
+    }
+
+    /// A receipt for one of the game's events. An import has one only for its last.
+    pub fn receipt_at(&self, loaded: &LoadedGame, event: &Event) -> Option<Receipt> {
+        match &loaded.import {
+            Some(import) => Some(import.receipt).filter(|it| it.seq == event.seq),
+            None => Some(self.signer.receipt_at(&loaded.game, event)),
+        }
     }
 
     async fn publish(&self) -> db::Result<()> {

@@ -5,6 +5,7 @@ pub mod audit;
 mod export;
 mod import;
 mod keys;
+pub mod mirror;
 
 pub use export::{export, export_json};
 pub use import::read_import;

@@ -17,8 +17,8 @@ const MAX_DEPTH: i32 = 32;
 /// How much is read at a time. Most exports are smaller.
 const CHUNK_BYTES: usize = 128 << 10;
 
-/// How an export begins as Fogwood writes it.
-const EXPORT_START: &[u8] = br#"{"format":"fogwood-game/"#;
+/// How an export begins as Fogwood writes it. Indenting puts white space between these.
+const EXPORT_START: [&str; 4] = ["{", "\"format\"", ":", "\"fogwood-game/"];
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 
@@ -61,7 +61,8 @@ impl From<io::Error> for Document {
     }
 }
 
-/// The documents of a file in UTF-8 or UTF-16: one, or several in a row, as in JSON Lines.
+/// The documents of a file in UTF-8 or UTF-16: one, several in a row as in JSON Lines, or the items
+/// of an array.
 ///
 /// There is always at least one. Input that is empty, too large, too deep or no JSON object gives a
 /// last document, which is [`Unreadable`] for that cause.
@@ -71,15 +72,33 @@ pub struct Documents<'a> {
     buffer: Vec<u8>,
     consumed: usize,
     line: u64,
+    place: Place,
     started: bool,
     ended: bool,
+}
+
+/// Where the reader stands, between documents.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    OutsideArray,
+    AfterBracket,
+    AfterItem,
+    AfterComma,
 }
 
 impl<'a> Documents<'a> {
     /// The documents that `input` holds.
     pub fn new(input: impl Read + Send + 'a) -> Self {
-        let input = Box::new(input);
-        Self { input, buffer: Vec::new(), consumed: 0, line: 1, started: false, ended: false }
+        let (input, place) = (Box::new(input), Place::OutsideArray);
+        Self {
+            input,
+            buffer: Vec::new(),
+            consumed: 0,
+            line: 1,
+            place,
+            started: false,
+            ended: false,
+        }
     }
 
     /// The next `wanted` bytes, or fewer if the input ends first.
@@ -121,38 +140,56 @@ impl<'a> Documents<'a> {
 
     /// Moves to the start of the next document, and says whether there is one.
     fn skip_to_document(&mut self) -> Result<bool, Unreadable> {
+        use Place::{AfterBracket, AfterComma, AfterItem, OutsideArray};
+
         let first = !mem::replace(&mut self.started, true);
         if first {
             self.decode_utf16()?;
         }
         loop {
-            match self.peek(40)? {
-                [] if first => return Err(Unreadable::new("empty", "it is empty")),
-                [] => return Ok(false),
-                [b'{', ..] => return Ok(true),
-                [b'\n', ..] => (self.consumed, self.line) = (self.consumed + 1, self.line + 1),
-                [b' ' | b'\t' | b'\r', ..] => self.consumed += 1,
+            match (self.place, self.peek(40)?) {
+                (OutsideArray, []) if first => return Err(Unreadable::new("empty", "it is empty")),
+                (OutsideArray, []) => return Ok(false),
+                (_, []) => return Err(Unreadable::cut_off()),
+                (OutsideArray | AfterBracket | AfterComma, [b'{', ..]) => return Ok(true),
+                (_, [b'\n', ..]) => self.line += 1,
+                (_, [b' ' | b'\t' | b'\r', ..]) => {}
+                (OutsideArray, [b'[', ..]) => self.place = AfterBracket,
+                (AfterItem, [b',', ..]) => self.place = AfterComma,
+                (AfterBracket | AfterItem, [b']', ..]) => self.place = OutsideArray,
                 // Each of several joined files may have had one.
-                ahead if ahead.starts_with(BYTE_ORDER_MARK) => {
-                    self.consumed += BYTE_ORDER_MARK.len();
+                (_, ahead) if ahead.starts_with(BYTE_ORDER_MARK) => {
+                    self.consumed += BYTE_ORDER_MARK.len() - 1;
                 }
-                ahead => return Err(Unreadable::not_an_object(ahead)),
+                (OutsideArray, ahead) => return Err(Unreadable::not_an_object(ahead)),
+                (AfterItem, ahead) => {
+                    return Err(Unreadable::in_array("not_json", "`,` or `]`", ahead));
+                }
+                (_, ahead) => {
+                    return Err(Unreadable::in_array("not_an_export", "an object", ahead));
+                }
             }
+            self.consumed += 1;
         }
     }
 
     fn read_document(&mut self) -> Result<Vec<u8>, Unreadable> {
-        let mut wanted = CHUNK_BYTES;
-        let bytes = loop {
+        let (mut wanted, in_array) = (CHUNK_BYTES, self.place != Place::OutsideArray);
+        let (bytes, place) = loop {
             let ahead = self.peek(wanted)?;
-            match first_document(ahead) {
-                Some(bytes) => break bytes,
-                None if ahead.len() < wanted || wanted > MAX_BYTES => break ahead,
+            match first_document(ahead, in_array) {
+                Some(bytes) if in_array => break (bytes, Place::AfterItem),
+                Some(bytes) => break (bytes, Place::OutsideArray),
+                // It takes the rest of the input, and so the end of any array.
+                None if ahead.len() < wanted || wanted > MAX_BYTES => {
+                    break (ahead, Place::OutsideArray);
+                }
                 None => wanted = (wanted * 4).min(MAX_BYTES) + 1,
             }
         };
         check_limits(bytes)?;
         let bytes = bytes.to_vec();
+        self.place = place;
         self.consumed += bytes.len();
         self.line += count_newlines(&bytes);
         Ok(bytes)
@@ -180,20 +217,30 @@ impl Iterator for Documents<'_> {
 
 /// The document that `text` starts with, if it ends within `text`. A malformed one runs up to the
 /// next, so that it does not hide the rest of the file.
-fn first_document(text: &[u8]) -> Option<&[u8]> {
+fn first_document(text: &[u8], in_array: bool) -> Option<&[u8]> {
     let mut stream = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
     if let Some(Ok(_)) = stream.next() {
         return text.get(..stream.byte_offset());
     }
     (1..text.len()).filter(|&at| text[at] == b'{').find_map(|at| {
         let (before, after) = text.split_at(at);
+        if in_array {
+            return before.trim_ascii_end().strip_suffix(b",").filter(|_| starts_export(after));
+        }
         let before = before.strip_suffix(BYTE_ORDER_MARK).unwrap_or(before);
         let starts_line = before.ends_with(b"\n");
         let follows_object = before.trim_ascii_end().ends_with(b"}");
         // Any one of these signs also occurs within a document, so it takes two.
-        let signs = [starts_line, follows_object, after.starts_with(EXPORT_START)];
+        let signs = [starts_line, follows_object, starts_export(after)];
         (signs.into_iter().filter(|&sign| sign).count() >= 2).then_some(before)
     })
+}
+
+fn starts_export(text: &[u8]) -> bool {
+    let rest = EXPORT_START
+        .iter()
+        .try_fold(text, |rest, token| rest.trim_ascii_start().strip_prefix(token.as_bytes()));
+    rest.is_some()
 }
 
 fn check_limits(document: &[u8]) -> Result<(), Unreadable> {

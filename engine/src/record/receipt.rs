@@ -8,7 +8,7 @@ use ed25519_dalek::{Signer as _, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Game, GameId, Hash, Seq};
+use crate::{Event, Game, GameId, Hash, Seq};
 
 /// An Ed25519 public key.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,7 +100,15 @@ impl Signer {
 
     /// Signs the head of `game`'s log. A receipt holds nothing secret.
     pub fn receipt(&self, game: &Game) -> Receipt {
-        let (id, seq, hash) = (game.id(), game.seq(), game.hash());
+        self.sign(game.id(), game.seq(), game.hash())
+    }
+
+    /// The receipt that `game` had when `event`, which must be one of its own, was the latest.
+    pub fn receipt_at(&self, game: &Game, event: &Event) -> Receipt {
+        self.sign(game.id(), event.seq, event.hash)
+    }
+
+    fn sign(&self, id: GameId, seq: Seq, hash: Hash) -> Receipt {
         let signature = Signature(self.0.sign(message(id, seq, hash).as_bytes()).to_bytes());
         Receipt { id, seq, hash, key: self.key(), signature }
     }

@@ -118,12 +118,8 @@ impl ExportedEvent {
     /// Returns the engine's `event` if its JSON equals the exported event's.
     fn compare(&self, event: Event) -> Result<Event, Box<Failure>> {
         let (expected, found) = (Parts::from(json!(event.seen_by(Viewer::All))), &self.parts);
-        // A respelt time and re-encoded text look like tampering, so the messages name them.
-        let form = if expected.entry.get("at") == found.entry.get("at") {
-            "the event is not written as the log writes it"
-        } else {
-            "the time is spelt another way, as when a program reads it as a date and saves it"
-        };
+        let form = "the event is not written as the log writes it";
+        // Re-encoded text looks like tampering, so the message names it.
         let chain = if found.entry["entropy"].as_str().is_none_or(str::is_ascii) {
             "the hash does not follow from the log up to here"
         } else {

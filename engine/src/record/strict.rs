@@ -9,6 +9,8 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
+use crate::Timestamp;
+
 /// How many values [`parse_part`] keeps. It must be more than any true event has, so that a
 /// truncated event never equals a true one.
 const MAX_KEPT_VALUES: usize = 10_000;
@@ -134,6 +136,9 @@ impl<'de> Visitor<'de> for Strict<'_> {
 }
 
 /// The first place at which two values differ, and what each has there.
+///
+/// Two spellings of one instant do not differ. That hides no change to a player's text that looks
+/// like a time: the engine copies such text from the export, and hashes it as it is.
 pub(super) struct Difference<'a> {
     /// Such as `.outcomes[0].dice[1]`.
     pub path: String,
@@ -149,6 +154,12 @@ impl<'a> Difference<'a> {
         };
         match (expected, found) {
             _ if expected == found => None,
+            (Some(Value::String(ours)), Some(Value::String(theirs)))
+                if Timestamp::exactly(ours)
+                    .is_some_and(|it| Timestamp::exactly(theirs) == Some(it)) =>
+            {
+                None
+            }
             // Compare fields only within one `type`. Otherwise report the whole objects.
             (Some(Value::Object(ours)), Some(Value::Object(theirs)))
                 if ours.get("type") == theirs.get("type") =>

@@ -29,6 +29,11 @@ impl Unreadable {
         Self::new(cause, format!("this Fogwood does not know {what}; a newer one may"))
     }
 
+    /// An array goes on with `start`, where it should have what is `expected`.
+    pub(super) fn in_array(cause: &'static str, expected: &str, start: &[u8]) -> Self {
+        Self::new(cause, format!("its array has `{}` in place of {expected}", first_line(start)))
+    }
+
     /// Says what kind of input begins with `start`, which is not a JSON object.
     pub(super) fn not_an_object(start: &[u8]) -> Self {
         let (cause, detail) = match start {
@@ -36,13 +41,11 @@ impl Unreadable {
             [b'H', b'T', b'T', b'P', b'/', ..] => {
                 ("not_json", "it starts with HTTP headers; save only the body of the answer")
             }
-            [b'[', ..] => ("not_an_export", "it is a JSON array, and an export is an object"),
             [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => {
                 ("not_json", "it is compressed; unpack it first")
             }
             _ => {
-                let text = String::from_utf8_lossy(start);
-                let line = text.lines().next().unwrap_or_default();
+                let line = first_line(start);
                 return Self::new(
                     "not_json",
                     format!("it is not a JSON object: it starts `{line}`"),
@@ -51,6 +54,10 @@ impl Unreadable {
         };
         Self::new(cause, detail)
     }
+}
+
+fn first_line(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).lines().next().unwrap_or_default().to_owned()
 }
 
 impl From<std::io::Error> for Unreadable {

@@ -14,6 +14,7 @@ mod long_polls;
 mod notices;
 mod one_request;
 mod player_stream;
+mod receipts;
 pub mod receiver;
 mod rematch;
 mod restores;

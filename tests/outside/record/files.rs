@@ -1,6 +1,14 @@
 //! Files as people keep them, and files that are no exports.
 
-use super::{EXPORT, Run, export, forge, run, verify};
+use chrono::{DateTime, FixedOffset};
+use fogwood_engine::TitleId;
+use serde_json::{Value, json};
+
+use super::games::Played;
+use super::{EXPORT, Run, checks, events, export, forge, run, verify};
+
+/// It has a `deadline`.
+const FORFEIT: &str = include_str!("../../frozen/dragonwood-house-forfeit.json");
 
 fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
@@ -19,6 +27,7 @@ fn a_file_verifies_however_it_was_saved() {
         utf16(&EXPORT, u16::to_be_bytes),
         [utf16(&EXPORT, u16::to_le_bytes), b"\n".into()].concat(),
         windows.into(),
+        format!("[{}]", *EXPORT).into(),
         EXPORT.replace('🐉', r"\ud83d\udc09").replace('/', r"\/").into(),
         EXPORT.replace(r#""seq":1,"#, r#""seq":1.0,"#).into(),
         EXPORT.replace(r#"{"seq":"#, "\n{\"seq\":").into(),
@@ -28,9 +37,97 @@ fn a_file_verifies_however_it_was_saved() {
     }
 }
 
+/// `export` with each time in one of these fields written again by `spell`.
+fn respelt(export: &str, fields: &[&str], spell: impl Fn(&str) -> String) -> String {
+    let mut export: Value = serde_json::from_str(export).unwrap();
+    for (name, value) in events(&mut export).iter_mut().flat_map(|it| it.as_object_mut().unwrap()) {
+        if fields.contains(&name.as_str()) {
+            *value = spell(value.as_str().unwrap()).into();
+        }
+    }
+    export.to_string()
+}
+
 #[test]
-fn a_file_whose_values_a_program_changed_fails_with_the_likely_cause() {
-    verify(EXPORT.replace("Z\"", "+00:00\"")).assert_says(1, &["the time is spelt another way"]);
+fn the_same_instant_is_the_same_value_in_any_spelling() {
+    let spellings: [fn(&str) -> String; _] = [
+        |time| time.trim_end_matches(['Z', '0']).trim_end_matches('.').to_owned() + "Z",
+        |time| time.replace('Z', "+00:00"),
+        |time| time.replace('Z', "0000Z"),
+        |time| time.replace('Z', "000000000z").replace('T', " "),
+        |time| {
+            let zone = FixedOffset::west_opt(9 * 3600 + 1800).unwrap();
+            DateTime::parse_from_rfc3339(time).unwrap().with_timezone(&zone).to_rfc3339()
+        },
+    ];
+    for export in [&*EXPORT, FORFEIT] {
+        let clean = verify(export).report(0);
+        for spell in spellings {
+            assert_eq!(verify(respelt(export, &["at", "deadline"], spell)).report(0), clean);
+        }
+    }
+}
+
+#[test]
+fn another_instant_fails_however_near_it_is() {
+    for field in ["at", "deadline"] {
+        for end in ["1Z", "0000000001Z", "+00:01", ""] {
+            let report = verify(respelt(FORFEIT, &[field], |it| it.replace('Z', end))).report(1);
+            assert!(report["game"].is_null(), "{field} {end}");
+        }
+    }
+    let leap = respelt(&EXPORT, &["at"], |time| time.replace("08:00:00.", "07:59:60."));
+    assert_eq!(checks(&verify(leap).report(1)), ["form"]);
+    // Entropy is text, even if it looks like a time.
+    let dated = Played::start(TitleId::Dragonwood, 7, "2020-01-01T00:00:00.120Z").export();
+    let changed = respelt(&dated, &["entropy"], |text| text.replace("120", "12"));
+    assert_eq!(checks(&verify(changed).report(1)), ["chain"]);
+}
+
+#[test]
+fn an_array_reads_like_json_lines() {
+    let (good, mut bad) = (export(), export());
+    bad["events"][4]["by"] = "bot".into();
+    let array = json!([good, bad, good]);
+    for text in [format!("{array}"), format!("{array:#}\r\n"), format!("[{good},{bad}][]\n{good}")]
+    {
+        let run = verify(text);
+        let verdicts = Vec::from_iter(run.reports().iter().map(|it| it["ok"] == true));
+        assert_eq!((run.status, verdicts), (1, vec![true, false, true]));
+    }
+    run(&["verify", "-"], array.to_string()).assert_says(1, &["standard input[1]: FAILED"]);
+    run(&["replay", "-"], format!("{:#}", json!([good]))).assert_says(0, &["Ada"]);
+    run(&["replay", "-"], array.to_string()).assert_says(2, &["takes only one"]);
+    let kept = json!([good["receipt"], good]).to_string();
+    let run =
+        Run::among(&[("kept", &kept)], &["verify", "--json", "--receipt", "kept", "-"], &*EXPORT);
+    assert_eq!(run.report(0)["receipts_contained"], json!([good["receipt"], good["receipt"]]));
+}
+
+#[test]
+fn a_fault_in_an_array_is_named_and_hides_no_whole_export() {
+    let (good, malformed) = (&*EXPORT, EXPORT.replacen(r#""joined""#, "joined", 1));
+    let indented = good.replacen(r#"{"format":"#, "\n  {\n    \"format\": ", 1);
+    for (text, causes) in [
+        (format!("[{good}"), json!([null, "cut_off"])),
+        (format!("[{good},{}", &good[..999]), json!([null, "cut_off"])),
+        (format!("[{good} {good}]"), json!([null, "not_json"])),
+        (format!("[{good},7]"), json!([null, "not_an_export"])),
+        (
+            format!("[{malformed},{good},{malformed},{indented}]"),
+            json!(["not_json", null, "not_json", null]),
+        ),
+        ("[ ]".to_owned(), json!(["empty"])),
+        ("[".repeat(99_999), json!(["not_an_export"])),
+    ] {
+        let run = verify(text);
+        let found = run.reports().into_iter().map(|it| it["unreadable"]["cause"].clone());
+        assert_eq!((run.status, found.collect::<Value>()), (2, causes));
+    }
+}
+
+#[test]
+fn a_file_whose_text_a_program_changed_fails_with_the_likely_cause() {
     verify(EXPORT.replace('🐉', "≡ƒÉë")).assert_says(1, &["re-encoded"]);
 }
 

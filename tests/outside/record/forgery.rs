@@ -80,8 +80,9 @@ fn an_event_must_be_written_exactly_as_the_engine_writes_it() {
     let nested = caught(seq, |event| event["outcomes"][0]["note"] = 1.into());
     assert_eq!(path(nested), format!(".events[{seq}].outcomes[0].note"));
     assert_eq!(path(caught(1, |joined| joined["bot"] = Value::Null)), ".events[1].bot");
+    // The chain is over one spelling of a time.
     let respelt = caught(1, |it| it["at"] = it["at"].as_str().unwrap().replace(".000", "").into());
-    assert_eq!(path(respelt), ".events[1].at");
+    assert_eq!(path(respelt), ".events[1].hash");
     let reordered = caught(seq, |it| it["action"]["cards"].as_array_mut().unwrap().reverse());
     assert_eq!(path(reordered), format!(".events[{seq}].action.cards[0]"));
     let defaulted = caught(0, |created| drop(created.as_object_mut().unwrap().remove("bots")));

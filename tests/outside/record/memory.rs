@@ -83,6 +83,13 @@ fn a_field_or_an_event_of_tiny_values_takes_little_memory() {
 }
 
 #[test]
+fn an_array_is_never_held_whole() {
+    let padded = insert("{", &format!(r#""padding":"{}","#, "x".repeat(PART / 2)));
+    let (status, peak) = measure("verify input", &array(&padded, 80 * MIB));
+    assert!(status == Some(0) && peak < 60 * MIB, "{status:?}, {} MiB", peak / MIB);
+}
+
+#[test]
 fn a_very_long_true_log_takes_little_memory() {
     let new = NewGame::read(json!({"title": "dragonwood", "seats": 3})).unwrap();
     let (id, seed) = (GameId::from_bytes([1; 16]), Seed::from_bytes([1; 32]));

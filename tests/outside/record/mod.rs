@@ -1,4 +1,4 @@
-//! `fogwood verify` and `fogwood replay`, which need no server.
+//! `fogwood verify` and `fogwood replay`, which need no server, and `fogwood mirror`.
 
 // This tells Clippy that the helpers are test code too.
 #![cfg(test)]
@@ -11,6 +11,7 @@ mod games;
 mod luck;
 #[cfg(target_os = "linux")]
 mod memory;
+mod mirror;
 mod receipts;
 mod replay;
 

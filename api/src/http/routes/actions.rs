@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, get, post};
-use fogwood_engine::{Action, By, Game, PlayerId, SeenEvent, Seq, Status};
+use fogwood_engine::{Action, By, Game, PlayerId, Receipt, SeenEvent, Seq, Status};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
@@ -18,6 +18,7 @@ use crate::http::follow::{Follower, long_poll};
 use crate::http::views::{GameView, Include, ListedAction, after_write};
 use crate::live::Topic;
 use crate::lobby::Lobby;
+use crate::record::Keys;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -77,7 +78,8 @@ fn must_decide(game: &Game, player: PlayerId) -> Result<bool> {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ActQuery {
-    /// `actions` adds what the caller may do next.
+    /// `actions` adds what the caller may do next, and `receipt` the server's signature. For both,
+    /// put a comma between.
     #[param(example = "actions")]
     include: Option<String>,
     /// Seconds to wait, once the action is stored, until the caller has something to do or the game
@@ -120,6 +122,11 @@ pub struct ActResponse {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     events: Option<Vec<SeenEvent>>,
+    /// With `include=receipt`: the server's signature on the latest event of `game`, which covers
+    /// every event before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    receipt: Option<Receipt>,
 }
 
 /// Take an action
@@ -131,19 +138,21 @@ pub struct ActResponse {
 pub async fn act(
     games: Data<Games>,
     lobby: Data<Lobby>,
+    keys: Data<Keys>,
     request: HttpRequest,
     principal: Principal,
     path: GamePath,
     body: Body<ActQuery>,
 ) -> Result<Json<ActResponse>> {
     let ActQuery { include, wait, narrate, .. } = &body.query;
-    let include = Include::read(include.as_deref(), &["actions"], *narrate)?;
+    let include = Include::read(include.as_deref(), &["actions", "receipt"], *narrate)?;
     let wait = wait.map(|seconds| extract::wait(Some(seconds))).transpose()?;
     let player = principal.player;
     // Following from before the write misses no change, so the wait can start from the cache.
     let follow = |_| Follower::new(&request, Some(principal), Topic::Game(path.0)).ok();
     let follower = wait.and_then(follow);
     let (written, expected_seq) = write_action(&games, player, path, body).await?;
+    let sign = |loaded: &LoadedGame| include.receipt.then(|| keys.receipt(loaded));
     let answer = async {
         let mut own = include
             .show_events(&lobby, &written.game, Some(player), &[Arc::clone(written.latest())])
@@ -152,7 +161,8 @@ pub async fn act(
         let Some(wait) = wait else {
             let game = GameView::written(&lobby, &written, player).await?;
             let actions = include.actions_if_asked(&written.game, Some(player));
-            return Ok(ActResponse { event, game, actions, events: None });
+            let receipt = sign(&written);
+            return Ok(ActResponse { event, game, actions, events: None, receipt });
         };
         let access = Auth(Some(principal)).access(path, None);
         let ready = |loaded: &LoadedGame| must_decide(&loaded.game, player);
@@ -170,6 +180,7 @@ pub async fn act(
             game: GameView::current(&lobby, &now, Some(player)).await?,
             actions: include.actions_if_asked(&now.game, Some(player)),
             events: Some(include.show_events(&lobby, &now.game, Some(player), &events).await?),
+            receipt: sign(&now),
         })
     };
     answer.await.map(Json).map_err(after_write)

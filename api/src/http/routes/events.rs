@@ -30,7 +30,7 @@ pub struct EventsQuery {
     wait: Option<f64>,
     /// Adds `narration` to each event.
     narrate: Option<bool>,
-    /// Shows a private game while it is open.
+    /// Shows a private game: its own `invite` while it is open, and a share link's once it is over.
     invite: Option<String>,
 }
 

@@ -18,6 +18,7 @@ use crate::http::follow::{EndReason, Follower, Frames, Source};
 use crate::http::views::{GameView, Include, Snapshot};
 use crate::live::{Changes, Topic};
 use crate::lobby::Lobby;
+use crate::record::Keys;
 
 /// How many events a stream holds while it catches up.
 const MOST_BACKLOG: u32 = 500;
@@ -28,14 +29,14 @@ const MOST_BACKLOG: u32 = 500;
 pub struct StreamQuery {
     /// Only the events after this one. `Last-Event-ID` overrides it.
     after: Option<Seq>,
-    /// Any of `game`, `actions` and `messages`, with commas between. The first two add those of
-    /// `Snapshot` to each event. With `messages`, the host and the players are also sent a
-    /// `TalkChange` for all that has been said, and for what is said until the stream ends.
+    /// Any of `game`, `actions`, `receipt` and `messages`, with commas between. The first three add
+    /// those of `Snapshot` to each event. With `messages`, the host and the players are also sent
+    /// a `TalkChange` for all that has been said, and for what is said until the stream ends.
     #[param(example = "game,actions")]
     include: Option<String>,
     /// Adds `narration` to each event, and `label` and `steps` to each action.
     narrate: Option<bool>,
-    /// Shows a private game while it is open.
+    /// Shows a private game: its own `invite` while it is open, and a share link's once it is over.
     invite: Option<String>,
 }
 
@@ -57,8 +58,8 @@ pub async fn stream_game(
     auth: Auth,
     path: GamePath,
 ) -> Result<HttpResponse> {
-    let include =
-        Include::read(query.include.as_deref(), &["game", "actions", "messages"], query.narrate)?;
+    let offered = ["game", "actions", "receipt", "messages"];
+    let include = Include::read(query.include.as_deref(), &offered, query.narrate)?;
     let (resumed, access) = (last_event_id(&request)?, auth.access(path, query.invite));
     let follower = Follower::new(&request, auth.0, Topic::Game(access.game))?;
     let loaded = games.get(&access).await?;
@@ -72,9 +73,19 @@ pub async fn stream_game(
     extract::within("after", after.unwrap_or_default(), Seq(0)..=head).map_err(|it| it.at(head))?;
     let talk =
         access.player.filter(|_| include.messages).map(|it| (chat, Cursors::from_start(it).into()));
-    let backlog = VecDeque::new();
-    let mut source =
-        GameSource { games, lobby, access, include, after, hash: None, backlog, then: None, talk };
+    let (backlog, keys) = (VecDeque::new(), Data::<Keys>::clone(extract::feature(&request)));
+    let mut source = GameSource {
+        games,
+        lobby,
+        keys,
+        access,
+        include,
+        after,
+        hash: None,
+        backlog,
+        then: None,
+        talk,
+    };
     let mut frames = Frames::default();
     let changes = charged(source.send(&loaded, &mut frames)).await?;
     Ok(follower.stream(source, frames, changes))
@@ -106,6 +117,7 @@ struct Message {
 struct GameSource {
     games: Data<Games>,
     lobby: Data<Lobby>,
+    keys: Data<Keys>,
     access: Access,
     include: Include,
     /// The last event that the client has, and its hash once that has been read.
@@ -182,21 +194,22 @@ impl GameSource {
 
     async fn snapshot(&mut self, loaded: &Arc<LoadedGame>, event: &Event) -> Result<Snapshot> {
         let Self { include, access: Access { player, .. }, .. } = *self;
+        let receipt = include.receipt.then(|| self.keys.receipt_at(loaded, event)).flatten();
         if !(include.game || include.actions) {
-            return Ok(Snapshot { game: None, actions: None });
+            return Ok(Snapshot { game: None, actions: None, receipt });
         }
         let then = match self.then.take() {
             Some(mut game) if game.seq().next() == event.seq => {
                 game.fold(event.at, event.entry.clone()).map_err(Error::internal)?;
                 game
             }
-            _ => Box::new(self.games.rewind(loaded, event.seq).await?.game.clone()),
+            _ => Box::new(self.games.original_at(loaded, event.seq).await?),
         };
-        let then = &**self.then.insert(then);
+        let then = &*loaded.as_shown(self.then.insert(then));
         let game = match include.game {
             true => Some(GameView::then(&self.lobby, (then, loaded), player).await?),
             false => None,
         };
-        Ok(Snapshot { game, actions: include.actions_if_asked(then, player) })
+        Ok(Snapshot { game, actions: include.actions_if_asked(then, player), receipt })
     }
 }

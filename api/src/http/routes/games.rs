@@ -86,7 +86,7 @@ pub struct GameQuery {
     include: Option<String>,
     /// Adds `label` and `steps` to each action.
     narrate: Option<bool>,
-    /// Shows a private game while it is open.
+    /// Shows a private game: its own `invite` while it is open, and a share link's once it is over.
     invite: Option<String>,
 }
 

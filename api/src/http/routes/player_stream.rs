@@ -2,7 +2,7 @@
 
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get};
-use fogwood_engine::{GameId, PlayerId, SeenEvent, Seq};
+use fogwood_engine::{GameId, PlayerId, Receipt, SeenEvent, Seq};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -16,15 +16,18 @@ use crate::http::follow::{EndReason, Follower, Frames, Source};
 use crate::http::views::{GameView, Include, ListedAction};
 use crate::live::{Changes, Topic};
 use crate::lobby::{Feed, GameSummary, Lobby, News, Update};
+use crate::record::Keys;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct PlayerStreamQuery {
-    /// Any of `game`, `actions`, `events` and `messages`, with commas between. With either of the first two,
-    /// `your_turn` has them, and comes for every decision, those that are already open too. With
-    /// `events`, a `game_event` comes for each event. With `messages`, a `TalkChange` comes for what
-    /// is said in any of the caller's games, also after its end.
+    /// Any of `game`, `actions`, `events`, `receipt` and `messages`, with commas between. With
+    /// either of the first two, `your_turn` has them, and comes for every decision, those that are
+    /// already open too. With `events`, a `game_event` comes for each event. With `receipt`, a message
+    /// has the server's signature on its `event`, or on the latest event of its `game`. With
+    /// `messages`, a `TalkChange` comes for what is said in any of the caller's games, also after its
+    /// end.
     #[param(example = "game,actions")]
     include: Option<String>,
     /// Adds `narration` to each event, and `label` and `steps` to each action.
@@ -47,9 +50,21 @@ pub enum PlayerMessage {
         next_cursor: Option<String>,
     },
     /// A seat is reserved for the player.
-    Invited { game: GameSummary },
+    Invited {
+        game: GameSummary,
+        /// With `include=receipt`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        receipt: Option<Receipt>,
+    },
     /// One of the player's games started.
-    GameStarted { game: GameSummary },
+    GameStarted {
+        game: GameSummary,
+        /// With `include=receipt`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        receipt: Option<Receipt>,
+    },
     /// A turn, or a decision outside their turn, waits on the player. It may take several actions.
     YourTurn {
         /// With `include=game`, a whole `Game`, which has every field of a summary.
@@ -59,11 +74,28 @@ pub enum PlayerMessage {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(nullable = false)]
         actions: Option<Vec<ListedAction>>,
+        /// With `include=receipt`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        receipt: Option<Receipt>,
     },
     /// One of the player's games finished, or was aborted.
-    GameOver { game: GameSummary },
+    GameOver {
+        game: GameSummary,
+        /// With `include=receipt`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        receipt: Option<Receipt>,
+    },
     /// With `include=events`: an event of one of the player's games.
-    GameEvent { game_id: GameId, event: SeenEvent },
+    GameEvent {
+        game_id: GameId,
+        event: SeenEvent,
+        /// With `include=receipt`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        receipt: Option<Receipt>,
+    },
 }
 
 #[derive(Serialize)]
@@ -90,8 +122,8 @@ pub async fn stream_my_games(
     principal: Principal,
     Params(PlayerStreamQuery { include, narrate, limit }): Params<PlayerStreamQuery>,
 ) -> Result<HttpResponse> {
-    let include =
-        Include::read(include.as_deref(), &["game", "actions", "events", "messages"], narrate)?;
+    let offered = ["game", "actions", "events", "receipt", "messages"];
+    let include = Include::read(include.as_deref(), &offered, narrate)?;
     extract::page_size(limit)?;
     let player = principal.player;
     let follower = Follower::new(&request, Some(principal), Topic::Player(player))?;
@@ -111,12 +143,15 @@ pub async fn stream_my_games(
         Ok((feed, changes))
     })
     .await?;
-    Ok(follower.stream(PlayerSource { games, lobby, player, include, feed, talk }, frames, changes))
+    let keys = Data::<Keys>::clone(extract::feature(&request));
+    let source = PlayerSource { games, lobby, keys, player, include, feed, talk };
+    Ok(follower.stream(source, frames, changes))
 }
 
 struct PlayerSource {
     games: Data<Games>,
     lobby: Data<Lobby>,
+    keys: Data<Keys>,
     player: PlayerId,
     include: Include,
     feed: Feed,
@@ -164,20 +199,24 @@ impl PlayerSource {
     }
 
     async fn messages(&self, news: &News) -> Result<Vec<PlayerMessage>> {
-        let Self { lobby, include, player, .. } = self;
+        let Self { lobby, keys, include, player, .. } = self;
         let (game, mut messages) = (&news.loaded.game, Vec::new());
         if include.events {
             let events = self.games.events(&news.loaded, news.first_event, u32::MAX).await?;
-            let events = include.show_events(lobby, game, Some(*player), &events).await?;
-            let message = |event| PlayerMessage::GameEvent { game_id: game.id(), event };
-            messages.extend(events.into_iter().map(message));
+            let seen = include.show_events(lobby, game, Some(*player), &events).await?;
+            for (event, stored) in seen.into_iter().zip(&events) {
+                let receipt = include.receipt.then(|| keys.receipt_at(&news.loaded, stored)).flatten();
+                messages.push(PlayerMessage::GameEvent { game_id: game.id(), event, receipt });
+            }
         }
+        let receipt = || include.receipt.then(|| keys.receipt(&news.loaded));
         let summary = || lobby.summary_of(game, *player);
         if news.invited {
-            messages.push(PlayerMessage::Invited { game: summary().await? });
+            messages.push(PlayerMessage::Invited { game: summary().await?, receipt: receipt() });
         }
         if news.started {
-            messages.push(PlayerMessage::GameStarted { game: summary().await? });
+            messages
+                .push(PlayerMessage::GameStarted { game: summary().await?, receipt: receipt() });
         }
         if news.must_decide {
             let actions = include.actions_if_asked(game, Some(*player));
@@ -187,10 +226,10 @@ impl PlayerSource {
             } else {
                 BriefOrWhole::Brief(summary().await?.into())
             };
-            messages.push(PlayerMessage::YourTurn { game, actions });
+            messages.push(PlayerMessage::YourTurn { game, actions, receipt: receipt() });
         }
         if news.over {
-            messages.push(PlayerMessage::GameOver { game: summary().await? });
+            messages.push(PlayerMessage::GameOver { game: summary().await?, receipt: receipt() });
         }
         Ok(messages)
     }

@@ -29,7 +29,7 @@ pub struct ReplayQuery {
     include: Option<String>,
     /// Adds `narration` to the event, and `label` and `steps` to each action.
     narrate: Option<bool>,
-    /// Shows a private game while it is open.
+    /// Shows a private game: its own `invite` while it is open, and a share link's once it is over.
     invite: Option<String>,
 }
 
@@ -95,7 +95,7 @@ pub struct PictureQuery {
     #[serde(rename = "as")]
     #[param(pattern = "^([0-3]|spectator|all)$")]
     viewer: Option<String>,
-    /// Shows a private game while it is open.
+    /// Shows a private game: its own `invite` while it is open, and a share link's once it is over.
     invite: Option<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fogwood_engine::{Action, Event, Game, PlayerId, SeenEvent, Viewer};
+use fogwood_engine::{Action, Event, Game, PlayerId, Receipt, SeenEvent, Viewer};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -18,6 +18,7 @@ pub struct Include {
     pub actions: bool,
     pub events: bool,
     pub messages: bool,
+    pub receipt: bool,
     pub narration: bool,
 }
 
@@ -53,6 +54,11 @@ pub struct Snapshot {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub actions: Option<Vec<ListedAction>>,
+    /// With `include=receipt`: the server's signature on that event. An imported game has only the
+    /// one that it came with, on its last event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub receipt: Option<Receipt>,
 }
 
 impl Include {
@@ -63,9 +69,9 @@ impl Include {
             let fault = format!("this route can add `{}`, not `{unknown}`", offered.join("`, `"));
             return Err(invalid_query("include", fault));
         }
-        let [game, actions, events, messages] =
-            ["game", "actions", "events", "messages"].map(|it| parts.contains(&it));
-        Ok(Self { game, actions, events, messages, ..Self::narration(narrate) })
+        let [game, actions, events, messages, receipt] =
+            ["game", "actions", "events", "messages", "receipt"].map(|it| parts.contains(&it));
+        Ok(Self { game, actions, events, messages, receipt, ..Self::narration(narrate) })
     }
 
     pub fn narration(narrate: Option<bool>) -> Self {
