@@ -64,12 +64,13 @@ codes! {
     LOG_DAMAGED = 409 "log_damaged" "The game's stored log fails its audit. Only the operator can restore it.";
     ALREADY_NUDGED = 409 "already_nudged" "The caller has nudged in this game within the last day.";
     GAME_IMPORTED = 409 "game_imported" "An imported game cannot be changed, talked in or rematched.";
+    REVIEW_FAILED = 409 "review_failed" "The server has failed several times to review the game. It goes on trying for some hours.";
     LOBBY_EXHAUSTED = 409 "lobby_exhausted" "Seats have changed hands too often. Create a new game.";
     TOO_LARGE = 413 "too_large" "The body is too large.";
     IDEMPOTENCY_KEY_REUSED = 422 "idempotency_key_reused" "The `Idempotency-Key` was used for another request.";
     INVALID_EXPORT = 422 "invalid_export" "The file to import is not one export, or does not verify.";
     RATE_LIMITED = 429 "rate_limited" "Too many requests from this token or address, or too many wrong guesses.";
-    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens, blocks, messages, channels or imports.";
+    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens, blocks, messages, channels, imports or reviews waiting.";
     INTERNAL = 500 "internal" "A fault in the server. Its log has the request's id.";
     UNAVAILABLE = 503 "unavailable" "The database is away. A write may or may not have been stored: retry it with the same `Idempotency-Key`.";
     OVERLOADED = 503 "overloaded" "The server has too much to do, and did nothing with the request.";

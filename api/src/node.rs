@@ -13,6 +13,7 @@ use crate::lobby::Lobby;
 use crate::notices::mail::Mailer;
 use crate::notices::{self, Channels, Sender};
 use crate::people::People;
+use crate::record::Reviews;
 
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
@@ -29,6 +30,7 @@ pub struct Node {
     pub chat: Arc<Chat>,
     pub lobby: Arc<Lobby>,
     pub channels: Arc<Channels>,
+    pub reviews: Arc<Reviews>,
     pub people: Arc<People>,
 }
 
@@ -56,6 +58,12 @@ impl Node {
             live.clone(),
             follow_ups,
         ));
+        let reviews = Arc::new(Reviews {
+            db: db.clone(),
+            accounts: accounts.clone(),
+            games: games.clone(),
+            jobs: jobs.clone(),
+        });
         let chat = Arc::new(Chat {
             db: db.clone(),
             accounts: accounts.clone(),
@@ -70,8 +78,9 @@ impl Node {
             chat: chat.clone(),
             lobby: lobby.clone(),
             channels: channels.clone(),
+            reviews: reviews.clone(),
         });
-        Self { db, live, accounts, games, chat, lobby, channels, people }
+        Self { db, live, accounts, games, chat, lobby, channels, reviews, people }
     }
 
     /// Starts what a server does unasked. None of it leaves work half done, so it needs no stopping.
@@ -83,6 +92,7 @@ impl Node {
     ) -> anyhow::Result<()> {
         self.games.pulse().await?;
         self.games.start_workers(open_games_last)?;
+        self.reviews.start()?;
         let Self { db, live, accounts, games, chat, lobby, channels, .. } = self.clone();
         Sender::start(channels, (games.clone(), lobby.clone(), chat.clone()), mailer, public_url)?;
         tokio::spawn(async move {

@@ -19,14 +19,17 @@ pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
     POOL.as_ref().map_err(Error::internal)?.run(work).await
 }
 
-/// A thread for each core.
 pub struct ThreadPool(rayon::ThreadPool);
 
 impl ThreadPool {
-    /// The higher the `niceness`, the more its threads yield to others.
+    /// A thread for each core. The higher the `niceness`, the more they yield to others.
     pub fn new(name: &'static str, niceness: i32) -> anyhow::Result<Self> {
+        Self::with_threads(name, niceness, cores())
+    }
+
+    pub fn with_threads(name: &'static str, niceness: i32, threads: usize) -> anyhow::Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(cores())
+            .num_threads(threads)
             .thread_name(move |i| format!("{name}-{i}"))
             .panic_handler(move |_| tracing::error!(pool = name, "a thread panicked"))
             .start_handler(move |_| {

@@ -11,6 +11,7 @@ mod player;
 mod players;
 mod printable;
 mod replay;
+mod review;
 mod revoke;
 mod serve;
 mod simulate;
@@ -43,6 +44,8 @@ enum Command {
     Verify(verify::Verify),
     /// Tell an exported game in sentences, and draw its table.
     Replay(replay::Replay),
+    /// Say why an exported game went as it did: its mistakes, its luck and its turning points.
+    Review(review::Review),
     /// Audit a server from outside: keep its receipts and exports, and hold it to them.
     Mirror(mirror::Mirror),
     /// Play bots against each other, with no server or database.
@@ -82,6 +85,7 @@ pub fn run() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::Replay(replay) => replay.run(),
+        Command::Review(review) => review.run(),
         Command::Mirror(mirror) => mirror.run(),
         Command::Simulate(simulate) => simulate.run(),
         Command::Export(export) => export.run(),

@@ -187,7 +187,8 @@ impl LoadedGame {
         let fold = move || {
             let mut events = import.events_from(Seq(0))?.take_while(|event| event.seq <= last);
             let first = events.next()?;
-            let (game, event) = Game::begin(*import.game.seed(), first.at, first.entry.clone()).ok()?;
+            let (game, event) =
+                Game::begin(*import.game.seed(), first.at, first.entry.clone()).ok()?;
             let mut then = Self::new(game, "".into());
             then.push(event, None, false);
             each(&then.game);

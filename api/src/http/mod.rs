@@ -112,6 +112,7 @@ impl Options {
                 .app_data(Data::from(lobby))
                 .app_data(Data::from(chat))
                 .app_data(Data::from(channels))
+                .app_data(Data::from(node.reviews.clone()))
                 .app_data(Data::from(people))
                 .into_utoipa_app()
                 .configure(routes::configure)

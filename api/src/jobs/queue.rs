@@ -28,6 +28,48 @@ impl Jobs {
         Ok(())
     }
 
+    /// The same, unless its slot is taken.
+    pub async fn add_if_absent(&self, job: NewJob) -> Result<()> {
+        let query = sqlx::query_as(
+            "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
+             SELECT ($1::new_job).* ON CONFLICT DO NOTHING",
+        );
+        self.db.run(query.bind(&job)).await?;
+        self.announce(&job);
+        Ok(())
+    }
+
+    /// How often the job in this one's slot has failed, if there is one.
+    pub async fn failures(&self, job: &NewJob) -> Result<Option<i32>> {
+        let query = sqlx::query_as("SELECT failures FROM jobs WHERE subject = $1 AND slot = $2");
+        Ok(self.db.first(query.bind(job.subject).bind(job.slot)).await?.map(|(count,)| count))
+    }
+
+    /// If the job in this one's slot waits for another owner's turn, gives it to this one's owner,
+    /// provided that they have no other of its kind.
+    pub async fn adopt_if_idle(&self, job: &NewJob) -> Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE jobs SET owner = $4 WHERE subject = $1 AND slot = $2 AND ready AND NOT EXISTS (
+                 SELECT FROM jobs
+                 WHERE kind = $3 AND ready IN (true, false) AND owner = $4 AND due_at IS NOT NULL
+             ) RETURNING true",
+        );
+        let query = query.bind(job.subject).bind(job.slot).bind(&job.kind).bind(job.owner);
+        if self.db.first::<(bool,)>(query).await?.is_some() {
+            self.announce(job);
+        }
+        Ok(())
+    }
+
+    /// Keeps a running job claimed `until` then.
+    pub async fn extend(&self, job: &Job, until: Timestamp) -> Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE jobs SET due_at = $4 WHERE subject = $1 AND slot = $2 AND claim = $3",
+        );
+        let query = query.bind(job.subject).bind(job.slot).bind(job.claim);
+        self.db.run(query.bind(DateTime::from(until))).await
+    }
+
     /// Stores jobs with the change that they follow from. [`Jobs::announce`] them after its commit.
     pub async fn add_in(&self, transaction: &mut Transaction, jobs: &[NewJob]) -> Result<()> {
         for job in jobs {

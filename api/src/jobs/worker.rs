@@ -28,7 +28,7 @@ pub struct Worker {
     pub at_once: usize,
     /// How many of those can be one owner's.
     pub for_one_owner: usize,
-    /// Longer than any one run.
+    /// Longer than any one run, unless that calls [`Jobs::extend`].
     pub lease: Duration,
     /// How often to look for jobs that have come due, or that another node has left.
     pub poll: Duration,

@@ -12,6 +12,7 @@ use crate::error::{Code, Error, Result, uncancelled};
 use crate::games::Games;
 use crate::lobby::Lobby;
 use crate::notices::Channels;
+use crate::record::Reviews;
 
 pub struct People {
     pub accounts: Arc<Accounts>,
@@ -19,6 +20,7 @@ pub struct People {
     pub chat: Arc<Chat>,
     pub lobby: Arc<Lobby>,
     pub channels: Arc<Channels>,
+    pub reviews: Arc<Reviews>,
 }
 
 impl People {
@@ -67,7 +69,8 @@ impl People {
             };
             self.channels.clear(&mut edit, None).await?;
             self.games.holidays.clear(&mut edit).await?;
-            self.games.imports.remove(&mut edit, None).await?;
+            let imports = self.games.imports.remove(&mut edit, None).await?;
+            self.reviews.remove(&mut edit, &imports).await?;
             self.games.clear_shares(&mut edit).await?;
             edit.erase().await?;
             edit.commit_everywhere().await?;

@@ -17,7 +17,7 @@ use crate::http::extract::{GamePath, NoQuery, read_at_most};
 use crate::http::views::{GameView, after_write};
 use crate::lobby::Lobby;
 use crate::locks::KeyedLocks;
-use crate::record::{Keys, read_import};
+use crate::record::{Keys, Reviews, read_import};
 use crate::threads::compute;
 
 const MOST_BYTES: usize = 32 << 20;
@@ -78,6 +78,7 @@ pub async fn list_imports(
 pub async fn delete_import(
     accounts: Data<Accounts>,
     games: Data<Games>,
+    reviews: Data<Reviews>,
     principal: Principal,
     GamePath(id): GamePath,
     _: NoQuery,
@@ -86,6 +87,7 @@ pub async fn delete_import(
     if games.imports.remove(&mut edit, Some(id)).await?.is_empty() {
         return Err(Error::no_such_game());
     }
+    reviews.remove(&mut edit, &[id]).await?;
     edit.commit().await?;
     Ok(HttpResponse::NoContent().finish())
 }

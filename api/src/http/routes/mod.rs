@@ -27,6 +27,7 @@ mod players;
 mod push;
 mod record;
 mod replay;
+mod review;
 mod server;
 mod shares;
 mod titles;
@@ -92,6 +93,7 @@ operations! {
     record::get_receipt,
     record::get_luck,
     record::list_keys,
+    review::get_review,
     games::fork,
     shares::share,
     shares::unshare,

@@ -205,7 +205,8 @@ impl PlayerSource {
             let events = self.games.events(&news.loaded, news.first_event, u32::MAX).await?;
             let seen = include.show_events(lobby, game, Some(*player), &events).await?;
             for (event, stored) in seen.into_iter().zip(&events) {
-                let receipt = include.receipt.then(|| keys.receipt_at(&news.loaded, stored)).flatten();
+                let receipt =
+                    include.receipt.then(|| keys.receipt_at(&news.loaded, stored)).flatten();
                 messages.push(PlayerMessage::GameEvent { game_id: game.id(), event, receipt });
             }
         }
