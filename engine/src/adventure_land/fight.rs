@@ -172,7 +172,9 @@ impl AdventureLand {
     }
 
     fn pay_swords(&mut self, seat: Seat, swords: Values) {
-        self.players[seat].swords = self.players[seat].swords - swords;
+        let player = &mut self.players[seat];
+        (player.swords, player.shown_swords) =
+            (player.swords - swords, player.shown_swords - swords);
         self.out_of_play.swords = self.out_of_play.swords + swords;
     }
 
@@ -191,6 +193,7 @@ impl AdventureLand {
     fn win(&mut self, fight: Fight, log: &mut Log) {
         let Fight { seat, cell, needed: creature, swords, .. } = fight;
         let swords_spent = if self.ruleset == Ruleset::Rulebook { swords } else { Values::NONE };
+        self.players[seat].shown_swords = self.players[seat].shown_swords.union(swords);
         self.pay_swords(seat, swords_spent);
         self.remove_piece(cell);
         self.players[seat].creatures.push(creature);

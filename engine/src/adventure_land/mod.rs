@@ -92,6 +92,8 @@ pub struct AdventureLand {
 struct Player {
     parties: ArrayVec<[Party; 10]>,
     swords: Values,
+    /// Those of `swords` that all saw in a fight that is over. No rule depends on it.
+    shown_swords: Values,
     herbs: Values,
     gold: u8,
     /// The strengths of the creatures that the seat has beaten.

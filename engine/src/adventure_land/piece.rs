@@ -102,6 +102,11 @@ impl Values {
         self == Self::NONE
     }
 
+    /// The fewest pieces that hold both these and `other`.
+    pub(super) fn union(self, other: Self) -> Self {
+        self + (other - self)
+    }
+
     pub(super) fn sum(self) -> u8 {
         self.iter().fold(0, u8::saturating_add)
     }

@@ -1,5 +1,7 @@
 //! Dealing again what a viewer cannot see. Hidden pieces are sorted before the shuffle, so that the
 //! new deal does not depend on the old one.
+//!
+//! A fork is dealt like this, so it is a stable encoding, specified in `docs/rules/chance.md`.
 
 use tinyvec::ArrayVec;
 
@@ -7,6 +9,7 @@ use super::map::Terrain;
 use super::piece::{Piece, Values};
 use super::{AdventureLand, Phase, Player};
 use crate::pile::Pile;
+use crate::seat::PerSeat;
 use crate::{Stream, Viewer};
 
 fn reshuffled<T: Copy + Default + Ord, const N: usize>(
@@ -24,15 +27,19 @@ impl AdventureLand {
         self.terrain_deck = reshuffled(self.terrain_deck.iter(), rng);
         self.stacks[Piece::Creature] = reshuffled(self.stacks[Piece::Creature].iter(), rng);
 
-        // Swords in a fight are on the table, and stay with their seat.
-        let (seat, shown) = match self.phase {
-            Phase::Fight(fight) => (fight.seat, fight.swords),
-            _ => (self.turn.seat, Values::NONE),
-        };
-        self.players[seat].swords = self.players[seat].swords - shown;
+        // Swords that were seen in a fight stay with their seat.
+        let mut shown = PerSeat::from_fn(|seat| self.players[seat].shown_swords);
+        if let Phase::Fight(fight) = self.phase {
+            shown[fight.seat] = shown[fight.seat].union(fight.swords);
+        }
+        for seat in self.all_seats() {
+            self.players[seat].swords = self.players[seat].swords - shown[seat];
+        }
         self.redeal_kind(Terrain::Mountain, |player| &mut player.swords, viewer, rng);
         self.redeal_kind(Terrain::Forest, |player| &mut player.herbs, viewer, rng);
-        self.players[seat].swords = self.players[seat].swords + shown;
+        for seat in self.all_seats() {
+            self.players[seat].swords = self.players[seat].swords + shown[seat];
+        }
     }
 
     /// Mixes one kind of piece between the board, other seats and its stack.

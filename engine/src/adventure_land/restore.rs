@@ -130,16 +130,16 @@ impl AdventureLand {
 
     fn restore_swords_and_herbs(&mut self, view: &View) -> Result<(), Refusal> {
         // Swords in a fight are on the table, where everyone sees them.
-        let committed = |seat| {
-            let fight = view.fight.as_ref().filter(|fight| fight.seat == seat);
-            fight.map_or(Values::NONE, |fight| fight.swords)
+        let public = |player: &PlayerView| {
+            let fight = view.fight.as_ref().filter(|fight| fight.seat == player.seat);
+            player.shown_swords.union(fight.map_or(Values::NONE, |fight| fight.swords))
         };
         let swords = FaceDown {
             terrain: Terrain::Mountain,
             all: SWORDS,
             out_of_play: view.out_of_play.swords,
             stack: view.sword_stack.as_deref(),
-            shown: &|player| (player.swords.unwrap_or(committed(player.seat)), player.sword_count),
+            shown: &|player| (player.swords.unwrap_or(public(player)), player.sword_count),
             held: |player| &mut player.swords,
         };
         let herbs = FaceDown {
@@ -189,6 +189,11 @@ impl AdventureLand {
             require_possible(counted, "so much `collected`")?;
             let stuck = player.parties.iter().all(|party| party.at == Cell::CORNER.into());
             require_possible(stuck || !seen.out, "a seat that is `out` and can move")?;
+            require_possible(
+                (seen.shown_swords - player.swords).is_empty(),
+                "these `shown_swords`",
+            )?;
+            player.shown_swords = seen.shown_swords;
             player.creatures = seen.creatures.iter().copied().collect();
             (player.gold, player.taken, player.out) = (seen.gold, seen.collected, seen.out);
         }

@@ -147,6 +147,10 @@ pub struct PlayerView {
     #[schema(required, value_type = Option<Vec<u16>>)]
     pub swords: Option<Values>,
     pub sword_count: u8,
+    /// The bonuses, rising, of those of its swords that everyone saw in fights that it won.
+    #[serde(default)]
+    #[schema(value_type = Vec<u16>)]
+    pub shown_swords: Values,
     /// Values, rising. `null` for all but the seat itself.
     #[schema(required, value_type = Option<Vec<u16>>)]
     pub herbs: Option<Values>,
@@ -243,6 +247,7 @@ impl PlayerView {
             gold: player.gold,
             swords: known.then_some(player.swords),
             sword_count: player.swords.len(),
+            shown_swords: player.shown_swords,
             herbs: known.then_some(player.herbs),
             herb_count: player.herbs.len(),
             creatures: player.creatures.to_vec(),

@@ -214,6 +214,8 @@ impl Dragonwood {
         }
         if hit || attack == Attack::DragonSpell {
             self.put_on_discard_pile(seat, cards);
+        } else {
+            self.memory.show(cards);
         }
         if hit {
             self.take(seat, target, log);

@@ -113,6 +113,10 @@ impl Cards {
         self.0 == 0
     }
 
+    pub(super) const fn has(self, card: Card) -> bool {
+        self.0 >> card.0 & 1 == 1
+    }
+
     pub(super) const fn first(self) -> Option<Card> {
         if self.is_empty() { None } else { Some(Card(self.0.trailing_zeros() as u8)) }
     }

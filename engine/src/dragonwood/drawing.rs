@@ -30,6 +30,7 @@ impl Dragonwood {
     ) {
         while owed > 0 {
             if self.adventure_deck.is_empty() {
+                self.memory.reshuffled = self.discards;
                 self.shuffle_discards(chance);
                 log.push(Outcome::DiscardsShuffled { size: self.adventure_deck.len() });
             }
@@ -61,6 +62,7 @@ impl Dragonwood {
     pub(super) fn put_on_discard_pile(&mut self, seat: Seat, cards: Cards) {
         self.players[seat].hand = self.players[seat].hand - cards;
         self.discards = self.discards | cards;
+        self.memory.discard(cards);
     }
 
     fn end_pass(&mut self, log: &mut Log) {

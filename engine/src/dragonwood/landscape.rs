@@ -85,6 +85,7 @@ impl Dragonwood {
             let Some(card) = picks[giver] else { continue };
             let receiver = giver.after(self.seats - 1, self.seats);
             self.players[giver].hand = self.players[giver].hand - card;
+            self.memory.pass(giver, receiver, card, self.players[giver].hand);
             self.players[receiver].hand = self.players[receiver].hand | card;
             log.push(Outcome::GiftPassed { seat: giver, receiver, card: Some(card) });
         }

@@ -9,6 +9,7 @@ mod catalogue;
 mod dice;
 mod drawing;
 mod landscape;
+mod memory;
 mod options;
 mod outcome;
 mod redeal;
@@ -36,10 +37,11 @@ pub(crate) use catalogue::Components;
 pub(crate) use options::Options;
 pub(crate) use outcome::Outcome;
 pub use sets::Attack;
-pub use view::{PhaseView, PlayerView, View};
+pub use view::{Clue, PhaseView, PlayerView, View};
 pub use wood::{Enhancements, Kind, WoodCard};
 
 use self::capture::Attempt;
+use self::memory::Memory;
 use self::outcome::DiscardReason;
 use self::version::Version;
 use crate::catalogue::About;
@@ -74,6 +76,7 @@ pub struct Dragonwood {
     discards: Cards,
     discarded_ladybugs: u8,
     passes: u16,
+    memory: Memory,
 
     wood_deck: Pile<WoodCard, 42>,
     /// Under `rulebook`, how many cards at the bottom of the deck were shuffled with the dragons.

@@ -1,5 +1,7 @@
 //! Dealing again what a viewer cannot see. Hidden cards are sorted before the shuffle, so that the
 //! new deal does not depend on the old one.
+//!
+//! A fork is dealt like this, so it is a stable encoding, specified in `docs/rules/chance.md`.
 
 use super::card::{Card, Cards};
 use super::drawing::{AdventureCards, in_card_order};
@@ -11,21 +13,28 @@ use crate::{Ruleset, Stream, Viewer};
 
 impl Dragonwood {
     pub(super) fn redeal_adventure_cards(&mut self, viewer: Viewer, rng: &mut Stream) {
+        self.memory.keep_only(viewer);
         let others = self.all_seats().filter(|&seat| !viewer.knows(seat));
-        let in_deck: Cards = self.adventure_deck.iter().collect();
-        let hidden = others
-            .clone()
-            .fold(in_deck & Cards::NUMBERED, |all, seat| all | self.players[seat].hand);
-        let mut cards: AdventureCards = hidden.iter().collect();
+        let located = self.memory.located();
+        let held =
+            others.clone().fold(Cards::NONE, |all, seat| all | self.players[seat].hand) - located;
+        let hidden = held | self.adventure_deck.iter().collect::<Cards>() & Cards::NUMBERED;
+        let surely_held = hidden & self.memory.out_of_deck();
+        let mut free: AdventureCards = (hidden - surely_held).iter().collect();
+        rng.shuffle(&mut free);
+        let (drawn, rest) = free.split_at((held.len() - surely_held.len()).into());
+        let mut cards: AdventureCards = surely_held.iter().chain(drawn.iter().copied()).collect();
         rng.shuffle(&mut cards);
 
-        let mut rest = cards.as_slice();
+        let mut cards = cards.into_iter();
         for seat in others {
-            let hand;
-            (hand, rest) = rest.split_at(self.players[seat].hand.len().into());
-            self.players[seat].hand = hand.iter().copied().collect();
-            if let Phase::Give { picks, .. } = &mut self.phase {
-                picks[seat] = picks[seat].and(hand.first().copied());
+            let hand = &mut self.players[seat].hand;
+            let dealt: Cards = cards.by_ref().take((*hand - located).len().into()).collect();
+            *hand = *hand & located | dealt;
+            if let Phase::Give { picks, .. } = &mut self.phase
+                && picks[seat].is_some()
+            {
+                picks[seat] = hand.iter().nth(rng.below(hand.len().into()) as usize);
             }
         }
         // A ladybug is never in a hand.

@@ -2,6 +2,7 @@
 
 use super::card::{Card, Cards, LADYBUGS};
 use super::drawing::in_card_order;
+use super::memory::Memory;
 use super::outcome::DiscardReason;
 use super::setup::lower_part;
 use super::turn::TURN_CAP;
@@ -25,7 +26,8 @@ pub(super) fn from_view(
     let last = view.turn.number.max(view.passes);
     require_possible(view.turn.seat.number() < seats && last <= TURN_CAP, "this `turn`")?;
     let (wood_deck, boxed) = hidden_wood_cards(view, options)?;
-    let (hands, adventure_deck) = adventure_cards(view)?;
+    let memory = Memory::new(view.reshuffled, &view.clues);
+    let (hands, adventure_deck) = adventure_cards(view, &memory)?;
     let mut players = PerSeat::<Player>::default();
     for (seat, seen) in Seat::all(seats).zip(&view.players) {
         let creatures = seen.creatures.iter().copied().collect();
@@ -45,6 +47,7 @@ pub(super) fn from_view(
         discards: view.discard_pile.iter().copied().collect::<Cards>() & Cards::NUMBERED,
         discarded_ladybugs: view.discard_pile.iter().copied().filter(is_ladybug).count() as u8,
         passes: view.passes,
+        memory,
         wood_deck: Pile::new(&wood_deck),
         lower_part: options.boxed_cards.map_or(0, lower_part),
         set_aside: view.set_aside.iter().copied().collect(),
@@ -86,19 +89,31 @@ fn hidden_wood_cards(
 }
 
 /// The hands and the Adventure deck.
-fn adventure_cards(view: &View) -> Result<(PerSeat<Cards>, Vec<Card>), Refusal> {
+fn adventure_cards(view: &View, memory: &Memory) -> Result<(PerSeat<Cards>, Vec<Card>), Refusal> {
     let wrong = || impossible("these Adventure cards");
-    let shown = view.players.iter().filter_map(|player| player.hand).flat_map(Cards::iter);
-    let seen = shown.chain(view.discard_pile.iter().copied());
-    let mut hidden =
-        unseen(in_card_order(Cards::NUMBERED, LADYBUGS), seen).ok_or_else(wrong)?.into_iter();
     let mut hands = PerSeat::<Cards>::default();
     for (hand, player) in hands.0.iter_mut().zip(&view.players) {
-        *hand =
-            player.hand.unwrap_or_else(|| hidden.by_ref().take(player.hand_size.into()).collect());
-        require_possible((*hand - Cards::NUMBERED).is_empty(), "these Adventure cards")?;
+        let clues = view.clues.iter().filter(|clue| clue.holder == Some(player.seat));
+        *hand = player.hand.unwrap_or_else(|| clues.map(|clue| clue.card).collect());
     }
-    Ok((hands, in_order(hidden.collect(), view.adventure_deck.as_deref()).ok_or_else(wrong)?))
+    let seen = hands.0.into_iter().flat_map(Cards::iter).chain(view.discard_pile.iter().copied());
+    let mut hidden = unseen(in_card_order(Cards::NUMBERED, LADYBUGS), seen).ok_or_else(wrong)?;
+    hidden.sort_by_key(|&card| !memory.out_of_deck().has(card));
+    let mut hidden = hidden.into_iter();
+    let mut held = Cards::NONE;
+    for (hand, player) in hands.0.iter_mut().zip(&view.players) {
+        if player.hand.is_none() {
+            let missing = player.hand_size.saturating_sub(hand.len());
+            *hand = *hand | hidden.by_ref().take(missing.into()).collect::<Cards>();
+        }
+        held = held | *hand;
+    }
+    require_possible((held - Cards::NUMBERED).is_empty(), "these Adventure cards")?;
+    require_possible(view.clues.iter().all(|clue| held.has(clue.card)), "these `clues`")?;
+    let deck = in_order(hidden.collect(), view.adventure_deck.as_deref()).ok_or_else(wrong)?;
+    let fits = deck.iter().all(|&card| !memory.out_of_deck().has(card));
+    require_possible(fits, "so few `reshuffled` cards")?;
+    Ok((hands, deck))
 }
 
 fn phase(game: &Dragonwood, view: &View, served: Served) -> Result<Phase, Refusal> {

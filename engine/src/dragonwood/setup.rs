@@ -34,6 +34,7 @@ pub(super) fn set_up(
         discards: Cards::NUMBERED,
         discarded_ladybugs: LADYBUGS,
         passes: 0,
+        memory: Default::default(),
         wood_deck: Pile::default(),
         lower_part: 0,
         set_aside: ArrayVec::new(),

@@ -1,7 +1,10 @@
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::drawing::in_card_order;
 use super::*;
+use crate::tactics::Tactics;
 
 pub(super) fn pieces(game: &Dragonwood) -> Vec<String> {
     let players = game.players.0.iter();
@@ -156,4 +159,99 @@ fn the_hand_with_the_most_sets_still_makes_short_menus() {
         labelled(game, action).1[2..],
         ["Spend nothing", "4 cards", "red 1, …", "red 1, red 2, …", "red 1, red 2, red 5, red 9"]
     );
+}
+
+/// What one viewer can tell from the outcomes that they are shown, kept the plain way.
+#[derive(Default)]
+struct Notes {
+    /// The cards in hands, with their holders if those are certain.
+    held: BTreeMap<Card, Option<Seat>>,
+    discards: Cards,
+    reshuffled: Cards,
+}
+
+impl Notes {
+    fn add(&mut self, outcomes: &[Outcome]) {
+        let before = self.held.clone();
+        let mut gifts = Vec::new();
+        for outcome in outcomes {
+            match *outcome {
+                Outcome::AttackRolled { seat, attack, cards, hit: false, .. }
+                    if attack != Attack::DragonSpell =>
+                {
+                    self.held.extend(cards.iter().map(|card| (card, Some(seat))));
+                }
+                Outcome::AttackRolled { cards, .. } => self.discards = self.discards | cards,
+                Outcome::CardDiscarded { card, .. } => self.discards = self.discards | card,
+                Outcome::DiscardsShuffled { .. } => {
+                    self.held.retain(|&card, _| !self.discards.has(card));
+                    self.reshuffled = std::mem::take(&mut self.discards);
+                }
+                Outcome::GiftPassed { seat, receiver, card } => gifts.push((seat, receiver, card)),
+                _ => {}
+            }
+        }
+        for (giver, receiver, card) in gifts {
+            if let Some(card) = card {
+                self.held.insert(card, Some(receiver));
+            } else {
+                let unsure = before.iter().filter(|&(_, &holder)| holder == Some(giver));
+                self.held.extend(unsure.map(|(&card, _)| (card, None)));
+            }
+        }
+        self.held.retain(|&card, _| !self.discards.has(card));
+    }
+}
+
+#[test]
+fn a_view_recalls_exactly_what_its_viewer_was_shown_and_a_redeal_keeps_it() {
+    let mut rng = Stream::new([3; 32], 0);
+    let (mut private, mut unplaced, mut reshuffled) = (0, 0, 0);
+    for (deal, seats) in (0..60).zip([2, 3, 4].into_iter().cycle()) {
+        let setup =
+            Setup { rules_version: 1, ruleset: Ruleset::House, seats, first_seat: Seat::default() };
+        let options = Options { dragon_spell: true, boxed_cards: None, deck_passes: None };
+        let mut chance = Chance::new([deal; 32]);
+        let mut game = Dragonwood::set_up(setup, &options, &mut chance, &mut Log::none());
+        let viewers = game.all_seats().map(Viewer::Seat).chain([Viewer::Spectator]);
+        let mut notes: Vec<_> = viewers.map(|viewer| (viewer, Notes::default())).collect();
+        while let Some(seat) = game.waiting_on().iter().next() {
+            let mut legal = Vec::<Action>::new();
+            game.legal(seat, &mut legal);
+            let action =
+                if rng.below(4) == 0 { rng.pick(&legal).copied() } else { game.best_action(seat) };
+            let mut outcomes = Vec::<crate::Outcome>::new();
+            game.apply(seat, action.unwrap(), &mut chance, &mut Log::to(&mut outcomes)).unwrap();
+            for (viewer, notes) in &mut notes {
+                let seen = outcomes.iter().filter_map(|outcome| match outcome {
+                    crate::Outcome::Dragonwood(outcome) => Some(outcome.masked(*viewer)),
+                    _ => None,
+                });
+                notes.add(&seen.collect::<Vec<_>>());
+                let own = |card| {
+                    game.all_seats().any(|it| viewer.knows(it) && game.players[it].hand.has(card))
+                };
+                let view = game.view(*viewer);
+                // A seat's own clue comes after the public one, and so replaces it.
+                let clues = view.clues.iter().map(|clue| (clue.card, clue.holder));
+                let clues: BTreeMap<_, _> = clues.filter(|&(card, _)| !own(card)).collect();
+                let mut noted = notes.held.clone();
+                noted.retain(|&card, _| !own(card));
+                assert_eq!((&clues, view.reshuffled), (&noted, notes.reshuffled), "{viewer:?}");
+
+                let mut other = game;
+                other.redeal(*viewer, &mut rng);
+                for (card, holder) in noted {
+                    let found = other.all_seats().find(|&it| other.players[it].hand.has(card));
+                    assert!(found.is_some() && holder.is_none_or(|_| holder == found));
+                }
+                let deck = other.adventure_deck.iter().collect::<Cards>() & Cards::NUMBERED;
+                assert!(notes.reshuffled.is_empty() || (deck - notes.reshuffled).is_empty());
+                private += view.clues.iter().filter(|clue| clue.known_to.is_some()).count();
+                unplaced += clues.values().filter(|holder| holder.is_none()).count();
+                reshuffled += usize::from(!notes.reshuffled.is_empty());
+            }
+        }
+    }
+    assert!(private.min(unplaced).min(reshuffled) > 100, "{private} {unplaced} {reshuffled}");
 }

@@ -26,6 +26,15 @@ pub struct View {
     pub dragonwood_deck_size: u8,
     /// In card order.
     pub discard_pile: Vec<Card>,
+    /// The numbered cards of the discard pile when it last became the deck, in card order. Any other
+    /// card is in a hand or has been discarded since. Empty until the first such shuffle.
+    #[serde(default)]
+    #[schema(value_type = Vec<Card>)]
+    pub reshuffled: Cards,
+    /// What the viewer has been shown of the cards that are now in hands: first what everyone knows,
+    /// and then each seat's own clues, in card order.
+    #[serde(default)]
+    pub clues: Vec<Clue>,
     /// Events resolved, and enhancements spent or sunk.
     pub out_of_play: Vec<WoodCard>,
     /// Under `rulebook`, the events that turned up during set-up. They went back into the deck, above
@@ -60,6 +69,20 @@ pub enum PhaseView {
     ThunderStorm,
     WindStorm,
     Over,
+}
+
+/// A card that is known to be in a hand, since it was played in a missed attempt or given away.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = DragonwoodClue)]
+#[non_exhaustive]
+pub struct Clue {
+    pub card: Card,
+    /// Whose hand it is in. `null` if a wind storm may have moved it.
+    #[schema(required)]
+    pub holder: Option<Seat>,
+    /// The seat that learnt this in a wind storm, and alone is shown the clue. `null` if all know it.
+    #[schema(required)]
+    pub known_to: Option<Seat>,
 }
 
 /// One seat's cards.
@@ -118,6 +141,8 @@ impl View {
             adventure_deck_size: game.adventure_deck.len(),
             dragonwood_deck_size: game.wood_deck.len(),
             discard_pile: in_card_order(game.discards, game.discarded_ladybugs).collect(),
+            reshuffled: game.memory.reshuffled,
+            clues: game.clues(viewer),
             out_of_play: game.out_of_play.to_vec(),
             set_aside: game.set_aside.to_vec(),
             passes: game.passes,

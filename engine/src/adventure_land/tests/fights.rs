@@ -131,3 +131,25 @@ fn a_redeal_leaves_committed_swords_with_their_seat_and_mixes_the_rest() {
     assert!(hands.clone().all(|swords| swords.len() == 2 && swords.copies(3) > 0));
     assert!(hands.clone().any(|swords| swords.copies(0) == 0));
 }
+
+#[test]
+fn a_sword_that_won_a_fight_is_never_dealt_again_until_it_is_lost() {
+    let mut game = before(House, 4).with_goods(BLACK, &[0, 3, 3], &[], 0);
+    game.take(go("A4", "H4"));
+    game.take(fight(&[3]));
+    let shown =
+        |game: &AdventureLand| game.seen_by(Viewer::Spectator)["players"][0]["shown_swords"].take();
+    assert_eq!(shown(&game), json!([3]));
+    let threes = (0..40).map(|key| {
+        let mut other = game;
+        other.redeal(Viewer::Seat(GREEN), &mut Stream::new([key; 32], 0));
+        other.players[BLACK].swords.copies(3)
+    });
+    assert_eq!(threes.min(), Some(1));
+
+    // Nobody else knows of the second 3.
+    let mut game = game.with_party(BLACK, "A5", 0).with_piece("H5", 16);
+    game.take(go("A5", "H5"));
+    assert!(kinds(&game.take(fight(&[3]))).contains(&"fight_lost"));
+    assert_eq!(shown(&game), json!([]));
+}
