@@ -27,7 +27,13 @@
 /** @typedef {Schemas['ScoreLine']} ScoreLine */
 /** @typedef {Schemas['Message']} Message */
 /** @typedef {Schemas['Orders']} Orders */
+/** @typedef {Schemas['Receipt']} Receipt */
+/** @typedef {Extract<Answer<'/v1/games/{id}/review', 'get'>, {decisions: unknown}>} Review */
 /** @typedef {import('./ui/dom.js').Child} Child */
+
+/** What names a game in a request, and lets a stranger see a private one. @typedef {{id: string, invite?: string}} Pass */
+
+/** A title's die, and the faces that an outcome holds, in the order of their rolls. @typedef {{faces: number[], facesIn(outcome: Outcome): number[]}} Dice */
 
 /**
  * One moment of a game, live or replayed: all that a table needs to draw it.
@@ -100,6 +106,8 @@
  * @template [View=State]
  * @typedef {object} Artist
  * @property {() => Table<View>} table
+ * @property {Dice} dice
+ * @property {(scene: Scene<View>, action: Action) => unknown} draftOf The draft that shows an action on the table.
  * @property {(scene: Scene<View>) => Child} facts How far the game has come, in a few words.
  * @property {(scene: Scene<View>, seat: number) => Child} holdings At a glance.
  * @property {(scene: Scene<View>, seat: number) => Child} inventory In full.

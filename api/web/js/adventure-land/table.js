@@ -9,9 +9,10 @@ import { duel, fightChoices } from './fight.js';
 import { askMove, explain } from './moves.js';
 import { askOrders, orderButton } from './orders.js';
 
-/** @import { Schemas, ScoreLine, Table } from '../types.js' */
+/** @import { Action, Schemas, ScoreLine, Table } from '../types.js' */
 /** @import { Draft, LandScene } from './geometry.js' */
 
+export { dice } from './dice.js';
 export { hints, key } from './hints.js';
 export { describeOrders, whyStopped } from './orders.js';
 export { report } from './report.js';
@@ -85,6 +86,9 @@ export function facts({ state: { turn, adventure, supplies } }) {
 /** The viewer's own things, with their secret values. @param {LandScene} scene */
 const pack = (scene) => scene.seat !== null && stock(scene, scene.seat).slice(0, 3).map(({ piece, held, name, values }) =>
   tally(piece, values || (piece === 'gold' ? held : 'none'), values ? `${name}: ${values}` : name));
+
+/** @param {LandScene} scene @param {Action} action @returns {Draft} */
+export const draftOf = ({ state }, action) => (action.type === 'move' ? { from: action.from, to: action.to } : { from: state.fight?.cell });
 
 /** @returns {Table<Schemas['AdventureLandState'], Draft>} */
 export function table() {

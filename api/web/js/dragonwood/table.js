@@ -12,10 +12,11 @@ import { hand } from './hand.js';
 import { landscape } from './landscape.js';
 import { NOTHING } from './picks.js';
 
-/** @import { Schemas, ScoreLine, Table } from '../types.js' */
+/** @import { Action, Schemas, ScoreLine, Table } from '../types.js' */
 /** @import { WoodScene } from './cards.js' */
 /** @import { Picks } from './picks.js' */
 
+export { dice } from './dice.js';
 export { hints, key } from './hints.js';
 export { describeOrders, whyStopped } from './orders.js';
 export { report } from './report.js';
@@ -70,6 +71,13 @@ export function facts({ state }) {
     discards.length > 0 && button(`Discards ${discards.length}`, () => dialog('The discard pile', smallCards(discards)),
       { class: 'quiet minor', 'data-key': 'discards' }),
   ];
+}
+
+/** @param {WoodScene} scene @param {Action} action @returns {Picks} */
+export function draftOf({ state }, action) {
+  if (action.type !== 'capture') return { ...NOTHING, cards: 'card' in action && action.card ? [action.card] : [] };
+  const { cards, use = [], target, attack } = action;
+  return { cards, use, aim: { place: state.landscape.indexOf(target), target, attack } };
 }
 
 /** @returns {Table<Schemas['DragonwoodState'], Picks>} */
