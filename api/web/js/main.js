@@ -5,12 +5,16 @@ import { Problem, isPassing, sleep } from './api/http.js';
 import { inbox, inboxEvents, watchInbox } from './api/inbox.js';
 import { watchPush } from './api/push.js';
 import { me, sessionEvents } from './api/session.js';
+import { keptOf } from './evidence/kept.js';
+import { saveReceiptButton } from './evidence/witness.js';
 import { archivePage } from './pages/archive.js';
 import { bannedPage } from './pages/banned.js';
 import { authorizePage } from './pages/consent/authorize.js';
 import { devicePage } from './pages/consent/device.js';
 import { gamePage } from './pages/game.js';
 import { homePage } from './pages/home.js';
+import { watchDrops } from './pages/importing.js';
+import { importsPage } from './pages/imports.js';
 import { newGamePage } from './pages/new-game.js';
 import { playersPage } from './pages/people/players.js';
 import { profilePage } from './pages/people/profile.js';
@@ -33,6 +37,7 @@ const PAGES = [
   [/^\/games$/, archivePage],
   [/^\/games\/(?<id>[\w-]+)$/, gamePage],
   [/^\/games\/(?<id>[\w-]+)\/replay(?:\/(?<at>\d+))?$/, replayPage],
+  [/^\/imports$/, importsPage],
   [/^\/players$/, playersPage],
   [/^\/players\/(?<id>[\w-]+)$/, profilePage],
   [/^\/settings$/, settingsPage],
@@ -65,22 +70,27 @@ async function route() {
     await loadArt();
     if (!signal.aborted) await page({ root, params, signal });
   } catch (error) {
-    showFailure(root, error);
+    await showFailure(root, error, params);
     if (!isPassing(error)) return;
     await sleep(RETRY_MS, signal);
     if (!signal.aborted) route();
   }
 }
 
-/** @param {HTMLElement} root @param {unknown} error */
-function showFailure(root, error) {
-  const maybePrivate = !me() && error instanceof Problem && error.code === 'not_found' && currentPath().startsWith('/games');
+/** @param {HTMLElement} root @param {unknown} error @param {Visit['params']} params */
+async function showFailure(root, error, { id = '', invite }) {
+  const noGame = error instanceof Problem && error.code === 'not_found' && currentPath().startsWith('/games');
+  const [maybePrivate, kept] = [noGame && !me(), noGame && (await keptOf(id))];
+  const signed = kept && kept.receipts.length > 0 && kept;
   fill(root, h('div', { class: 'narrow' }, h('h1', {}, 'Lost in the fog'), h('div', { class: 'panel' },
     h('p', { role: 'alert' }, explain(error)),
+    noGame && Boolean(invite) && h('p', { class: 'muted' }, 'The link may have been withdrawn or renewed.'),
+    signed && h('p', { class: 'muted' }, 'This browser has the server’s receipt for the game, so it did exist. It may be private to another player.'),
     isPassing(error) && h('p', { class: 'muted' }, 'This page will keep trying by itself.'),
     h('div', { class: 'row' },
       isPassing(error) && button('Try again', route, { class: 'primary' }),
       maybePrivate && h('a', { class: 'button primary', href: '#/sign-in' }, 'Sign in to see it'),
+      signed && saveReceiptButton(signed),
       h('a', { class: 'button', href: '#/' }, 'Back to the lobby')))));
 }
 
@@ -122,5 +132,6 @@ document.addEventListener('visibilitychange', checkName);
 setInterval(checkName, NAME_POLL_MS);
 watchInbox();
 watchPush();
+watchDrops();
 refreshName();
 route();

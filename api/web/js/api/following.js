@@ -1,5 +1,6 @@
 // Follows one game, for a player or a spectator, however many windows are open.
 
+import { keepReceipt } from '../evidence/kept.js';
 import { isOver } from './games.js';
 import { address, getOnce, sleep } from './http.js';
 import { inboxEvents } from './inbox.js';
@@ -7,7 +8,7 @@ import { sessionEvents } from './session.js';
 import { keepTrying, messages } from './stream.js';
 import { claimSlot } from './windows.js';
 
-/** @import { Game, GameEvent, Offer } from '../types.js' */
+/** @import { Game, GameEvent, Offer, Pass } from '../types.js' */
 
 /** An event, with the game and the actions as the viewer had them just after it. @typedef {{event: GameEvent, game: Game, actions: Offer[]}} Moment */
 
@@ -20,7 +21,7 @@ const POLL_MS = 2000;
  *
  * A window that has no slot connects only when there is news, and lets go once it has caught up.
  * The inbox's shared stream tells it of the player's own games, and it polls for others.
- * @param {{id?: string, invite?: string}} pass
+ * @param {Pass} pass
  * @param {number} after
  * @param {AbortSignal} signal
  * @param {{onMoment(moment: Moment): void, onConnection(up: boolean): void, onLost(error: unknown): void}} listener
@@ -34,9 +35,10 @@ export function followGame(pass, after, signal, { onMoment, onConnection, onLost
 
   /** @param {number} head @param {AbortSignal} round @param {() => void} onOpen */
   async function readTo(head, round, onOpen) {
-    const url = address('/v1/games/{id}/stream', { ...pass, after: last, include: 'game,actions', narrate: true });
-    for await (const { game, actions = [], ...event } of messages(url, round, onOpen)) {
+    const url = address('/v1/games/{id}/stream', { ...pass, after: last, include: 'game,actions,receipt', narrate: true });
+    for await (const { game, actions = [], receipt, ...event } of messages(url, round, onOpen)) {
       last = event.seq;
+      keepReceipt(receipt, game.you !== null);
       onMoment({ event, game, actions });
       if (last >= head) return;
     }

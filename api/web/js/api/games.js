@@ -1,8 +1,8 @@
 // What several pages ask of games and titles.
 
-import { get, send } from './http.js';
+import { get } from './http.js';
 
-/** @import { Game, GameEvent, Schemas, Summary, Title } from '../types.js' */
+/** @import { Game, GameEvent, Pass, Schemas, Summary, Title } from '../types.js' */
 
 const LONGEST_PAGE = 200;
 
@@ -23,7 +23,7 @@ export async function titleOf(game) {
 
 /**
  * Adds a game's narrated events to `log`, until it reaches the one numbered `seq`.
- * @param {GameEvent[]} log @param {{id?: string, invite?: string}} pass @param {number} seq
+ * @param {GameEvent[]} log @param {Pass} pass @param {number} seq
  */
 export async function extendLog(log, pass, seq) {
   while (log.length <= seq) {
@@ -55,17 +55,18 @@ export const nameOf = (game, seat) =>
 /** @param {{status: Game['status']}} game */
 export const isOver = ({ status }) => status === 'finished' || status === 'aborted';
 
-/** @param {{id: string}} game */
-export const gameLink = ({ id }) => `#/games/${id}`;
-
-/** Without `seq`, to the start of play. @param {{id: string}} game @param {number} [seq] @param {string} [eyes] */
-export const replayLink = (game, seq, eyes) =>
-  `${gameLink(game)}/replay${seq === undefined ? '' : `/${seq}`}${eyes ? `?as=${encodeURIComponent(eyes)}` : ''}`;
-
-/** Creates a game and goes to it. @param {object} settings */
-export async function createGame(settings) {
-  location.hash = gameLink(await send('post', '/v1/games', {}, settings));
+/** A link within the client, without the parameters that are unset. @param {string} path @param {Record<string, string | null | undefined>} query */
+export function pageLink(path, query) {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return `#${path}?${new URLSearchParams(given)}`.replace(/\?$/, '');
 }
+
+/** @param {{id: string}} game @param {string | null} [invite] */
+export const gameLink = ({ id }, invite) => pageLink(`/games/${id}`, { invite });
+
+/** Without `seq`, to the start of play. @param {{id: string}} game @param {{seq?: number, eyes?: string, invite?: string}} [view] */
+export const replayLink = ({ id }, { seq, eyes, invite } = {}) =>
+  pageLink(`/games/${id}/replay${seq === undefined ? '' : `/${seq}`}`, { as: eyes, invite });
 
 /** @type {Record<Schemas['Bot'], string>} */
 export const BOTS = { random: 'Random bot (easy)', greedy: 'Greedy bot', search: 'Search bot (hard)' };

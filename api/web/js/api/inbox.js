@@ -1,6 +1,7 @@
 // The games that wait on whoever is signed in, kept up to date on every page. One window reads the
 // player's stream, and tells the others.
 
+import { keepReceipt } from '../evidence/kept.js';
 import { allMyGames } from './games.js';
 import { address, sleep } from './http.js';
 import { coalesced } from './refresh.js';
@@ -74,8 +75,9 @@ export function announceNews(game) {
 async function readStream(signal, onOpen) {
   const player = me()?.id;
   // The inbox is read by its own route, so the stream's copy is kept short.
-  for await (const message of messages(address('/v1/me/stream', { include: 'events,messages', limit: 1 }), signal, onOpen)) {
+  for await (const message of messages(address('/v1/me/stream', { include: 'events,messages,receipt', limit: 1 }), signal, onOpen)) {
     const game = message.game_id ?? message.game?.id ?? null;
+    keepReceipt(message.receipt, true);
     tell({ player, game, type: message.type });
     // A game that comes to wait is announced, unless it has filled and waits for its host. One that
     // stops waiting has only an event to show it.

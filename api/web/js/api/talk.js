@@ -12,7 +12,7 @@ const POLL_MS = 60_000;
 const LONGEST_PAGE = 200;
 
 /** @param {Game} game */
-export const mayTalk = ({ you, host }) => you !== null || host === me()?.id;
+export const mayTalk = ({ you, host, imported }) => !imported && (you !== null || host === me()?.id);
 
 /** Every message after the one numbered `after`. They stay unread. @param {string} id @param {number} [after] */
 export async function peekMessages(id, after) {

@@ -4,6 +4,7 @@
 // chosen, so pressing it twice cannot play twice.
 
 import { Problem, send } from '../api/http.js';
+import { keepReceipt } from '../evidence/kept.js';
 import { explain, toast } from '../ui/feedback.js';
 
 /** @import { Frame } from './feed.js' */
@@ -71,9 +72,10 @@ export function createDecision(signal, { onChange, onStored, onRefused, giveOrde
           return;
         }
         for (const action of move.actions) {
-          const params = { id: frame.game.id, include: 'actions', narrate: true };
-          const { event, game, actions = [] } = await send('post', '/v1/games/{id}/actions', params, { action, expected_seq }, { signal, onRetry });
+          const params = { id: frame.game.id, include: 'actions,receipt', narrate: true };
+          const { event, game, actions = [], receipt } = await send('post', '/v1/games/{id}/actions', params, { action, expected_seq }, { signal, onRetry });
           expected_seq = event.seq;
+          keepReceipt(receipt, true);
           onStored({ event, game, actions });
         }
       } catch (error) {

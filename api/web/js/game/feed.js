@@ -6,7 +6,7 @@ import { Problem, get, sleep } from '../api/http.js';
 import { prefersStillness } from '../ui/dom.js';
 
 /** @import { Moment } from '../api/following.js' */
-/** @import { Game, GameEvent, Offer } from '../types.js' */
+/** @import { Game, GameEvent, Offer, Pass } from '../types.js' */
 
 /**
  * A game just after one event.
@@ -24,7 +24,7 @@ const pauseAfter = (event) => (event?.outcomes.some((outcome) => 'dice' in outco
 
 /**
  * Resolves once the first frame is shown.
- * @param {{id?: string, invite?: string}} pass
+ * @param {Pass} pass
  * @param {AbortSignal} signal
  * @param {{onFrame(frame: Frame): void, onConnection(up: boolean): void, onLost(error: unknown): void}} page
  */

@@ -7,14 +7,14 @@ import { byline } from './talk.js';
 
 /** @import { Game, GameEvent, Message } from '../types.js' */
 
-/** @param {Game} game @param {Message[]} messages */
-export function createJournal(game, messages) {
+/** @param {Game} game @param {Message[]} messages @param {string} [invite] */
+export function createJournal(game, messages, invite) {
   const list = h('ol');
   const scroller = h('div', { class: 'journal', role: 'group', tabindex: 0, 'aria-label': 'Moves' }, list);
 
   /** @param {GameEvent} event */
   const entry = ({ seq, at, narration }) => h('li', {},
-    h('a', { href: replayLink(game, seq), tabindex: -1, title: dated(at), 'aria-label': `Replay move ${seq}` }, seq),
+    h('a', { href: replayLink(game, { seq, invite }), tabindex: -1, title: dated(at), 'aria-label': `Replay move ${seq}` }, seq),
     h('span', {}, narration?.join(' ')),
     messages.filter((message) => message.seq === seq).map((message) =>
       h('blockquote', { title: dated(message.at) }, byline(game, message), h('p', { class: 'said', dir: 'auto' }, message.text))));
@@ -26,6 +26,9 @@ export function createJournal(game, messages) {
     extend(log) {
       list.append(...log.slice(list.children.length).map(entry));
     },
+
+    /** Puts a label before an entry's words. @param {number} seq @param {HTMLElement} label */
+    label: (seq, label) => list.children[seq]?.querySelector('span')?.prepend(label, ' '),
 
     /**
      * Marks one entry, and brings it into view.

@@ -15,19 +15,20 @@ import { createOrders } from './orders.js';
 import { guardPresses } from './presses.js';
 import { createPrompt } from './prompt.js';
 import { reason, scoreSheet, verdict } from './results.js';
+import { shareButton } from './share.js';
 import { createStage } from './stage.js';
 import { rulesButton } from './terms.js';
-import { exitButton, helpButton, rematchButton, shareButton } from './tools.js';
+import { exitButton, helpButton, rematchButton } from './tools.js';
 
 /** @import { Frame } from './feed.js' */
 /** @import { createTalk } from './talk.js' */
 /** @import { Moment } from '../api/following.js' */
 /** @import { Ask, Game, Message, Move, Pick, Scene, State, Title } from '../types.js' */
 
-/** @param {Frame} frame @param {() => Message[]} messages */
-function storyButton({ game, log }, messages) {
+/** @param {Frame} frame @param {() => Message[]} messages @param {string} [invite] */
+function storyButton({ game, log }, messages, invite) {
   return button('Story', () => {
-    const journal = createJournal(game, messages());
+    const journal = createJournal(game, messages(), invite);
     const closed = dialog('The story so far', journal.element);
     journal.extend(log);
     journal.mark(game.last_action_seq === null ? log.length : game.last_action_seq + 1, 'unseen');
@@ -44,8 +45,9 @@ const isPlaying = (game) => !isOver(game) && game.players.some(({ seat, resigned
 /**
  * @param {Title} title @param {Game} first @param {ReturnType<typeof createTalk> | undefined} talk @param {AbortSignal} signal
  * @param {{accept(moment: Moment): void, refresh(): unknown}} feed
+ * @param {{invite?: string, proof: HTMLElement}} visit `proof` tells of the browser's own check.
  */
-export function createPlay(title, first, talk, signal, feed) {
+export function createPlay(title, first, talk, signal, feed, { invite, proof }) {
   const { id } = first;
   const artist = artistOf(title.id);
   const orders = createOrders(id, isPlaying(first), signal, draw);
@@ -102,7 +104,8 @@ export function createPlay(title, first, talk, signal, feed) {
     return {
       heading: verdict(game),
       detail: detail || reason(scene, log),
-      buttons: [game.results && button(resultsAside ? 'Results' : 'Table', flip, { 'data-key': 'flip' }), shareButton(game), rematchButton(game)],
+      buttons: [game.results && button(resultsAside ? 'Results' : 'Table', flip, { 'data-key': 'flip' }),
+        h('a', { class: 'button', 'data-key': 'review', href: replayLink(game, { invite }) }, 'Review'), shareButton(game, invite), rematchButton(game)],
     };
   }
 
@@ -166,10 +169,10 @@ export function createPlay(title, first, talk, signal, feed) {
       orders.follow(frame, isPlaying(game));
       now = { frame, scene, alarms: stage.lay(scene, log) };
       fill(stage.tools, absenceButtons(game, feed.refresh), helpButton(scene, notices), rulesButton(game, title),
-        storyButton(frame, () => talk?.messages() ?? []),
-        h('a', { class: 'button', 'data-key': 'replay', href: replayLink(game, isOver(game) ? undefined : game.seq) }, 'Replay'),
+        storyButton(frame, () => talk?.messages() ?? [], invite),
+        h('a', { class: 'button', 'data-key': 'replay', href: replayLink(game, { seq: isOver(game) ? undefined : game.seq, invite }) }, 'Replay'),
         !isOver(game) && shareButton(game), exitButton(game));
-      if (game.results) fill(results, scoreSheet(scene, log));
+      if (game.results) fill(results, scoreSheet(scene, log), proof);
       draw();
     },
   };

@@ -1,9 +1,10 @@
 // A game that has not started: its seats, and the ways to fill and free them.
 
 import { BOTS, gameLink } from '../api/games.js';
-import { randomHex, send } from '../api/http.js';
+import { send } from '../api/http.js';
 import { refreshInbox } from '../api/inbox.js';
 import { me } from '../api/session.js';
+import { addEntropy, joinGame, startGame } from '../api/starting.js';
 import { naming } from '../pages/naming.js';
 import { seatMark } from '../ui/art.js';
 import { button, copyable, field, panel, select } from '../ui/controls.js';
@@ -16,9 +17,6 @@ import { rematchButton } from './tools.js';
 
 /** @import { Frame } from './feed.js' */
 /** @import { Game, GameEvent, Title } from '../types.js' */
-
-/** Keeps the server from choosing the dice alone. A chosen seed is meant to decide them. @param {Game} game */
-const entropy = (game) => (game.seeded ? undefined : randomHex());
 
 /** Who declined a seat that is now free, in the story's words. @param {GameEvent[]} log @param {number} seat */
 function declined(log, seat) {
@@ -38,9 +36,11 @@ export function createRoom(title, invite, sync) {
   const name = naming();
   const bot = select(Object.entries(BOTS), 'greedy');
 
-  /** @param {Game} game @param {'join' | 'leave' | 'bots' | 'start' | 'abort' | 'reserve' | 'invite'} deed @param {object} [body] */
-  const ask = ({ id }, deed, body) =>
-    send('post', `/v1/games/{id}/${deed}`, { id }, body).finally(sync).finally(refreshInbox);
+  /** @param {Promise<unknown>} change */
+  const shown = (change) => change.finally(sync).finally(refreshInbox);
+
+  /** @param {Game} game @param {'leave' | 'bots' | 'abort' | 'reserve' | 'invite'} deed @param {object} [body] */
+  const ask = ({ id }, deed, body) => shown(send('post', `/v1/games/{id}/${deed}`, { id }, body));
 
   /** @param {Frame} frame @param {number} seat */
   function place({ game, log }, seat) {
@@ -60,27 +60,32 @@ export function createRoom(title, invite, sync) {
       holder && !own && hosting && button('Remove', free));
   }
 
-  /** @param {Game} game */
-  function controls(game) {
+  /** @param {Frame} frame */
+  function controls({ game, log }) {
     const hosting = game.host === me()?.id;
     const free = game.seats - game.players.length - game.invited.length;
     const mayJoin = game.you === null && (free > 0 || game.invited.some(({ id }) => id === me()?.id));
-    const join = async () => (await name.enrol()) && ask(game, 'join', { invite, entropy: entropy(game) });
+    const join = async () => (await name.enrol()) && shown(joinGame(game, invite));
+    // The bot may start the game, which is the last chance for a host who has added no entropy.
+    async function addBot() {
+      if (!log.some((event) => 'entropy' in event && event.caused_by === game.host)) await addEntropy(game);
+      await ask(game, 'bots', { bots: [bot.value] });
+    }
     const abort = async () => (await confirmed('Call off', 'The game will not be played.')) && ask(game, 'abort');
     async function renew() {
       if (!(await confirmed('Renew the link', 'The old link stops working. Everyone keeps their seat.'))) return;
       await ask(game, 'invite');
       toast('The invite link is new.');
     }
-    const link = fullLink(`${gameLink(game)}${game.invite ? `?invite=${game.invite}` : ''}`);
+    const link = fullLink(gameLink(game, game.invite));
     return [
       mayJoin && h('form', { class: 'row inline', onsubmit: attempt(join) },
         !me() && name.element, h('button', { class: 'primary' }, 'Take a seat')),
       (hosting || game.you !== null) && free > 0 && copyable('Invite link', link),
       hosting && h('div', { class: 'row inline' },
-        free > 0 && [field('Bot', bot), button('Add a bot', () => ask(game, 'bots', { bots: [bot.value] }))],
+        free > 0 && [field('Bot', bot), button('Add a bot', addBot)],
         game.players.length === game.seats &&
-          button('Start the game', () => ask(game, 'start', { entropy: entropy(game) }), { class: 'primary' }),
+          button('Start the game', () => shown(startGame(game)), { class: 'primary' }),
         free > 0 && game.invite && button('Renew the link', renew),
         button('Call off', abort)),
     ];
@@ -97,7 +102,7 @@ export function createRoom(title, invite, sync) {
         panel(open ? 'Taking seats' : 'Called off',
           h('p', { class: 'muted' }, open ? `The game starts ${when}.` : 'This game never started.'),
           open && h('ul', { class: 'lines' }, Array.from({ length: game.seats }, (_, seat) => place(frame, seat))),
-          open ? controls(game) : game.rematch_of && rematchButton(game)));
+          open ? controls(frame) : game.rematch_of && rematchButton(game)));
       if (!talking.contains(talk ?? null)) fill(talking, talk && panel('Table talk', talk));
       fill(rules, panel('The rules in force', terms(game, title)));
     },

@@ -1,15 +1,15 @@
 // What can be done about a game, besides playing it.
 
 import { gameLink, isOver } from '../api/games.js';
-import { Problem, randomHex, send } from '../api/http.js';
+import { Problem, send } from '../api/http.js';
 import { me } from '../api/session.js';
+import { rematchOf } from '../api/starting.js';
 import { artistOf } from '../titles.js';
-import { button, copyable } from '../ui/controls.js';
-import { fullLink, h } from '../ui/dom.js';
+import { button } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
 import { confirmed, dialog } from '../ui/feedback.js';
 
 /** @import { createNotices } from './notices.js' */
-/** @import { Props } from '../ui/dom.js' */
 /** @import { Game, Scene } from '../types.js' */
 
 /** @type {Record<string, string | undefined>} */
@@ -19,32 +19,17 @@ const NO_REMATCH = {
 };
 
 /** @param {Game} game One that is over. A rematch that never started asks again of the game before it. */
-export function rematchButton({ id, you, host, state, rematch_of, reserved }) {
+export function rematchButton({ id, you, host, state, rematch_of, reserved, imported }) {
   const again = !state && rematch_of;
   async function rematch() {
-    const next = await send('post', '/v1/games/{id}/rematch', { id: again || id }).catch((error) => {
+    const next = await rematchOf(again || id).catch((error) => {
       const words = error instanceof Problem && NO_REMATCH[error.code];
       throw words ? new Error(words) : error;
     });
-    if (next.invited.some((guest) => guest.id === me()?.id)) {
-      await send('post', '/v1/games/{id}/join', { id: next.id }, { entropy: randomHex() });
-    }
     location.hash = gameLink(next);
   }
   const involved = host === me()?.id || (again ? reserved.some(({ player }) => player === me()?.id) : you !== null);
-  return involved && button(again ? 'Ask for another rematch' : 'Rematch', rematch, { class: 'primary' });
-}
-
-/** @param {Game} game @param {Props} [props] */
-export function shareButton(game, props) {
-  const url = fullLink(gameLink(game));
-  const audience = game.visibility === 'private'
-    ? 'This game is private, so the link opens only for its players and its host.'
-    : `Anyone with the link can ${isOver(game) ? 'see the results and replay the game' : 'watch, and sees nobody’s secrets'}.`;
-  // The promise is refused when the player closes the system's sheet.
-  const sendOn = () => navigator.share({ url }).catch(() => {});
-  return button('Share', () => dialog('Share this game',
-    [h('p', {}, audience), copyable('Link', url), 'share' in navigator && button('Send with an app', sendOn)]), props);
+  return involved && !imported && button(again ? 'Ask for another rematch' : 'Rematch', rematch, { class: 'primary' });
 }
 
 /** The way out that is open to the viewer. @param {Game} game */

@@ -38,6 +38,7 @@ function line(listing, titles) {
   const terms = [`${game.ruleset} rules`];
   if (game.clock && !isOver(game)) terms.push(`${duration(game.clock.turn_seconds)} a turn`);
   if (game.visibility === 'private') terms.push('private');
+  if (game.fork_of) terms.push('a fork');
   if (game.seeded) terms.push('seed chosen by the host');
   return h('li', {}, h('a', { class: 'game-line', href: gameLink(game), 'data-key': game.id },
     art(coverOf(game.title)[0]),

@@ -2,7 +2,9 @@
 
 import { isOver, titles } from '../api/games.js';
 import { mayTalk } from '../api/talk.js';
+import { createWitness } from '../evidence/witness.js';
 import { openFeed } from '../game/feed.js';
+import { origin } from '../game/origin.js';
 import { createPlay } from '../game/play.js';
 import { createRoom } from '../game/room.js';
 import { createTalk } from '../game/talk.js';
@@ -17,8 +19,8 @@ import { explain } from '../ui/feedback.js';
 const POLL_MS = 60_000;
 
 /** @param {Visit} visit */
-export async function gamePage({ root, params: { id, invite }, signal }) {
-  const catalogue = await titles();
+export async function gamePage({ root, params: { id = '', invite, parent }, signal }) {
+  const [catalogue, witness] = await Promise.all([titles(), createWitness({ id, invite })]);
   const offline = h('p', { class: 'offline', role: 'alert', hidden: true }, 'The connection is lost. Reconnecting…');
   /** @type {ReturnType<typeof createRoom> | undefined} */
   let room;
@@ -40,6 +42,7 @@ export async function gamePage({ root, params: { id, invite }, signal }) {
     const title = catalogue.find(({ id }) => id === game.title);
     if (!title) return onLost('This game is newer than the page. Reload to see it.');
     over = isOver(game);
+    witness.see(game, frame.log);
     if (mayTalk(game)) {
       talk ??= createTalk(game, AbortSignal.any([signal, talking.signal]));
       talk.show(game);
@@ -48,9 +51,10 @@ export async function gamePage({ root, params: { id, invite }, signal }) {
       [talk, talking] = [undefined, new AbortController()];
     }
     const { element } = game.state
-      ? (play ??= createPlay(title, game, talk, signal, { accept: (moment) => feed.accept(moment), refresh: () => feed.refresh() }))
+      ? (play ??= createPlay(title, game, talk, signal, { accept: (moment) => feed.accept(moment), refresh: () => feed.refresh() },
+        { invite, proof: witness.report }))
       : (room ??= createRoom(title, invite, () => feed.refresh()));
-    if (!element.isConnected) fill(root, offline, element);
+    if (!element.isConnected) fill(root, offline, witness.alarm, origin(game, parent), element);
     root.dataset.seq = String(game.seq);
     return game.state ? play?.show(frame, game.state) : room?.show(frame, talk?.element);
   }

@@ -1,7 +1,8 @@
 // The front page: a quick game against a bot, the inbox and the lobby.
 
-import { createGame, titles } from '../api/games.js';
+import { gameLink, titles } from '../api/games.js';
 import { me, sessionEvents } from '../api/session.js';
+import { createGame } from '../api/starting.js';
 import { coverOf } from '../titles.js';
 import { art } from '../ui/art.js';
 import { button } from '../ui/controls.js';
@@ -15,7 +16,9 @@ import { naming } from './naming.js';
 
 /** @param {Title} title @param {() => Promise<boolean>} enrol */
 function box(title, enrol) {
-  const play = async () => (await enrol()) && createGame({ title: title.id, bots: ['greedy'] });
+  async function play() {
+    if (await enrol()) location.hash = gameLink(await createGame({ title: title.id, seats: 2, bots: ['greedy'] }));
+  }
   return h('article', { class: 'box', 'data-title': title.id, 'aria-label': title.name },
     h('div', { class: 'lid' }, coverOf(title.id).map((name) => art(name))),
     h('header', {}, h('h2', {}, title.name), h('a', { class: 'link', href: `rules/${title.id}`, target: '_blank' }, 'Rules')),

@@ -4,7 +4,8 @@ import { Problem, send } from '../api/http.js';
 import { me, setSession } from '../api/session.js';
 import { field } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { VERBATIM, showFault } from '../ui/forms.js';
+import { dialog } from '../ui/feedback.js';
+import { VERBATIM, form, showFault } from '../ui/forms.js';
 
 /** @import { Child } from '../ui/dom.js' */
 
@@ -48,4 +49,13 @@ export function naming(beside) {
 
   const enrol = async () => Boolean(me()) || (enrolling ??= register().finally(() => (enrolling = undefined)));
   return { element, enrol };
+}
+
+/** Asks a visitor for a name on the way to something else, and resolves to whether there is a player. @param {string} deed */
+export async function askName(deed) {
+  if (me()) return true;
+  const name = naming(h('button', { class: 'primary' }, 'Continue'));
+  const entrance = form({}, async () => (await name.enrol()) && entrance.closest('dialog')?.close(), name.element);
+  await dialog(deed, h('div', {}, entrance), h('button', {}, 'Cancel'));
+  return Boolean(me());
 }

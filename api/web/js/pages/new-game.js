@@ -4,6 +4,7 @@ import { gameLink, titles } from '../api/games.js';
 import { get, send } from '../api/http.js';
 import { recentOpponents } from '../api/players.js';
 import { me } from '../api/session.js';
+import { createGame } from '../api/starting.js';
 import { coverOf } from '../titles.js';
 import { art } from '../ui/art.js';
 import { field, select } from '../ui/controls.js';
@@ -167,8 +168,7 @@ export async function newGamePage({ root, params }) {
   async function create() {
     if (!(await players.occupants.check()) || !(await name.enrol())) return;
     const { others } = players.occupants.bots();
-    const game = await send('post', '/v1/games', {}, { ...chosen.read(), ...players.read(), ...table.read() })
-      .catch(players.occupants.blame);
+    const game = await createGame({ ...chosen.read(), ...players.read(), ...table.read() }).catch(players.occupants.blame);
     if (!game) return;
     await seatBots(game.id, others);
     location.hash = gameLink(game);

@@ -1,4 +1,4 @@
-// Choosing whose games the archive shows: one's own, or someone's by name or id.
+// Choosing a player to filter the archive by: oneself, or someone by name or id.
 
 import { get } from '../api/http.js';
 import { PLAYER_ID } from '../api/players.js';
@@ -14,12 +14,15 @@ import { dated, listed } from '../ui/words.js';
 const newestGame = async (player) => (await get('/v1/games', { player, limit: 1 })).games[0];
 
 /** Nothing, for someone with no game that the visitor may see. @param {string} id */
-export async function playerOf(id) {
+async function playerOf(id) {
   const own = me();
   if (own?.id === id) return own;
   const name = PLAYER_ID.test(id) && (await newestGame(id))?.players.find((player) => player.id === id)?.name;
   return name ? { id, name } : undefined;
 }
+
+/** The player that a link names, if only by their id. @param {string | undefined} id */
+export const linkedPlayer = async (id) => (id ? ((await playerOf(id)) ?? { id, name: id }) : undefined);
 
 /** Names are not unique, so each is shown with its owner's newest game. @param {Player} player @param {() => unknown} choose */
 async function namesake(player, choose) {
@@ -31,11 +34,11 @@ async function namesake(player, choose) {
     game && h('small', {}, company.length > 0 && `With ${listed(company)} · `, dated(game.updated_at)))));
 }
 
-/** @param {Player | undefined} chosen @param {() => void} onChange */
-export function playerFilter(chosen, onChange) {
+/** @param {string} label @param {Player | undefined} chosen @param {() => void} onChange @param {string} [ownLabel] For a button that chooses the visitor. */
+export function playerFilter(label, chosen, onChange, ownLabel) {
   const own = me();
   const input = h('input', { type: 'search', placeholder: 'Anyone', maxlength: 64, autocomplete: 'off', 'data-about': 'name' });
-  const mine = own && button('Mine', () => choose(chosen?.id === own.id ? undefined : own), { class: 'toggle' });
+  const mine = own && ownLabel ? button(ownLabel, () => choose(chosen?.id === own.id ? undefined : own), { class: 'toggle' }) : undefined;
   const choices = h('div', { class: 'stack player-choices', hidden: true, 'aria-live': 'polite' });
 
   function show() {
@@ -67,7 +70,7 @@ export function playerFilter(chosen, onChange) {
   input.addEventListener('input', () => input.value === '' && choose(undefined));
   show();
   return {
-    element: h('div', { class: 'row inline' }, field('Player', input), h('button', {}, 'Find'), mine),
+    element: h('div', { class: 'row inline' }, field(label, input), h('button', {}, 'Find'), mine),
     choices,
     search,
     chosen: () => chosen,

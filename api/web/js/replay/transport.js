@@ -8,9 +8,10 @@ const AUTOPLAY_MS = 1400;
 /**
  * @param {number} last The number of the last move.
  * @param {(seq: number) => void} onSeek
+ * @param {(direction: number) => void} onLeap For Shift and an arrow.
  * @param {AbortSignal} signal
  */
-export function createTransport(last, onSeek, signal) {
+export function createTransport(last, onSeek, onLeap, signal) {
   const slider = h('input', { type: 'range', min: 0, max: last, 'aria-label': 'Move' });
   const position = h('span', { class: 'position' });
   const play = button('Play', () => (timer ? pause() : start()), { class: 'primary' });
@@ -53,7 +54,7 @@ export function createTransport(last, onSeek, signal) {
     const taken = event.target instanceof Element && event.target.closest('input, select, dialog, .scrolls');
     if (moves === undefined || taken || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    step(moves);
+    (event.shiftKey && event.key.startsWith('Arrow') ? onLeap : step)(moves);
   }, { signal });
 
   return {
@@ -61,6 +62,7 @@ export function createTransport(last, onSeek, signal) {
       button('‹', () => step(-1), { 'aria-label': 'Previous move' }), play,
       button('›', () => step(1), { 'aria-label': 'Next move' }), slider, position),
     seek,
-    refresh: () => step(0),
+    /** Shows the same move again, without stopping the play. */
+    refresh: () => go(slider.valueAsNumber),
   };
 }

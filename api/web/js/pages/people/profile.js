@@ -6,6 +6,7 @@ import { me } from '../../api/session.js';
 import { column, dataTable, panel } from '../../ui/controls.js';
 import { fill, h } from '../../ui/dom.js';
 import { botMark, challengeLink } from '../../ui/people.js';
+import { downloadGamesButton } from '../download-games.js';
 import { gameList } from '../game-list.js';
 import { blockButton } from './block-button.js';
 
@@ -37,5 +38,6 @@ export async function profilePage({ root, params: { id } }) {
     h('div', { class: 'row spread' }, h('p', { class: 'muted about' }, standing(player)), buttons),
     panel('Finished public games', dataTable(['Game', 'Played', 'Won'], tallies)),
     panel('Latest games', gameList(games, catalogue, 'None that you can see.'),
-      next_cursor && h('a', { class: 'link', href: `#/games?player=${player.id}` }, 'All games'))));
+      games.length > 0 && h('div', { class: 'row spread' },
+        downloadGamesButton(player), next_cursor && h('a', { class: 'link', href: `#/games?player=${player.id}` }, 'All games')))));
 }
