@@ -1,33 +1,18 @@
 import assert from 'node:assert/strict';
-import { createHmac, generateKeyPairSync, sign } from 'node:crypto';
 import { readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { dice as adventure_land } from '../../api/web/js/adventure-land/dice.js';
 import { dice as dragonwood } from '../../api/web/js/dragonwood/dice.js';
 import { checkExport } from '../../api/web/js/evidence/check.js';
+import { loadDie, sealed } from './harness/forgery.js';
 
 /** @param {string} name @returns {any} */
 const frozen = (name = 'dragonwood-house.json') => JSON.parse(readFileSync(`tests/frozen/${name}`, 'utf8'));
 
-/** @param {any} record @param {object} [kept] @param {string[]} [keys] */
-const check = (record, kept = {}, keys = [record.receipt.key, frozen().receipt.key]) =>
-  checkExport(record, { id: record.id, hash: record.events.at(-1).hash, keys }, { receipts: [], ...kept },
+/** @param {any} record @param {object} [kept] @param {object} [page] */
+const check = (record, kept = {}, page = {}) =>
+  checkExport(record, { id: record.id, log: record.events, keys: [record.receipt.key, frozen().receipt.key], ...page }, { receipts: [], ...kept },
     record.events[0].title === 'dragonwood' ? dragonwood : adventure_land);
-
-/** Chains and signs a changed log, as its server could. @param {any} record */
-function sealed(record) {
-  /** @param {string} _ @param {unknown} value */
-  const sorted = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value);
-  let hash = '00'.repeat(32);
-  for (const event of record.events) {
-    const text = JSON.stringify({ ...event, hash: undefined }, sorted);
-    event.hash = hash = createHmac('sha256', Buffer.from(record.seed, 'hex')).update(hash, 'hex').update(text).digest('hex');
-  }
-  const [{ publicKey, privateKey }, seq] = [generateKeyPairSync('ed25519'), record.events.length - 1];
-  const signature = sign(null, Buffer.from(`fogwood/receipt/1\n${record.id}\n${seq}\n${hash}`), privateKey).toString('hex');
-  const key = publicKey.export({ type: 'spki', format: 'der' }).subarray(-32).toString('hex');
-  return { ...record, receipt: { id: record.id, seq, hash, key, signature } };
-}
 
 /** @param {(record: any) => unknown} change */
 function changed(change) {
@@ -49,8 +34,6 @@ test('every frozen export holds, with its own receipt as the kept one', async ()
 
 test('each kind of tampering is named', async () => {
   const { receipt } = frozen();
-  /** @param {any} record */
-  const loadDie = ({ events }) => events.flatMap((/** @type {any} */ it) => it.outcomes).findLast((/** @type {any} */ it) => it.dice).dice[0]++;
   const rewritten = sealed(changed(({ events }) => (events.at(-1).at = '2031-01-01T00:00:00.000Z')));
   await check(rewritten);
   const identity = `01${'00'.repeat(31)}`;
@@ -67,8 +50,21 @@ test('each kind of tampering is named', async () => {
     [/signature on the export is not authentic/, changed((record) => (record.receipt.signature = rewritten.receipt.signature))],
     [/signature on the export is not authentic/, changed((record) => Object.assign(record.receipt, { key: identity, signature: identity + '00'.repeat(32) }))],
     [/signature on the receipt .* not authentic/, frozen(), { receipts: [{ ...receipt, signature: rewritten.receipt.signature }] }],
-    [/key that the server does not list/, rewritten, {}, [receipt.key]],
+    [/key that the server does not list/, rewritten, {}, { keys: [receipt.key] }],
+    [/move \d+ was shown here otherwise/, frozen(), {}, { log: changed(loadDie).events }],
+    [/move \d+ was shown here otherwise/, frozen(), {}, { log: changed(({ events }) => events.at(-1).outcomes.push({ type: 'turn_started' })).events }],
+    [/not the game that this page shows/, frozen(), {}, { log: frozen().events.slice(0, -1) }],
     [/of another game/, changed((record) => (record.receipt.id = 'other'))],
   ];
   for (const [finding, ...given] of cases) await assert.rejects(check(...given), finding);
+});
+
+test('fields that the check does not know are hashed as they are', async () => {
+  const fields = { rated: true, rating_range: { min: -200, max: 1800 }, tournament: { id: 'Zoë’s "cup" 🐉\n', round: 2 } };
+  const record = sealed(changed((it) => Object.assign(Object.assign(it, { format: 'fogwood-game/2' }).events[0], fields)));
+  await check(record);
+  for (const name of Object.keys(fields)) {
+    const { [name]: _, ...created } = record.events[0];
+    await assert.rejects(check({ ...record, events: record.events.with(0, created) }), /hash of move 0 does not follow/);
+  }
 });

@@ -116,7 +116,7 @@ test('the results fit, and so do the replay and its luck table', async () => {
   await page.setViewportSize(PHONE.viewport);
   await page.goto(`${address}/replay/30`);
   await shows(page, 30);
-  assert.equal(await page.locator('.scrolls').evaluate((luck) => luck.scrollWidth - luck.clientWidth), 0);
+  assert.equal(await page.getByRole('region', { name: 'Luck' }).locator('.scrolls').evaluate((luck) => luck.scrollWidth - luck.clientWidth), 0);
   await assertTouchable(page);
   await assertAccessibleInBothSchemes(page);
 });

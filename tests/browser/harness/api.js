@@ -44,8 +44,8 @@ const ranked = (offers) => offers.toSorted((a, b) =>
 /** A game between Ada, who goes first, and Ben. Its seed makes it the same on every run. @param {object} settings */
 export async function seatTwo(settings, seed = 1) {
   const [ada, ben] = [await register('Ada'), await register('Ben')];
-  const { id } = await call('/games', ada, { first_seat: 0, seed: String(seed).padStart(64, '0'), ...settings });
-  await call(`/games/${id}/join`, ben, {});
+  const { id, invite } = await call('/games', ada, { first_seat: 0, seed: String(seed).padStart(64, '0'), ...settings });
+  await call(`/games/${id}/join`, ben, { invite: invite ?? undefined });
 
   /** @param {Player} player @returns {Promise<Offer[]>} */
   const offers = async (player) => ranked((await call(`/games/${id}/actions`, player)).actions);

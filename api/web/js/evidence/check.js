@@ -49,6 +49,26 @@ async function checkChain(seed, events) {
   }
 }
 
+/** Whether `shown` says nothing that `recorded` contradicts. What was secret is `null` in it. @param {any} shown @param {unknown} recorded @returns {boolean} */
+function agrees(shown, recorded) {
+  if (shown === null || shown === undefined) return true;
+  if (typeof recorded !== 'object' || recorded === null) return shown === recorded;
+  return shown.length === Reflect.get(recorded, 'length') && Object.entries(recorded).every(([name, member]) => agrees(shown[name], member));
+}
+
+/**
+ * A hash cannot be checked until the seed is out, so a server could show one game and sign another.
+ * Only play is compared, since an import is shown with ids of this server.
+ * @param {GameEvent[]} log @param {GameEvent[]} events
+ */
+function checkShown(log, events) {
+  insist(log.length === events.length, 'the export is not the game that this page shows');
+  for (const event of events) {
+    const play = Object.entries(event).filter(([name]) => ['type', 'seat', 'action', 'outcomes', 'hash'].includes(name));
+    insist(agrees(log[event.seq], Object.fromEntries(play)), `move ${event.seq} was shown here otherwise than the export has it`);
+  }
+}
+
 /** WebCrypto may accept such a point, with which one signature fits many texts. @param {Bytes} point */
 function hasSmallOrder(point) {
   const y = BigInt(`0x${toHex(point.toReversed())}`) % 2n ** 255n;
@@ -104,7 +124,7 @@ export function checkHistory(kept, commitment, log, latest) {
 /**
  * Throws a `Flaw` at the first thing that does not hold.
  * @param {Export} record
- * @param {{id: string, hash: string, keys: string[]}} expected The game as it is shown, and who may have signed it.
+ * @param {{id: string, log: GameEvent[], keys: string[]}} expected The game as it is shown, and who may have signed it.
  * @param {{commitment?: string, receipts: Receipt[]}} kept
  * @param {Dice} dice
  * @returns {Promise<{rolled: number, signed: boolean}>} `signed` is false if the browser cannot check signatures.
@@ -118,7 +138,7 @@ export async function checkExport({ id, seed: secret, events, receipt }, expecte
   insist(last.type === 'aborted' || last.outcomes.at(-1)?.type === 'game_ended', 'the log stops before the game’s end');
   insist(receipt.seq === last.seq && receipt.hash === last.hash, 'the signature is not for the last move');
   checkHistory(kept, created.commitment, events, true);
-  insist(last.hash === expected.hash, 'the export is not the game that this page shows');
+  checkShown(expected.log, events);
   const rolled = await checkDice(seed, created, events, dice);
   let signed = true;
   for (const it of [receipt, ...kept.receipts]) {

@@ -45,14 +45,14 @@ export async function createWitness(pass) {
     h('p', {}, h('b', {}, 'This game is not checked. '), why, ' Check it with ', h('code', {}, 'fogwood verify'), '.'),
     h('div', { class: 'row' }, saveReceiptButton(kept), button('Save the export', () => saveFile(`${id}.json`, file))));
 
-  /** @param {Game} game */
-  async function check(game) {
+  /** @param {Game} game @param {GameEvent[]} log */
+  async function check(game, log) {
     fill(report, h('p', { class: 'muted' }, 'Checking the record…'));
     const [file, { keys }] = await Promise.all([fetchExport(pass), get('/v1/keys')]);
     const kept = await keptOf(id);
     if (!crypto.subtle) return decline('A browser lends its cryptography only to pages that come over HTTPS.', kept, file);
-    const { imported, hash } = game;
-    const expected = imported ? { id: imported.id, hash, keys: [imported.signer] } : { id, hash, keys: keys.map(({ key }) => key) };
+    const { imported } = game;
+    const expected = imported ? { id: imported.id, log, keys: [imported.signer] } : { id, log, keys: keys.map(({ key }) => key) };
     try {
       const record = JSON.parse(await file.text());
       if (!FORMATS.includes(record.format) || game.rules_version !== 1) return decline('Its record is newer than this page.', kept, file);
@@ -65,9 +65,9 @@ export async function createWitness(pass) {
     }
   }
 
-  /** @param {Game} game @returns {Promise<unknown>} */
-  const tryCheck = (game) => check(game).catch((error) => fill(report,
-    h('p', { class: 'fault' }, `This game is not checked. ${explain(error)}`), h('div', { class: 'row' }, button('Check again', () => tryCheck(game)))));
+  /** @param {Game} game @param {GameEvent[]} log @returns {Promise<unknown>} */
+  const tryCheck = (game, log) => check(game, log).catch((error) => fill(report,
+    h('p', { class: 'fault' }, `This game is not checked. ${explain(error)}`), h('div', { class: 'row' }, button('Check again', () => tryCheck(game, log)))));
 
   return {
     /** Hidden unless a check fails. */
@@ -93,7 +93,7 @@ export async function createWitness(pass) {
       }
       if (!isOver(game) || ended) return;
       ended = true;
-      await tryCheck(game);
+      await tryCheck(game, log);
     },
   };
 }

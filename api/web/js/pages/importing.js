@@ -2,6 +2,7 @@
 
 import { importGame } from '../api/files.js';
 import { replayLink } from '../api/games.js';
+import { Problem } from '../api/http.js';
 import { button } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { attempt, dialog, explain, toast } from '../ui/feedback.js';
@@ -9,7 +10,7 @@ import { count } from '../ui/words.js';
 import { askName } from './naming.js';
 
 const MOST_MIB = 32;
-const MOST_FILES = 20;
+const MOST_GAMES = 100;
 
 /** Fires `change` when there is a new import. */
 export const importEvents = new EventTarget();
@@ -23,9 +24,18 @@ async function upload(file) {
   return importGame(file);
 }
 
-/** One game is opened, and several are listed. @param {File[]} files */
-async function importFiles(files) {
-  if (files.length > MOST_FILES) throw new Error(`Import at most ${MOST_FILES} files at a time.`);
+/** A file for each line of what **Download games** saves. Any other file is for the server to judge. @param {File} file */
+async function gamesIn(file) {
+  if (!/\.jsonl$/i.test(file.name) || file.size > MOST_MIB * 2 ** 20) return [file];
+  const lines = (await file.text().catch(() => '')).split('\n').map((text, i) => ({ text: text.trim(), number: i + 1 })).filter(({ text }) => text);
+  const split = lines.length > 1 && lines.every(({ text }) => text.startsWith('{'));
+  return split ? lines.map(({ text, number }) => new File([text], `${file.name}, line ${number}`)) : [file];
+}
+
+/** One game is opened, and several are listed. @param {File[]} chosen */
+async function importFiles(chosen) {
+  const files = chosen.length > MOST_GAMES ? chosen : (await Promise.all(chosen.map(gamesIn))).flat();
+  if (files.length > MOST_GAMES) throw new Error(`That is ${files.length} games. Import at most ${MOST_GAMES} at a time.`);
   if (files.length === 0 || !(await askName('Import a game'))) return;
   const games = [];
   const refusals = [];
@@ -35,6 +45,7 @@ async function importFiles(files) {
       games.push(await upload(file));
     } catch (error) {
       refusals.push(h('li', {}, h('bdi', { class: 'strong' }, file.name), h('p', { class: 'said' }, explain(error))));
+      if (error instanceof Problem && error.code === 'quota_exceeded') break;
     }
   }
   toast(games.length > 0 ? `Imported ${count(games.length, 'game')}.` : 'Nothing was imported.');
