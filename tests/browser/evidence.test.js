@@ -73,10 +73,11 @@ test('the host of an open game adds entropy, and it is no error if the game fill
 });
 
 test('a tampered export raises an alarm in any window, and the evidence is what `verify` reads', async () => {
-  const { id, ada, ben, address } = await seatTwo({ title: 'dragonwood' });
+  const { id, ada, ben, address, playUntil } = await seatTwo({ title: 'dragonwood' });
+  const { game } = await playUntil((offers) => offers.some(({ action }) => action.type === 'reload'));
   const first = await visitAs(ada, address);
   await play(first, 'Draw a card');
-  await keeps(first, id, 4);
+  await keeps(first, id, game.seq + 1);
   const page = await beside(first, '/');
   await first.close();
   await page.route('**/export', async (route) => {
@@ -148,11 +149,11 @@ test('in both titles the dice of format 2 are checked, with a host’s entropy a
 });
 
 test('a later receipt does not displace an earlier one, which exposes a rewrite during play', async () => {
-  const { id, ada, address, act } = await seatTwo({ title: 'dragonwood' });
+  const { id, ada, address, act, offers } = await seatTwo({ title: 'dragonwood' });
   const page = await visitAs(ada, address);
   const signed = await call(`/games/${id}/receipt`);
   await keeps(page, id, signed.seq);
-  await act(ada, { type: 'reload' });
+  await act(ada, (await offers(ada))[0]?.action);
   await keeps(page, id, signed.seq + 1);
   await page.route('**/events?*', async (route) => {
     const json = await (await route.fetch()).json();

@@ -64,7 +64,7 @@ test('fields that the check does not know are hashed as they are', async () => {
   const record = sealed(changed((it) => Object.assign(Object.assign(it, { format: 'fogwood-game/2' }).events[0], fields)));
   await check(record);
   for (const name of Object.keys(fields)) {
-    const { [name]: _, ...created } = record.events[0];
+    const created = Object.fromEntries(Object.entries(record.events[0]).filter(([field]) => field !== name));
     await assert.rejects(check({ ...record, events: record.events.with(0, created) }), /hash of move 0 does not follow/);
   }
 });

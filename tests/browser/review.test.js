@@ -7,10 +7,11 @@ import { PHONE, assertWellDrawn, buttonOf, fillIn, gameOn, press, shows, visit, 
 /** @import { Page } from 'playwright-core' */
 /** @import { Review } from '../../api/web/js/types.js' */
 
-/** A short game, in which Ada attacks at the worst odds that she has, and then resigns. @param {object} [settings] */
-async function thrownAway(settings) {
+/** A short game, in which Ada only draws or passes, and then resigns. @param {object} [settings] */
+async function thrownAway(settings, moves = 11) {
   const table = await seatTwo({ title: 'dragonwood', ...settings });
-  await table.playUntil((_, { seq }) => seq > 11, (offers, { waiting_on }) => (waiting_on.includes(0) ? offers.at(-1) : offers[0]));
+  await table.playUntil((_, { seq }) => seq > moves, (offers, { waiting_on }) =>
+    offers.find(({ action }) => waiting_on.includes(0) && ['reload', 'end_turn'].includes(action.type)) ?? offers[0]);
   await call(`/games/${table.id}/resign`, table.ada, {});
   return table;
 }
@@ -19,7 +20,7 @@ async function thrownAway(settings) {
 const chancesOn = (page) => page.getByRole('region', { name: 'Chances' });
 
 test('the results lead to the review, which steps to an error, shows the better move and ends with its sentence', async () => {
-  const { id, ada, address } = await thrownAway();
+  const { id, ada, address } = await thrownAway({}, 24);
   const page = await visitAs(ada, address, PHONE);
   await page.route('**/review', (route) => route.fulfill({ status: 202, json: { progress: 0.25 } }));
   await page.getByRole('link', { name: 'Review', exact: true }).click();
