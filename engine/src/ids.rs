@@ -59,6 +59,7 @@ macro_rules! id {
 
 id!(GameId, "A game's id.");
 id!(PlayerId, "A player's id.");
+id!(TournamentId, "A tournament's id.");
 
 /// An event's place in its game's log: gapless, from 0.
 #[derive(

@@ -68,10 +68,10 @@ pub use chance::{Chance, Seed, Stream};
 pub use game::{
     AbortReason, Aborted, Acted, By, Clock, Created, EntropyAdded, Entry, Event, Fork, Game,
     Holder, Joined, LeaveReason, Left, NewGame, OnTimeout, Orders, OrdersRequest, OrdersStop,
-    Place, Reservation, Reserved, Resigned, SeenEvent, Settings, Silence, Started, Status,
-    TimedOut, Visibility, Wait,
+    Place, RatingRange, Reservation, Reserved, Resigned, SeenEvent, Settings, Silence, Started,
+    Status, TimedOut, TournamentRound, Visibility, Wait,
 };
-pub use ids::{GameId, Hash, PlayerId, Seq};
+pub use ids::{GameId, Hash, PlayerId, Seq, TournamentId};
 pub use json::read_object;
 pub use legal::{LabelledAction, LegalAction};
 pub use names::Names;

@@ -51,9 +51,10 @@ macro_rules! refuse {
 
 reasons! {
     INVALID_FIELD = Invalid "invalid_field" "A field is unknown, missing, of the wrong type or out of range.";
-    NOT_HOST = Forbidden "not_host" "Only the game's host may do this.";
+    NOT_HOST = Forbidden "not_host" "Only the host of the game or the tournament may do this.";
     NOT_SEATED = Forbidden "not_seated" "The caller has no seat in this game.";
     NOT_ORGANISER = Forbidden "not_organiser" "Once a game has started, only a host without a seat can abort it.";
+    GAME_RATED = Forbidden "game_rated" "Once a rated game has started, only the operator can abort it.";
     ALREADY_JOINED = Conflict "already_joined" "The player already has a seat in this game.";
     ALREADY_STARTED = Conflict "already_started" "This can be done only while the game is open.";
     ALREADY_RESIGNED = Conflict "already_resigned" "The caller's seat has resigned.";

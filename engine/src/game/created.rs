@@ -8,7 +8,9 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::settings::{check_seat_count, untagged_options};
-use super::{Clock, Fork, OnTimeout, Reservation, Settings, Visibility};
+use super::{
+    Clock, Fork, OnTimeout, RatingRange, Reservation, Settings, TournamentRound, Visibility,
+};
 use crate::json::{Object, read_object};
 use crate::{Bot, GameId, Hash, PlayerId, Refusal, Ruleset, Seat, TitleId};
 
@@ -33,6 +35,16 @@ pub struct Created {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub fork: Option<Fork>,
+    /// Whether it counts for ratings. Absent unless it does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub rating_range: Option<RatingRange>,
+    /// Only in a tournament. Its players are then seated without a request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub tournament: Option<TournamentRound>,
     #[serde(flatten)]
     pub settings: Settings,
 }
@@ -48,6 +60,10 @@ struct Stored {
     seeded: bool,
     rematch_of: Option<GameId>,
     fork: Option<Object<Fork>>,
+    #[serde(default)]
+    rated: bool,
+    rating_range: Option<Object<RatingRange>>,
+    tournament: Option<Object<TournamentRound>>,
     title: TitleId,
     seats: u8,
     ruleset: Ruleset,
@@ -100,7 +116,19 @@ impl Created {
             ),
         };
         settings.check_ranges()?;
-        let fork = stored.fork.map(|Object(fork)| fork);
-        Ok(Self { format, id, host, rules_version, commitment, seeded, rematch_of, fork, settings })
+        Ok(Self {
+            format,
+            id,
+            host,
+            rules_version,
+            commitment,
+            seeded,
+            rematch_of,
+            fork: stored.fork.map(|Object(fork)| fork),
+            rated: stored.rated,
+            rating_range: stored.rating_range.map(|Object(range)| range),
+            tournament: stored.tournament.map(|Object(round)| round),
+            settings,
+        })
     }
 }

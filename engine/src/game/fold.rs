@@ -41,6 +41,9 @@ impl Game {
             seeded: new.seed.is_some(),
             rematch_of: new.rematch_of,
             fork: new.fork,
+            rated: new.rated,
+            rating_range: new.rating_range,
+            tournament: new.tournament,
             settings: new.settings,
         };
         let (mut game, first) = Self::begin(seed, at, Entry::Created(Box::new(created)))?;
@@ -76,6 +79,7 @@ impl Game {
         if created.commitment != seed.commitment() {
             refuse!(INVALID_FIELD, about "commitment", "the commitment is not to this seed");
         }
+        created.check_competition()?;
         if let Some(fork) = &created.fork {
             // Whether it can be dealt does not depend on the key.
             fork.deal(created, &mut Chance::new([0; 32]))?;

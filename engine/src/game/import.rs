@@ -16,6 +16,7 @@ impl Game {
     pub fn imported(mut self, id: GameId, host: PlayerId) -> Self {
         let created = Arc::make_mut(&mut self.created);
         (created.id, created.host, created.rematch_of, created.fork) = (id, host, None, None);
+        (created.rated, created.rating_range, created.tournament) = (false, None, None);
         created.settings.visibility = Visibility::Private;
         created.settings.reserved.clear();
         for seat in Seat::all(created.settings.seats) {

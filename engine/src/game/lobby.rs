@@ -177,11 +177,16 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// `host` is not the host, the game is over, or it has started and the host plays in it.
+    /// `host` is not the host, the game is over, or it has started and is rated or the host's own.
+    /// The host of a tournament can call off their own game with the rest.
     pub fn abort(&self, host: PlayerId) -> Result<Entry, Refusal> {
         self.require_host(host, "abort the game")?;
         self.require_not_over()?;
-        if self.status == Status::Playing && self.seat_of(host).is_some() {
+        let in_play = self.status == Status::Playing;
+        if in_play && self.created.rated {
+            refuse!(GAME_RATED, "a rated game is in play, so only the operator can abort it");
+        }
+        if in_play && self.seat_of(host).is_some() && self.created.tournament.is_none() {
             refuse!(NOT_ORGANISER, "the game has started and you play in it; resign instead");
         }
         let (reason, caused_by) = (AbortReason::Host, Some(host));
@@ -214,8 +219,8 @@ impl Game {
 
     /// The game to play next, with the same seats reserved for the same players, and its host.
     ///
-    /// An organiser stays the host. Otherwise `asker` hosts, so that nobody is seated unasked. Like
-    /// any new game, it gets the newest rules version.
+    /// An organiser stays the host, but for a tournament's. Otherwise `asker` hosts, so that nobody is
+    /// seated unasked. It is rated if this game was, and like any new game gets the newest rules version.
     ///
     /// # Errors
     ///
@@ -232,23 +237,32 @@ impl Game {
             Holder::Bot(bot) => Some(bot),
             _ => None,
         });
-        let settings = Settings {
+        let mut settings = Settings {
             reserved: reserved.collect(),
             bots: bots.collect(),
             ..self.settings().clone()
         };
+        if self.created.tournament.is_some() {
+            (settings.first_seat, settings.host_plays) = (None, self.seat_of(asker).is_some());
+        }
         let host = if settings.host_plays { asker } else { self.created.host };
-        let new = NewGame::read(serde_json::json!(settings))?;
-        Ok((NewGame { rematch_of: Some(self.id()), ..new }, host))
+        let mut request = serde_json::json!(settings);
+        request["rated"] = self.created.rated.into();
+        Ok((NewGame { rematch_of: Some(self.id()), ..NewGame::read(request)? }, host))
     }
 
-    /// The next entry that the settings require without a request: seating the host, seating the
-    /// bots, and starting a full game.
+    /// The next entry that the settings require without a request: seating a tournament's players,
+    /// the host and the bots, and starting a full game.
     pub(super) fn automatic_entry(&self) -> Result<Option<Entry>, Refusal> {
         if self.status != Status::Open {
             return Ok(None);
         }
         let (host, settings) = (self.created.host, self.settings());
+        if self.created.tournament.is_some()
+            && let Some(&Reservation { seat, player }) = settings.reserved.get(self.seq.0 as usize)
+        {
+            return self.join(player, Some(seat), None).map(Some);
+        }
         let Some(bots_seated) = (self.seq.0 as usize).checked_sub(settings.host_plays.into())
         else {
             let reserved = self.seat_held_by(Holder::ReservedFor(host));

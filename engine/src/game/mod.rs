@@ -4,6 +4,7 @@
 //! entry only if they would have made it, so a live game and a replayed one follow the same rules.
 
 mod absence;
+mod competition;
 mod created;
 mod event;
 mod fold;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use absence::Silence;
+pub use competition::{RatingRange, TournamentRound};
 pub use created::Created;
 pub(crate) use event::LOG_FORMAT;
 pub use event::{

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::Fork;
+use super::{Fork, RatingRange, TournamentRound};
 use crate::json::{Object, read_object};
 use crate::outcome::CommonOutcome;
 use crate::refusal::INVALID_FIELD;
@@ -102,6 +102,11 @@ struct NewGameRequest {
     /// No clock by default.
     #[schema(value_type = Option<Clock>)]
     clock: Option<Object<Clock>>,
+    /// Whether it counts for ratings. A rated game is for accounts, and is public. It has a clock, a
+    /// drawn seed, the default options and a first seat by lot.
+    rated: Option<bool>,
+    #[schema(value_type = Option<RatingRange>)]
+    rating_range: Option<Object<RatingRange>>,
 }
 
 /// A game's settings, with their defaults filled in.
@@ -138,13 +143,17 @@ pub struct NewGame {
     pub(super) rules_version: u16,
     pub(super) rematch_of: Option<crate::GameId>,
     pub(super) fork: Option<Fork>,
+    pub(super) rated: bool,
+    pub(super) rating_range: Option<RatingRange>,
+    pub(super) tournament: Option<TournamentRound>,
 }
 
 impl NewGame {
     /// A game with these settings, under the newest rules version.
     pub(super) fn of(settings: Settings) -> Self {
         let rules_version = settings.title.rules_version();
-        Self { settings, seed: None, rules_version, rematch_of: None, fork: None }
+        let (seed, rematch_of, fork, rated, rating_range, tournament) = Default::default();
+        Self { settings, seed, rules_version, rematch_of, fork, rated, rating_range, tournament }
     }
 
     /// Reads a creator's request, and fills in the defaults.
@@ -174,7 +183,14 @@ impl NewGame {
             clock: request.clock.map(|clock| clock.0),
         };
         settings.check_ranges()?;
-        Ok(Self { seed: request.seed, ..Self::of(settings) })
+        let new = Self {
+            seed: request.seed,
+            rated: request.rated.unwrap_or_default(),
+            rating_range: request.rating_range.map(|range| range.0),
+            ..Self::of(settings)
+        };
+        new.check_competition()?;
+        Ok(new)
     }
 
     /// The settings that the game will have.

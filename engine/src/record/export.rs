@@ -35,7 +35,12 @@ impl Format {
             Entry::Created(created) if created.settings.clock.is_some_and(|it| it.holidays) => {
                 Self::Second
             }
-            Entry::Created(created) if created.fork.is_some() => Self::Second,
+            Entry::Created(created) if created.fork.is_some() || created.rated => Self::Second,
+            Entry::Created(created)
+                if created.rating_range.is_some() || created.tournament.is_some() =>
+            {
+                Self::Second
+            }
             Entry::Resigned(resigned) if resigned.claimed => Self::Second,
             Entry::Reserved(_) | Entry::EntropyAdded(_) => Self::Second,
             _ => Self::First,
