@@ -53,6 +53,9 @@ codes! {
     WRONG_PASSWORD = 403 "wrong_password" "`current_password` is missing or wrong.";
     WRONG_REGISTRATION_CODE = 403 "wrong_registration_code" "This server needs a `registration_code`, and it is missing or wrong.";
     BANNED = 403 "banned" "The operator has banned the player. Their tokens work again if that is undone.";
+    ACCOUNT_REQUIRED = 403 "account_required" "Rated games are for players with a handle and a password, not for guests.";
+    RATING_OUT_OF_RANGE = 403 "rating_out_of_range" "The caller's rating is outside the `rating_range` that was asked for.";
+    NOT_ENTERED = 403 "not_entered" "The player has not joined this tournament.";
     NOT_AUTHOR = 403 "not_author" "Only its author or the host can delete a message.";
     BLOCKED = 403 "blocked" "One of the two players has blocked the other.";
     VIEW_FORBIDDEN = 403 "view_forbidden" "Until a game is over, it can be seen only as oneself or as a spectator.";
@@ -65,12 +68,17 @@ codes! {
     ALREADY_NUDGED = 409 "already_nudged" "The caller has nudged in this game within the last day.";
     GAME_IMPORTED = 409 "game_imported" "An imported game cannot be changed, talked in or rematched.";
     REVIEW_FAILED = 409 "review_failed" "The server has failed several times to review the game. It goes on trying for some hours.";
+    GAME_IN_TOURNAMENT = 409 "game_in_tournament" "A tournament's game is aborted only with the tournament.";
+    TOURNAMENT_FULL = 409 "tournament_full" "The tournament has as many players as its format takes.";
+    TOURNAMENT_STARTED = 409 "tournament_started" "A tournament can be joined only while it is open.";
+    TOURNAMENT_OVER = 409 "tournament_over" "The tournament has finished or was aborted.";
+    TOO_FEW_PLAYERS = 409 "too_few_players" "A tournament cannot start with fewer players than one game has seats.";
     LOBBY_EXHAUSTED = 409 "lobby_exhausted" "Seats have changed hands too often. Create a new game.";
     TOO_LARGE = 413 "too_large" "The body is too large.";
     IDEMPOTENCY_KEY_REUSED = 422 "idempotency_key_reused" "The `Idempotency-Key` was used for another request.";
     INVALID_EXPORT = 422 "invalid_export" "The file to import is not one export, or does not verify.";
     RATE_LIMITED = 429 "rate_limited" "Too many requests from this token or address, or too many wrong guesses.";
-    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens, blocks, messages, channels, imports or reviews waiting.";
+    QUOTA_EXCEEDED = 429 "quota_exceeded" "The player has too many games, streams, tokens, blocks, messages, channels, imports, tournaments or reviews waiting.";
     INTERNAL = 500 "internal" "A fault in the server. Its log has the request's id.";
     UNAVAILABLE = 503 "unavailable" "The database is away. A write may or may not have been stored: retry it with the same `Idempotency-Key`.";
     OVERLOADED = 503 "overloaded" "The server has too much to do, and did nothing with the request.";
@@ -137,6 +145,10 @@ impl Error {
         Code::NOT_FOUND.because("there is no such game, or it is private")
     }
 
+    pub fn no_such_tournament() -> Self {
+        Code::NOT_FOUND.because("there is no such tournament, or it is private")
+    }
+
     pub fn no_such_page() -> Self {
         Code::NOT_FOUND.because("there is no such page")
     }
@@ -159,6 +171,12 @@ impl Error {
     pub fn invalid_field(field: &str, fault: impl std::fmt::Display) -> Self {
         let code = Code { status: 400, name: "invalid_field", meaning: "" };
         code.because(format!("`{field}`: {fault}")).about(field)
+    }
+
+    /// The code is the engine's.
+    pub fn not_host(what: &str) -> Self {
+        let code = Code { status: 403, name: "not_host", meaning: "" };
+        code.because(format!("only the host can {what}"))
     }
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {

@@ -12,6 +12,7 @@ mod error;
 mod games;
 mod http;
 mod jobs;
+mod leagues;
 mod live;
 mod lobby;
 mod locks;

@@ -8,6 +8,7 @@ use crate::chat::Chat;
 use crate::db::Db;
 use crate::games::Games;
 use crate::jobs::Jobs;
+use crate::leagues::{self, Ratings, Tournaments};
 use crate::live::{Live, Topic};
 use crate::lobby::Lobby;
 use crate::notices::mail::Mailer;
@@ -31,6 +32,8 @@ pub struct Node {
     pub lobby: Arc<Lobby>,
     pub channels: Arc<Channels>,
     pub reviews: Arc<Reviews>,
+    pub ratings: Arc<Ratings>,
+    pub tournaments: Arc<Tournaments>,
     pub people: Arc<People>,
 }
 
@@ -49,7 +52,7 @@ impl Node {
             jobs.clone(),
             settings.allow_private_webhooks,
         ));
-        let follow_ups = vec![notices::follow_ups(channels.clone())];
+        let follow_ups = vec![notices::follow_ups(channels.clone()), leagues::follow_ups()];
         let games = Arc::new(Games::new(
             db.clone(),
             &lookups,
@@ -63,6 +66,21 @@ impl Node {
             accounts: accounts.clone(),
             games: games.clone(),
             jobs: jobs.clone(),
+        });
+        let ratings = Arc::new(Ratings {
+            db: db.clone(),
+            accounts: accounts.clone(),
+            games: games.clone(),
+            jobs: jobs.clone(),
+        });
+        let tournaments = Arc::new(Tournaments {
+            db: db.clone(),
+            accounts: accounts.clone(),
+            games: games.clone(),
+            ratings: ratings.clone(),
+            jobs: jobs.clone(),
+            live: live.clone(),
+            turns: Default::default(),
         });
         let chat = Arc::new(Chat {
             db: db.clone(),
@@ -79,8 +97,22 @@ impl Node {
             lobby: lobby.clone(),
             channels: channels.clone(),
             reviews: reviews.clone(),
+            ratings: ratings.clone(),
+            tournaments: tournaments.clone(),
         });
-        Self { db, live, accounts, games, chat, lobby, channels, reviews, people }
+        Self {
+            db,
+            live,
+            accounts,
+            games,
+            chat,
+            lobby,
+            channels,
+            reviews,
+            ratings,
+            tournaments,
+            people,
+        }
     }
 
     /// Starts what a server does unasked. None of it leaves work half done, so it needs no stopping.
@@ -93,7 +125,10 @@ impl Node {
         self.games.pulse().await?;
         self.games.start_workers(open_games_last)?;
         self.reviews.start()?;
-        let Self { db, live, accounts, games, chat, lobby, channels, .. } = self.clone();
+        self.ratings.start_worker();
+        self.tournaments.start_worker();
+        let Self { db, live, accounts, games, chat, lobby, channels, tournaments, .. } =
+            self.clone();
         Sender::start(channels, (games.clone(), lobby.clone(), chat.clone()), mailer, public_url)?;
         tokio::spawn(async move {
             tokio::join!(
@@ -104,6 +139,7 @@ impl Node {
                 live.poll(Topic::player, |ids, _| accounts.keep_online(ids)),
                 live.poll(Topic::game, |ids, window| chat.versions(ids, window)),
                 live.poll(Topic::player, |ids, window| chat.versions_for(ids, window)),
+                live.poll(Topic::tournament, |ids, _| tournaments.versions(ids)),
                 live.poll(Topic::token, |ids, _| accounts.revoked(ids)),
             )
         });

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::tokens::{self, Grantee};
 use super::{Accounts, Edit, Name, TokenTerms};
 use crate::db::{self, Db, Lookup, StoredTime};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 
 const DELETED_NAME: &str = "Deleted player";
 
@@ -82,7 +82,18 @@ impl Accounts {
         found.map(|(_, player)| player).ok_or_else(Error::no_such_player)
     }
 
-    /// The same, with only their names.
+    /// Refuses a guest a place in a rated game.
+    pub async fn require_account(&self, id: PlayerId) -> Result<()> {
+        if self.player(id).await?.handle.is_none() {
+            let detail = format!(
+                "rated games are for accounts, and player {id} is a guest: `PUT /v1/me/account` sets a handle and a password"
+            );
+            return Err(Code::ACCOUNT_REQUIRED.because(detail));
+        }
+        Ok(())
+    }
+
+    /// The same as [`Accounts::players`], with only their names.
     pub async fn names(
         &self,
         players: impl IntoIterator<Item = PlayerId>,

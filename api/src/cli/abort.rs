@@ -1,7 +1,6 @@
 //! `fogwood abort`: calls games off for the operator.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use anyhow::Result;
 use fogwood_engine::{GameId, Seq};
@@ -10,7 +9,8 @@ use super::Verdict;
 use super::database::Database;
 use super::sweep::{failure, sweep};
 use crate::error::{self, Code};
-use crate::games::{Flaw, Games};
+use crate::games::Flaw;
+use crate::node::Node;
 use crate::record::audit::rebuild;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub(super) struct Abort {
 }
 
 /// Says what became of the game.
-async fn abort(games: Arc<Games>, id: GameId) -> error::Result<String> {
+async fn abort(Node { games, tournaments, .. }: Node, id: GameId) -> error::Result<String> {
     // Rebuild first: a game whose log is whole can take the event, whatever was wrong with its head.
     let damage = match rebuild(&games, id).await {
         Ok(Ok(_)) if games.abort_by_operator(id).await? => return Ok("aborted".to_owned()),
@@ -35,6 +35,7 @@ async fn abort(games: Arc<Games>, id: GameId) -> error::Result<String> {
         }
         Err(error) => return Err(error),
     };
+    tournaments.strike(id).await?;
     let outcome = if games.list_as_aborted(id).await? {
         "listed as aborted"
     } else {
@@ -50,7 +51,7 @@ impl Abort {
             for &id in &self.games {
                 node.games.head(id).await.map_err(|error| failure(id, &error))?;
             }
-            let work = |id| abort(Arc::clone(&node.games), id);
+            let work = |id| abort(node.clone(), id);
             let mut verdict = Verdict::Passed;
             sweep(&node.games, &self.games, work, |id, outcome, progress| {
                 let outcome = outcome.unwrap_or_else(|error| {

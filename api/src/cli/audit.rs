@@ -1,7 +1,6 @@
 //! `fogwood audit` and `fogwood rebuild`: folding every stored log again.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use anyhow::Result;
 use fogwood_engine::{GameId, Seq};
@@ -12,7 +11,8 @@ use super::database::Database;
 use super::printable::printable;
 use super::sweep::{failure, sweep};
 use crate::error::Code;
-use crate::games::{Flaw, Games};
+use crate::games::Flaw;
+use crate::node::Node;
 use crate::record::audit::{audit, rebuild};
 
 #[derive(clap::Args)]
@@ -64,7 +64,8 @@ enum Finding {
     Damaged(Damaged),
 }
 
-async fn examine(games: Arc<Games>, id: GameId, mode: Mode) -> crate::error::Result<Finding> {
+async fn examine(node: Node, id: GameId, mode: Mode) -> crate::error::Result<Finding> {
+    let Node { games, ratings, tournaments, .. } = node;
     let audit = match mode {
         Mode::Check => audit(&games, id).await,
         Mode::Rebuild => rebuild(&games, id).await,
@@ -75,6 +76,10 @@ async fn examine(games: Arc<Games>, id: GameId, mode: Mode) -> crate::error::Res
     };
     Ok(match audit {
         Ok(game) => {
+            if mode == Mode::Rebuild {
+                ratings.enter(&game).await?;
+                tournaments.record(&game).await?;
+            }
             let stale = mode == Mode::Check && games.is_stale(&game).await?;
             Finding::Whole { head: game.seq(), stale }
         }
@@ -91,7 +96,7 @@ impl Audit {
     pub fn run(self, mode: Mode) -> Result<Verdict> {
         let mut report = Report::default();
         self.database.command(async |node| {
-            let work = |id| examine(node.games.clone(), id, mode);
+            let work = |id| examine(node.clone(), id, mode);
             sweep(&node.games, &self.games, work, |id, finding, _| {
                 report.games += 1;
                 match finding {
@@ -107,7 +112,11 @@ impl Audit {
                 }
                 Ok(())
             })
-            .await
+            .await?;
+            if mode == Mode::Rebuild {
+                node.ratings.recount_all().await?;
+            }
+            Ok(())
         })?;
         report.ok =
             report.damaged.is_empty() && report.stale.is_empty() && report.unreadable.is_empty();

@@ -10,6 +10,7 @@ mod mirror;
 mod player;
 mod players;
 mod printable;
+mod ratings;
 mod replay;
 mod review;
 mod revoke;
@@ -48,6 +49,8 @@ enum Command {
     Review(review::Review),
     /// Audit a server from outside: keep its receipts and exports, and hold it to them.
     Mirror(mirror::Mirror),
+    /// Work out the ratings from exported games, with no server or database.
+    Ratings(ratings::Ratings),
     /// Play bots against each other, with no server or database.
     Simulate(simulate::Simulate),
     /// Write games that are over from the database, as signed exports.
@@ -87,6 +90,7 @@ pub fn run() -> ExitCode {
         Command::Replay(replay) => replay.run(),
         Command::Review(review) => review.run(),
         Command::Mirror(mirror) => mirror.run(),
+        Command::Ratings(ratings) => ratings.run(),
         Command::Simulate(simulate) => simulate.run(),
         Command::Export(export) => export.run(),
         Command::Audit(games) => games.run(audit::Mode::Check),

@@ -20,6 +20,11 @@ pub(super) fn progress(games: u64) -> Result<ProgressBar> {
     Ok(ProgressBar::new(games).with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
 }
 
+/// The same, where nobody knows how many games there are.
+pub(super) fn tally() -> Result<ProgressBar> {
+    Ok(progress(0)?.with_style(ProgressStyle::with_template("{spinner} {pos} games")?))
+}
+
 /// Why the work on a game could not be done.
 pub(super) fn failure(id: GameId, error: &Error) -> anyhow::Error {
     if error.is(Code::NOT_FOUND) {

@@ -26,9 +26,11 @@ impl Access {
     pub(super) fn check(&self, loaded: &LoadedGame) -> Result<()> {
         let game = &loaded.game;
         let admits = |invite| loaded.admits(self.player, invite);
+        // The games of a tournament have its invite, which goes on showing them.
+        let takes_invite = game.status() == Status::Open || game.created().tournament.is_some();
         let may_see = game.settings().visibility == Visibility::Public
             || self.player.is_some_and(|player| game.involves(player))
-            || (game.status() == Status::Open && self.invite.as_deref().is_some_and(admits));
+            || (takes_invite && self.invite.as_deref().is_some_and(admits));
         if may_see { Ok(()) } else { Err(Error::no_such_game()) }
     }
 

@@ -1,4 +1,5 @@
-//! Changes that no request about the game makes: an operator's abort, and a player's withdrawal.
+//! Changes that no request about the game makes: an abort by the operator or a tournament, and a
+//! player's withdrawal.
 
 use fogwood_engine::{Entry, Game, GameId, PlayerId, Status};
 
@@ -10,6 +11,11 @@ impl Games {
     /// False if the game is over already.
     pub async fn abort_by_operator(&self, id: GameId) -> Result<bool> {
         self.amend(id, |game| game.abort_by_operator().ok()).await
+    }
+
+    /// Calls a game off for its host, if the rules let them.
+    pub async fn abort_for_host(&self, id: GameId) -> Result<bool> {
+        self.amend(id, |game| game.abort(game.created().host).ok()).await
     }
 
     /// Takes a player out of a game: they resign, give up their seat, or call off an open game that

@@ -1,4 +1,4 @@
-//! Creating games, forks and rematches.
+//! Creating games, forks, rematches and the games of a tournament.
 //!
 //! A key, or the game to be rematched, is unique across games, which an append cannot enforce. So
 //! it first reserves an id, and every request that has it then tries to create the game of that id.
@@ -134,6 +134,28 @@ impl Games {
         }
     }
 
+    /// The game of this `id`, which is created unless it exists. A tournament makes its games so: its
+    /// players have agreed to them, and its own limits stand in for the host's quotas.
+    pub async fn create_if_missing(
+        &self,
+        id: GameId,
+        host: PlayerId,
+        new: NewGame,
+        invite: &str,
+    ) -> Result<Arc<LoadedGame>> {
+        match self.load(id).await {
+            Err(error) if error.is(Code::NOT_FOUND) => {}
+            existing => return existing,
+        }
+        let now = self.clock.now();
+        let (game, events) = Game::create(id, host, new, Seed::from_bytes(random()), now)?;
+        let after = LoadedGame::new(game, invite.into());
+        match self.commit(PendingAppend { events, ..PendingAppend::new(None, after, now) }).await? {
+            Some(created) => Ok(created),
+            None => self.load(id).await,
+        }
+    }
+
     async fn create_once(self: Arc<Self>, request: Request) -> Result<Rematch> {
         uncancelled(async move {
             let host = request.proposal.as_ref().map_or(request.player, |&(_, host)| host);
@@ -176,6 +198,9 @@ impl Games {
         let (game, events) = Game::create(id, host, new, Seed::from_bytes(random()), now)?;
         for guest in people(&game) {
             self.accounts.check_guest(request.player, guest, "reserved").await?;
+            if game.created().rated {
+                self.accounts.require_account(guest).await?;
+            }
             // An organiser stays the host of a rematch that one of the players asks for.
             if host != request.player {
                 self.accounts.check_guest(host, guest, "reserved").await?;

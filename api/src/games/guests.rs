@@ -1,11 +1,11 @@
 //! Who may be given a seat: guests named by handle, and players who are blocked.
 
-use fogwood_engine::{PlayerId, Seat, read_object};
+use fogwood_engine::{Game, PlayerId, Seat, read_object};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Access, Games};
+use super::Games;
 use crate::accounts::Handle;
 use crate::error::{Code, Error, Result};
 
@@ -57,14 +57,14 @@ impl Games {
         }
     }
 
-    /// Refuses a caller whom the game's host has blocked.
-    pub async fn check_welcome(&self, access: &Access) -> Result<()> {
-        let host = self.get(access).await?.game.created().host;
-        match access.player {
-            Some(player) if self.accounts.has_blocked(host, player).await? => {
-                Err(Code::BLOCKED.because("you cannot join this host's games"))
-            }
-            _ => Ok(()),
+    /// Refuses a player whom the game's host has blocked, and a guest if the game is rated.
+    pub async fn check_welcome(&self, game: &Game, player: PlayerId) -> Result<()> {
+        if self.accounts.has_blocked(game.created().host, player).await? {
+            return Err(Code::BLOCKED.because("you cannot join this host's games"));
         }
+        if game.created().rated {
+            self.accounts.require_account(player).await?;
+        }
+        Ok(())
     }
 }

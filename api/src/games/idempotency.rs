@@ -39,6 +39,17 @@ impl IdempotencyKey {
     }
 }
 
+impl KeyDigests {
+    /// Refuses a key that was first used with another `request`.
+    pub fn require_repeat_of(self, request: Uuid) -> Result<()> {
+        if self.request != request {
+            return Err(Code::IDEMPOTENCY_KEY_REUSED
+                .because("this `Idempotency-Key` was first used with another route or body"));
+        }
+        Ok(())
+    }
+}
+
 /// The keys that were used in a game, each with the last event of its request.
 #[derive(Clone, Default)]
 pub(super) struct UsedKeys(Vec<(KeyDigests, Seq)>);
@@ -64,20 +75,9 @@ impl LoadedGame {
     pub(super) fn first_use(&self, digests: Option<KeyDigests>) -> Result<Option<Seq>> {
         let Some(digests) = digests else { return Ok(None) };
         let unlogged = self.side.keys().map(|&known| (known, self.game.seq()));
-        match self
-            .keys
-            .0
-            .iter()
-            .copied()
-            .chain(unlogged)
-            .find(|(known, _)| known.key == digests.key)
-        {
-            Some((known, _)) if known.request != digests.request => {
-                Err(Code::IDEMPOTENCY_KEY_REUSED
-                    .because("this `Idempotency-Key` was first used with another route or body"))
-            }
-            found => Ok(found.map(|(_, seq)| seq)),
-        }
+        let mut used = self.keys.0.iter().copied().chain(unlogged);
+        let first = used.find(|(known, _)| known.key == digests.key);
+        first.map(|(known, seq)| digests.require_repeat_of(known.request).map(|()| seq)).transpose()
     }
 }
 

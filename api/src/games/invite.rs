@@ -8,12 +8,12 @@ use super::{LoadedGame, PendingAppend};
 use crate::error::Result;
 use crate::random::random;
 
-pub(super) fn new_invite() -> String {
+pub fn new_invite() -> String {
     hex::encode(random::<16>())
 }
 
 /// Comparing digests takes the same time however much of an invite is right.
-pub(super) fn is_same_invite(one: &str, other: &str) -> bool {
+pub fn is_same_invite(one: &str, other: &str) -> bool {
     Sha256::digest(one) == Sha256::digest(other)
 }
 

@@ -1,8 +1,8 @@
 //! What is derived from a game, so that the lobby and the inbox need not fold its log.
 
 use fogwood_engine::{
-    Bot, Clock, Game, GameId, Holder, Place, PlayerId, Ruleset, Seat, Status, Timestamp, TitleId,
-    Visibility, Wait,
+    Bot, Clock, Game, GameId, Holder, Place, PlayerId, RatingRange, Ruleset, Seat, Status,
+    Timestamp, TitleId, TournamentId, Visibility, Wait,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -90,6 +90,12 @@ pub struct Listing {
     pub rematch_of: Option<GameId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fork_of: Option<GameId>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating_range: Option<RatingRange>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
     pub host: PlayerId,
     pub created_at: Timestamp,
     pub status: Status,
@@ -110,6 +116,9 @@ impl Listing {
             seeded: created.seeded,
             rematch_of: created.rematch_of,
             fork_of: created.fork.as_ref().map(|fork| fork.of),
+            rated: created.rated,
+            rating_range: created.rating_range,
+            tournament: created.tournament.as_ref().map(|round| round.id),
             host: created.host,
             created_at: game.created_at(),
             status: game.status(),

@@ -161,6 +161,24 @@ impl Follower {
         }
     }
 
+    /// What `read` gives as soon as it is `ready`, or else at `deadline`.
+    pub async fn wait_until<T>(
+        self,
+        deadline: Instant,
+        read: impl AsyncFn() -> Result<T>,
+        ready: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        loop {
+            let found = read().await?;
+            self.check_token().await?;
+            if ready(&found) || Instant::now() >= deadline || self.subscription.is_stopping() {
+                return Ok(found);
+            }
+            drop(found);
+            self.wait(deadline).await;
+        }
+    }
+
     /// Answers with `frames`, and then with what `source` makes of `changes` and of later ones.
     pub fn stream(self, source: impl Source, frames: Frames, changes: Changes) -> HttpResponse {
         let stream = Stream { follower: self, payer: budget::payer(), source, frames, changes };

@@ -97,7 +97,18 @@ impl Options {
         let registration_code = Data::new(self.registration_code);
         let uploads = Data::new(Uploads::default());
         let app = move || {
-            let Node { live, accounts, games, chat, lobby, channels, people, .. } = node.clone();
+            let Node {
+                live,
+                accounts,
+                games,
+                chat,
+                lobby,
+                channels,
+                ratings,
+                tournaments,
+                people,
+                ..
+            } = node.clone();
             App::new()
                 .app_data(limits.clone())
                 .app_data(keys.clone())
@@ -113,6 +124,8 @@ impl Options {
                 .app_data(Data::from(chat))
                 .app_data(Data::from(channels))
                 .app_data(Data::from(node.reviews.clone()))
+                .app_data(Data::from(ratings))
+                .app_data(Data::from(tournaments))
                 .app_data(Data::from(people))
                 .into_utoipa_app()
                 .configure(routes::configure)

@@ -22,7 +22,7 @@ use crate::locks::lock;
 #[derive(Clone, PartialEq, sqlx::Type)]
 #[sqlx(type_name = "new_job")]
 pub struct NewJob {
-    /// The game that it is about, or else the player.
+    /// The game that it is about, or else the tournament or the player.
     pub subject: Uuid,
     /// Tells a subject's jobs apart. Nil is taken by a game's own job.
     pub slot: Uuid,

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use fogwood_engine::{GameId, PlayerId, Seq};
+use fogwood_engine::{GameId, PlayerId, Seq, TournamentId};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use uuid::Uuid;
@@ -33,6 +33,8 @@ pub enum Topic {
     Game(GameId),
     /// The log of one of their games changed.
     Player(PlayerId),
+    /// Its version rose.
+    Tournament(TournamentId),
     /// It was revoked.
     Token(Uuid),
 }
@@ -44,6 +46,10 @@ impl Topic {
 
     pub fn player(self) -> Option<PlayerId> {
         if let Self::Player(id) = self { Some(id) } else { None }
+    }
+
+    pub fn tournament(self) -> Option<TournamentId> {
+        if let Self::Tournament(id) = self { Some(id) } else { None }
     }
 
     pub fn token(self) -> Option<Uuid> {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use fogwood_engine::{
-    Bot, Clock, Game, GameId, Options, PlayerId, Ruleset, Seat, SeatResult, Seq, Status, Timestamp,
-    TitleId, Visibility,
+    Bot, Clock, Game, GameId, Options, PlayerId, RatingRange, Ruleset, Seat, SeatResult, Seq,
+    Status, Timestamp, TitleId, TournamentId, Visibility,
 };
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -69,6 +69,17 @@ pub struct GameSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub fork_of: Option<GameId>,
+    /// Whether it counts for ratings.
+    #[schema(required = false)]
+    pub rated: bool,
+    /// Only if it asks for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub rating_range: Option<RatingRange>,
+    /// Only for a game of a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub tournament: Option<TournamentId>,
     pub host: PlayerId,
     pub status: Status,
     pub seq: Seq,
@@ -189,6 +200,9 @@ impl Lobby {
             seeded: listing.seeded,
             rematch_of: listing.rematch_of,
             fork_of: listing.fork_of,
+            rated: listing.rated,
+            rating_range: listing.rating_range,
+            tournament: listing.tournament,
             host: listing.host,
             status: listing.status,
             seq,

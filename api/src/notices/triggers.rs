@@ -78,7 +78,13 @@ pub(super) fn is_ready(game: &Game) -> bool {
 fn of_standing(before: Option<&Game>, game: &Game) -> Vec<Notice> {
     let notice = |player, kind| notice(game, player, kind);
     if game.status().is_over() {
-        return people(game).map(|player| notice(player, NoticeKind::GameOver)).collect();
+        // The host of a tournament would hear of each of its games.
+        let cares =
+            |&player: &_| game.created().tournament.is_none() || game.seat_of(player).is_some();
+        return people(game)
+            .filter(cares)
+            .map(|player| notice(player, NoticeKind::GameOver))
+            .collect();
     }
     let (host, mut notices) = (game.created().host, Vec::new());
     if is_ready(game) && !before.is_some_and(is_ready) {

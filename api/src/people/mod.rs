@@ -10,6 +10,7 @@ use crate::accounts::{Accounts, Credentials, Edit, Player, Principal};
 use crate::chat::Chat;
 use crate::error::{Code, Error, Result, uncancelled};
 use crate::games::Games;
+use crate::leagues::{Ratings, Tournaments};
 use crate::lobby::Lobby;
 use crate::notices::Channels;
 use crate::record::Reviews;
@@ -21,6 +22,8 @@ pub struct People {
     pub lobby: Arc<Lobby>,
     pub channels: Arc<Channels>,
     pub reviews: Arc<Reviews>,
+    pub ratings: Arc<Ratings>,
+    pub tournaments: Arc<Tournaments>,
 }
 
 impl People {
@@ -80,8 +83,9 @@ impl People {
         .await
     }
 
-    /// Takes a player and their messages out of every game.
+    /// Takes a player and their messages out of every tournament and game.
     async fn withdraw(&self, player: PlayerId) -> Result<()> {
+        self.tournaments.withdraw_everywhere(player).await?;
         for game in self.lobby.memberships(player, true).await? {
             unless_damaged(self.games.withdraw(game.id, player).await)?;
             self.games.erase_side_state(game.id, player).await?;

@@ -83,17 +83,22 @@ fn add_other_schemes(choices: &mut Vec<Value>) {
     }
 }
 
-fn appends(path: &str, method: &str) -> bool {
-    ["post", "put"].contains(&method) && path.starts_with("/v1/games") && !path.ends_with("/share")
+fn takes_key(path: &str, method: &str) -> bool {
+    let of_game = path.starts_with("/v1/games") && !path.ends_with("/share");
+    ["post", "put"].contains(&method) && (of_game || path.starts_with("/v1/tournaments"))
 }
 
 fn add_parameters(path: &str, method: &str, operation: &mut Value) {
     let uuid = json!({"type": "string", "format": "uuid"});
-    let id = reference(if path.starts_with("/v1/players/") { "PlayerId" } else { "GameId" });
+    let (id, repeat) = match path.split('/').nth(2) {
+        Some("players") => ("PlayerId", ""),
+        Some("tournaments") => ("TournamentId", "the tournament as it stands"),
+        _ => ("GameId", "the first answer"),
+    };
     let own = ["token_id", "webhook_id", "push_id", "app_id"].map(|name| (name, uuid.clone()));
     let ids = Vec::from_iter(
         [
-            ("id", id),
+            ("id", reference(id)),
             ("player", reference("PlayerId")),
             ("message_id", json!({"type": "integer", "minimum": 1})),
         ]
@@ -106,10 +111,10 @@ fn add_parameters(path: &str, method: &str, operation: &mut Value) {
     .map(|(name, schema)| json!({"name": name, "in": "path", "required": true, "schema": schema}))
     .collect();
     parameters.extend(operation["parameters"].as_array().into_iter().flatten().cloned());
-    if appends(path, method) {
+    if takes_key(path, method) {
         parameters.push(json!({
             "name": "Idempotency-Key", "in": "header", "required": false,
-            "description": "Makes a retry safe: a repeat gets the first answer, and changes nothing.",
+            "description": format!("Makes a retry safe: a repeat gets {repeat}, and changes nothing."),
             "schema": {"type": "string", "minLength": 1, "maxLength": 255},
         }));
     }
@@ -135,9 +140,9 @@ fn error_statuses(path: &str, method: &str, operation: &Value) -> Vec<u16> {
             path.contains('{') || ["/v1/me/consents", "/v1/me/email", "/v1/resets"].contains(&path),
         ),
         (408, reads_body),
-        (409, of_game || appends(path, method) || mails || path == "/v1/me/account"),
+        (409, of_game || takes_key(path, method) || mails || path == "/v1/me/account"),
         (413, reads_body),
-        (422, appends(path, method) || (reads_body && path == "/v1/imports")),
+        (422, takes_key(path, method) || (reads_body && path == "/v1/imports")),
         (429, is_limited),
         (503, path == "/readyz" || (is_limited && !path.starts_with("/v1/titles"))),
     ];

@@ -44,6 +44,8 @@ use crate::notices::webhook::WebhookPayload;
         (name = "webhooks", description = "Notices that are posted to a URL"),
         (name = "receiver", description = "What a webhook's receiver is sent"),
         (name = "record", description = "Replaying and checking games"),
+        (name = "ratings", description = "Leaderboards, and the games that they follow from"),
+        (name = "tournaments", description = "Round robins and Swiss tournaments"),
         (name = "operations", description = "Health and metrics"),
     ),
     components(schemas(NewGame, PlayerMessage, Problem, PushPayload, ReservationRequest, Snapshot, StreamClosing, TalkChange, WebhookPayload)),

@@ -2,7 +2,7 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Json};
-use fogwood_engine::{GameId, Timestamp};
+use fogwood_engine::{GameId, Timestamp, TournamentId};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -20,6 +20,7 @@ use crate::error::Result;
 use crate::games::ListedImport;
 use crate::http::extract::NoQuery;
 use crate::http::views::{Delivery, OrdersView};
+use crate::leagues::TitleRating;
 use crate::lobby::Membership;
 use crate::notices::Medium;
 use crate::people::People;
@@ -44,6 +45,10 @@ pub struct MyData {
     deliveries: Vec<Delivery>,
     /// Oldest first. A game's own routes give its log, and its export once it is over.
     games: Vec<Membership>,
+    /// They follow from public games, so they outlast the player's deletion, under no name.
+    ratings: Vec<TitleRating>,
+    /// Those that the player hosts or has joined, oldest first.
+    tournaments: Vec<TournamentId>,
     imports: Vec<ListedImport>,
     /// The games that the player has a link to.
     shares: Vec<GameId>,
@@ -96,7 +101,7 @@ pub async fn get_my_data(
 }
 
 async fn gather(people: &People, principal: Principal) -> Result<MyData> {
-    let People { accounts, chat, games, lobby, channels, .. } = people;
+    let People { accounts, chat, games, lobby, channels, ratings, tournaments, .. } = people;
     let player = accounts.player(principal.player).await?;
     let (password_set_at, networks) = accounts.password_facts(&player).await?.unzip();
     let webhooks = channels.list(principal, Medium::Webhook).await?;
@@ -131,6 +136,8 @@ async fn gather(people: &People, principal: Principal) -> Result<MyData> {
         push: push.into_iter().map(PushSubscription::from).collect(),
         deliveries,
         games: lobby.memberships(player.id, false).await?,
+        ratings: ratings.of_player(player.id).await?,
+        tournaments: tournaments.of_player(player.id).await?,
         imports: games.imports.list(player.id).await?,
         shares: games.shared_by(player.id).await?,
         messages: messages.map(|(game_id, message)| OwnMessage { game_id, message }).collect(),

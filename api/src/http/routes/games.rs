@@ -13,6 +13,7 @@ use crate::games::{Games, LoadedGame};
 use crate::http::etag::tagged;
 use crate::http::extract::{Auth, Body, GamePath, Invite, Params};
 use crate::http::views::{GameView, Include};
+use crate::leagues::Ratings;
 use crate::lobby::Lobby;
 
 /// Create a game
@@ -99,8 +100,7 @@ pub struct GameQuery {
               (status = 304, description = "The game is as `If-None-Match` has it")))]
 #[get("/v1/games/{id}")]
 pub async fn get_game(
-    games: Data<Games>,
-    lobby: Data<Lobby>,
+    (games, lobby, ratings): (Data<Games>, Data<Lobby>, Data<Ratings>),
     request: HttpRequest,
     Params(query): Params<GameQuery>,
     auth: Auth,
@@ -113,6 +113,7 @@ pub async fn get_game(
     if let Some(player) = auth.player() {
         view.share = games.share_of(&loaded, player).await?;
     }
+    view.rating_changes = ratings.changes(&loaded.game).await?;
     let body = serde_json::to_vec(&view).map_err(Error::internal)?;
     let mut response = tagged(&request, "application/json", body);
     let headers = response.headers_mut();

@@ -38,9 +38,16 @@ pub async fn reserve(change: Change, accounts: Data<Accounts>, body: Body) -> An
         accounts.check_guest(change.player, guest, field).await.map(|()| guest)
     }
     .await;
+    let account = match guest {
+        Ok(guest) => accounts.require_account(guest).await,
+        Err(_) => Ok(()),
+    };
     change
         .write(body, "reserve", move |pending, host, request: &ReserveRequest| {
             pending.game().require_host(host, "reserve a seat")?;
+            if pending.game().created().rated {
+                account.clone()?;
+            }
             pending.record(pending.game().reserve(host, guest.clone()?, request.seat)?)
         })
         .await

@@ -12,10 +12,11 @@ use utoipa::ToSchema;
 
 use super::games::created;
 use crate::accounts::{Principal, Scope};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::games::{Access, Games, PendingAppend, Rematch};
 use crate::http::extract::{Body, GamePath, Invite, Nothing, Params, feature};
 use crate::http::views::GameView;
+use crate::leagues::Ratings;
 use crate::lobby::Lobby;
 
 pub(super) type Answer = Result<Json<GameView>>;
@@ -80,11 +81,22 @@ struct JoinRequest {
 #[utoipa::path(tag = "games", security(("token" = ["play"])), params(Invite), request_body = Option<JoinRequest>,
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/join")]
-pub async fn join(change: Change, query: Params<Invite>, body: Body) -> Answer {
+pub async fn join(
+    change: Change,
+    ratings: Data<Ratings>,
+    query: Params<Invite>,
+    body: Body,
+) -> Answer {
     // The rest of the body is judged only after the `Idempotency-Key`.
     let invite = body.json["invite"].as_str().map(str::to_owned).or(query.0.invite);
     let access = Access { game: change.game, player: Some(change.player), invite: invite.clone() };
-    let welcome = change.games.check_welcome(&access).await;
+    let welcome = async {
+        let game = &change.games.get(&access).await?.game;
+        change.games.check_welcome(game, change.player).await?;
+        let range = game.created().rating_range.filter(|_| !game.involves(change.player));
+        ratings.check_range(range, game.settings().title, change.player).await
+    };
+    let welcome = welcome.await;
     Change { invite, ..change }
         .write(body, "join", move |pending, player, request: &JoinRequest| {
             welcome.clone()?;
@@ -202,14 +214,20 @@ pub async fn start(change: Change, body: Body) -> Answer {
 
 /// Abort a game
 ///
-/// For its host. Once it has started, only for a host without a seat. The seed is then shown.
+/// For its host. Once it has started, only for a host without a seat, and not if it is rated or in a
+/// tournament. The seed is then shown.
 #[utoipa::path(tag = "games", security(("token" = ["host"])),
     responses((status = 200, description = "The game", body = GameView)))]
 #[post("/v1/games/{id}/abort")]
 pub async fn abort(change: Change, body: Body) -> Answer {
     change
         .write(body, "abort", |pending, host, _: &Nothing| {
-            pending.record(pending.game().abort(host)?)
+            let entry = pending.game().abort(host)?;
+            if pending.game().created().tournament.is_some() {
+                let detail = "abort the whole tournament, or withdraw one of this game's players";
+                return Err(Code::GAME_IN_TOURNAMENT.because(detail));
+            }
+            pending.record(entry)
         })
         .await
 }

@@ -16,6 +16,7 @@ mod holiday;
 mod imports;
 mod inbox;
 mod invitations;
+mod leaderboards;
 mod lifecycle;
 mod me;
 mod messages;
@@ -32,6 +33,7 @@ mod server;
 mod shares;
 mod titles;
 mod tokens;
+mod tournaments;
 mod webhooks;
 
 pub(super) use imports::Uploads;
@@ -101,6 +103,17 @@ operations! {
     imports::import_game,
     imports::list_imports,
     imports::delete_import,
+    leaderboards::get_leaderboard,
+    leaderboards::export_rated_games,
+    tournaments::create_tournament,
+    tournaments::list_tournaments,
+    tournaments::get_tournament,
+    tournaments::join_tournament,
+    tournaments::leave_tournament,
+    tournaments::start_tournament,
+    tournaments::abort_tournament,
+    tournaments::export_tournament,
+    tournaments::get_standings,
     players::register,
     players::find_players,
     players::get_profile,

@@ -12,6 +12,7 @@ use crate::budget::charged;
 use crate::error::{Code, Result};
 use crate::http::extract::{Auth, Body, NoQuery, Params, invalid_query, path_id};
 use crate::http::limits::Limits;
+use crate::leagues::{Ratings, TitleRating};
 use crate::lobby::{Lobby, Tally};
 
 const MOST_BY_HANDLE: i64 = 20;
@@ -166,6 +167,8 @@ pub struct Profile {
     deleted: bool,
     /// One for each title.
     games: Vec<Tally>,
+    /// One for each title in which they have finished a rated game.
+    ratings: Vec<TitleRating>,
 }
 
 /// Get a player's profile
@@ -175,11 +178,13 @@ pub struct Profile {
 pub async fn get_profile(
     accounts: Data<Accounts>,
     lobby: Data<Lobby>,
+    ratings: Data<Ratings>,
     request: HttpRequest,
     _: NoQuery,
 ) -> Result<Json<Profile>> {
     let player = accounts.player(path_id(&request, "id", "player")?).await?;
     let (Player { id, name, handle, kind }, deleted) = (Player::from(&*player), player.deleted);
     let (created_at, games) = (player.created_at.into(), charged(lobby.tallies(id)).await?);
-    Ok(Json(Profile { id, name, handle, kind, created_at, deleted, games }))
+    let ratings = charged(ratings.of_player(id)).await?;
+    Ok(Json(Profile { id, name, handle, kind, created_at, deleted, games, ratings }))
 }

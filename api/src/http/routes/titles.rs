@@ -29,12 +29,11 @@ pub async fn list_titles(_: NoQuery) -> Json<TitleList> {
     responses((status = 200, description = "The title", body = TitleInfo)))]
 #[get("/v1/titles/{title}")]
 pub async fn get_title(request: HttpRequest, _: NoQuery) -> Result<Json<TitleInfo>> {
+    Ok(Json(title_in(&request)?.info()))
+}
+
+/// The title in a request's path.
+pub(super) fn title_in(request: &HttpRequest) -> Result<TitleId> {
     let title = TitleId::find(request.match_info().query("title"));
-    Ok(Json(
-        title
-            .ok_or_else(|| {
-                Code::NOT_FOUND.because("there is no such title; /v1/titles lists them")
-            })?
-            .info(),
-    ))
+    title.ok_or_else(|| Code::NOT_FOUND.because("there is no such title; /v1/titles lists them"))
 }

@@ -1,7 +1,8 @@
 //! Games as they are served.
 
 use fogwood_engine::{
-    Game, GameId, Hash, PlayerId, Seat, SeatResult, Seq, Settings, State, Status, Timestamp, WonBy,
+    Game, GameId, Hash, PlayerId, RatingRange, Seat, SeatResult, Seq, Settings, State, Status,
+    Timestamp, TournamentId, WonBy,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -10,6 +11,7 @@ use super::ListedAction;
 use crate::accounts::PlayerKind;
 use crate::error::{Code, Error, Result};
 use crate::games::{LoadedGame, Origin, Roster, viewer};
+use crate::leagues::RatingChange;
 use crate::lobby::{Deadline, GameSummary, Invitee, Lobby, SeatedPlayer, seating};
 
 /// A game, as the caller may see it.
@@ -44,6 +46,21 @@ pub struct GameView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     imported: Option<Origin>,
+    /// Whether it counts for ratings.
+    #[schema(required = false)]
+    rated: bool,
+    /// Only if it asks for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rating_range: Option<RatingRange>,
+    /// Only for a game of a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    tournament: Option<TournamentId>,
+    /// Only for a game of a tournament, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    round: Option<u16>,
     host: PlayerId,
     created_at: Timestamp,
     updated_at: Timestamp,
@@ -89,6 +106,11 @@ pub struct GameView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     results: Option<Vec<SeatResult>>,
+    /// By seat. Only for a rated game, from a moment after it has finished, and only from
+    /// `GET /v1/games/{id}`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub rating_changes: Option<Vec<RatingChange>>,
     /// Why a finished game was won. Only if its scores do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -178,6 +200,10 @@ impl GameView {
             fork_of: created.fork.as_ref().map(|fork| fork.of),
             fork_at: created.fork.as_ref().map(|fork| fork.at),
             imported: None,
+            rated: created.rated,
+            rating_range: created.rating_range,
+            tournament: created.tournament.as_ref().map(|it| it.id),
+            round: created.tournament.as_ref().map(|it| it.round),
             host: created.host,
             created_at: game.created_at(),
             updated_at: game.updated_at(),
@@ -195,6 +221,7 @@ impl GameView {
             share: None,
             ending: game.ending(),
             results: game.results().map(<[_]>::to_vec),
+            rating_changes: None,
             won_by: game.won_by(),
             seed: game.status().is_over().then(|| game.seed().reveal()),
             actions: None,
