@@ -7,6 +7,7 @@ mod correspondence;
 mod faults;
 mod guards;
 mod harness;
+mod leagues;
 mod limits;
 mod lobby;
 mod operations;

@@ -1,4 +1,4 @@
-//! Clients that play game after game on both nodes, and retry each request with its key.
+//! Clients that play game after game on both nodes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,9 +9,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::caller::Caller;
+use super::league;
 use super::rig::Rig;
-use crate::harness::wire::{Wire, request};
-use crate::harness::{Chooser, eventually};
+use crate::harness::eventually;
+use crate::leagues::account;
 
 const TITLES: [&str; 2] = ["dragonwood", "adventure_land"];
 const TABLES: usize = 4;
@@ -22,9 +24,9 @@ type Ledger = BTreeMap<String, Vec<Value>>;
 #[derive(Default)]
 struct Shared {
     done: AtomicBool,
-    hanging_up: AtomicBool,
-    /// The actions that each table has had acknowledged.
-    actions: [AtomicUsize; TABLES],
+    hanging_up: Arc<AtomicBool>,
+    /// The actions that each table has had acknowledged, and then the games that a league has ended.
+    actions: [AtomicUsize; TABLES + 1],
 }
 
 pub struct Crowd {
@@ -40,25 +42,34 @@ impl Crowd {
         let shared = Arc::<Shared>::default();
         let tokens = ["Ada", "Bo"].map(|name| rig.nodes[0].register(name).token);
         let seat = |number: usize| {
-            let pair = Pair {
-                number,
-                tokens: tokens.clone(),
-                wires: [None, None],
-                addresses: rig.nodes.each_ref().map(|node| node.address().to_owned()),
-                chooser: Chooser::new(seed.wrapping_mul(TABLES as u64).wrapping_add(number as u64)),
-                requests: 0,
-                shared: Arc::clone(&shared),
-            };
-            thread::spawn(move || pair.play())
+            let caller = Caller::new(rig, number, seed, &tokens, &shared.hanging_up);
+            let shared = Arc::clone(&shared);
+            thread::spawn(move || play(caller, &shared))
         };
         let crowd = Self { tables: (0..TABLES).map(seat).collect(), shared };
         crowd.plays_on();
         crowd
     }
 
+    /// Adds players of one rated tournament after another.
+    pub fn add_league(&mut self, rig: &Rig, seed: u64) {
+        let players = ["Cyd", "Dee", "Eve", "Fay"].map(|name| account(&rig.nodes[0], name));
+        let tokens = players.each_ref().map(|player| player.token.clone());
+        let mut caller = Caller::new(rig, TABLES, seed, &tokens, &self.shared.hanging_up);
+        let shared = Arc::clone(&self.shared);
+        self.tables.push(thread::spawn(move || {
+            let mut games = Vec::new();
+            while !shared.done.load(SeqCst) {
+                games.extend(league::play_swiss(&mut caller, &players, &shared.actions[TABLES]));
+            }
+            league::assert_counted_once(&mut caller, games.len());
+            games.into_iter().map(|id| (id, Vec::new())).collect()
+        }));
+    }
+
     /// Waits until every table has played a few more actions.
     pub fn plays_on(&self) {
-        for actions in &self.shared.actions {
+        for actions in &self.shared.actions[..self.tables.len()] {
             let goal = actions.load(SeqCst) + 3;
             eventually("every table plays on", || {
                 assert!(!self.tables.iter().any(JoinHandle::is_finished), "a client has failed");
@@ -102,83 +113,39 @@ impl Drop for Crowd {
     }
 }
 
-/// The two players of one table.
-struct Pair {
-    number: usize,
-    tokens: [String; 2],
-    addresses: [String; 2],
-    /// The connection to each node, while it lasts.
-    wires: [Option<Wire>; 2],
-    chooser: Chooser,
-    requests: usize,
-    shared: Arc<Shared>,
-}
-
-impl Pair {
-    fn play(mut self) -> Ledger {
-        let mut ledger = Ledger::new();
-        while !self.shared.done.load(SeqCst) {
-            let title = TITLES[self.number % TITLES.len()];
-            // Some games are left early, so that creating and joining meet faults too.
-            let clock = json!({"turn_seconds": Crowd::TURN.as_secs(), "on_timeout": "forfeit"});
-            let (length, clock) =
-                if self.number == 0 { (4, None) } else { (usize::MAX, Some(clock)) };
-            let settings = json!({"title": title, "clock": clock}).to_string();
-            let game = self.insist(0, "POST", "/v1/games", &settings);
-            let id = game["id"].as_str().unwrap();
-            let actions = ledger.entry(id.to_owned()).or_default();
-            let mut game = self.insist(1, "POST", &format!("/v1/games/{id}/join"), "{}");
-            let path = format!("/v1/games/{id}/actions");
-            while actions.len() < length
-                && !self.shared.done.load(SeqCst)
-                && let Some(seat) = game["waiting_on"][0].as_u64()
-            {
-                let listed = self.insist(seat as usize, "GET", &path, "");
-                assert_eq!(
-                    listed["seq"], game["seq"],
-                    "a node served a stale game, or a seat timed out"
-                );
-                let action = self.chooser.choose(&listed).unwrap();
-                let body = json!({"action": action, "expected_seq": listed["seq"]});
-                let mut answer = self.insist(seat as usize, "POST", &path, &body.to_string());
-                actions.push(json!([answer["event"]["seq"], answer["event"]["hash"]]));
-                game = answer["game"].take();
-                self.shared.actions[self.number].fetch_add(1, SeqCst);
-                // Leaves the machine to other tests too.
-                thread::sleep(Duration::from_millis(5));
-            }
+/// Plays game after game, as the two players of one table.
+fn play(mut caller: Caller, shared: &Shared) -> Ledger {
+    let mut ledger = Ledger::new();
+    while !shared.done.load(SeqCst) {
+        let title = TITLES[caller.number % TITLES.len()];
+        // Some games are left early, so that creating and joining meet faults too.
+        let clock = json!({"turn_seconds": Crowd::TURN.as_secs(), "on_timeout": "forfeit"});
+        let (length, clock) =
+            if caller.number == 0 { (4, None) } else { (usize::MAX, Some(clock)) };
+        let settings = json!({"title": title, "clock": clock}).to_string();
+        let game = caller.insist(0, "POST", "/v1/games", &settings);
+        let id = game["id"].as_str().unwrap();
+        let actions = ledger.entry(id.to_owned()).or_default();
+        let mut game = caller.insist(1, "POST", &format!("/v1/games/{id}/join"), "{}");
+        let path = format!("/v1/games/{id}/actions");
+        while actions.len() < length
+            && !shared.done.load(SeqCst)
+            && let Some(seat) = game["waiting_on"][0].as_u64()
+        {
+            let listed = caller.insist(seat as usize, "GET", &path, "");
+            assert_eq!(
+                listed["seq"], game["seq"],
+                "a node served a stale game, or a seat timed out"
+            );
+            let action = caller.chooser.choose(&listed).unwrap();
+            let body = json!({"action": action, "expected_seq": listed["seq"]});
+            let mut answer = caller.insist(seat as usize, "POST", &path, &body.to_string());
+            actions.push(json!([answer["event"]["seq"], answer["event"]["hash"]]));
+            game = answer["game"].take();
+            shared.actions[caller.number].fetch_add(1, SeqCst);
+            // Leaves the machine to other tests too.
+            thread::sleep(Duration::from_millis(5));
         }
-        ledger
     }
-
-    /// Tries either node until one answers. A 503 is the only refusal that a fault may cause.
-    fn insist(&mut self, seat: usize, method: &str, path: &str, body: &str) -> Value {
-        self.requests += 1;
-        let key = format!("Idempotency-Key: {}-{}", self.number, self.requests);
-        let text = request(&format!("{method} {path}"), &self.tokens[seat], &[&key], body);
-        if method == "POST" && self.shared.hanging_up.load(SeqCst) {
-            self.hang_up(&text);
-        }
-        eventually("a node answers", || {
-            let node = self.chooser.below(2) as usize;
-            let kept = self.wires[node].take();
-            let mut wire = kept.or_else(|| Wire::try_send(&self.addresses[node], "").ok())?;
-            wire.try_more(&text).ok()?;
-            let answer = wire.try_answer()?;
-            self.wires[node] = Some(wire);
-            if answer.status == 503 {
-                assert!(answer.retry_after.is_some(), "{answer:?}");
-                return None;
-            }
-            assert!(answer.status < 300, "{method} {path}: {answer:?}");
-            Some(answer.body)
-        })
-    }
-
-    fn hang_up(&mut self, text: &str) {
-        let whole = self.chooser.below(3) > 0;
-        let sent = if whole { text.len() } else { self.chooser.below(text.len() as u32) as usize };
-        let _wire = Wire::try_send(&self.addresses[self.chooser.below(2) as usize], &text[..sent]);
-        thread::sleep(Duration::from_micros(self.chooser.below(4000).into()));
-    }
+    ledger
 }

@@ -2,7 +2,9 @@
 //! breaks.
 #![cfg(test)]
 
+mod caller;
 mod crowd;
+mod league;
 mod outages;
 mod races;
 mod rig;
@@ -74,7 +76,8 @@ fn play_survives_a_seeded_mix_of_faults() {
         |name, default: u64| env::var(name).map_or(default, |text| text.parse().expect(name));
     let (seed, count) = (setting("FAULTS_SEED", 2), setting("FAULTS_COUNT", 6));
     let (mut rig, mut chooser) = (Rig::with_synchronous_standby(), Chooser::new(seed));
-    let crowd = Crowd::gather(&rig, seed);
+    let mut crowd = Crowd::gather(&rig, seed);
+    crowd.add_league(&rig, seed);
     for number in 1..=count {
         let fault = Fault::ALL[chooser.below(Fault::ALL.len() as u32) as usize];
         println!("seed {seed}, fault {number} of {count}: {fault:?}");
