@@ -1,8 +1,10 @@
 from collections.abc import Iterator
+from pathlib import Path
 
 import httpx
 import pytest
 
+from daemons import empty_postgres
 from harness import PATIENCE, fogwood
 from post import MailServer, Node, PushService, mail_server, node, push_service
 
@@ -17,6 +19,12 @@ def server() -> Iterator[str]:
 def http(server: str) -> Iterator[httpx.Client]:
     with httpx.Client(base_url=server, timeout=PATIENCE, trust_env=False) as client:
         yield client
+
+
+@pytest.fixture
+def postgres() -> Iterator[Path]:
+    with empty_postgres() as folder:
+        yield folder
 
 
 @pytest.fixture(scope="session")

@@ -41,8 +41,10 @@ def temporary_home() -> Iterator[Path]:
 
 
 @contextmanager
-def fogwood(*more_flags: str, data_dir: Path | None = None, strict: bool = False) -> Iterator[str]:
-    """Run the server, by default on a new private Postgres, and yield its URL.
+def serve(
+    *more_flags: str, data_dir: Path | None = None, strict: bool = False, listen: str = "127.0.0.1:0"
+) -> Iterator[tuple[str, subprocess.Popen[str]]]:
+    """Run the server, by default on a new private Postgres, and yield its URL and its process.
 
     Only a `strict` one has rate limits and the address guard.
     """
@@ -50,7 +52,7 @@ def fogwood(*more_flags: str, data_dir: Path | None = None, strict: bool = False
     env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL" and not k.startswith("FOGWOOD_")}
     with temporary_home() as home:
         log = home / "server.log"
-        flags = ["--listen", "127.0.0.1:0", "--data-dir", str(data_dir or home / "data"), *more_flags]
+        flags = ["--listen", listen, "--data-dir", str(data_dir or home / "data"), *more_flags]
         flags += [] if strict else ["--no-rate-limits", "--allow-private-webhooks"]
         command = [str(binary()), "serve", *flags]
         with (
@@ -62,9 +64,15 @@ def fogwood(*more_flags: str, data_dir: Path | None = None, strict: bool = False
                 line = next((line for line in process.stdout or [] if line.startswith(banner)), None)
                 if line is None:
                     raise RuntimeError(f"the server did not start:\n{log.read_text()}")
-                yield line.removeprefix(banner).strip()
+                yield line.removeprefix(banner).strip(), process
             finally:
                 process.terminate()
+
+
+@contextmanager
+def fogwood(*flags: str, data_dir: Path | None = None, strict: bool = False) -> Iterator[str]:
+    with serve(*flags, data_dir=data_dir, strict=strict) as (url, _):
+        yield url
 
 
 def run(*command: str | Path, cwd: Path = ROOT, **env: str) -> str:
