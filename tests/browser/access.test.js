@@ -1,5 +1,5 @@
 import { test } from 'node:test';
-import { assertAccessible, assertTouchable } from './harness/access.js';
+import { assertAccessible, assertUsable } from './harness/access.js';
 import { PASSWORD, call, limitedTo, register, registerAccount, seatTwo } from './harness/api.js';
 import { authorization, beginDevice } from './harness/app.js';
 import { PHONE, assertWellDrawn, fillIn, press, server, visit, visitAs } from './harness/site.js';
@@ -15,9 +15,7 @@ const DEVICES = [
 /** @param {Page} page @param {string} text Shows that the page is ready. */
 async function check(page, text) {
   await page.getByText(text).first().waitFor();
-  await assertAccessible(page);
-  await assertTouchable(page);
-  await assertWellDrawn(page);
+  await assertUsable(page);
 }
 
 for (const [index, [name, device]] of DEVICES.entries()) {

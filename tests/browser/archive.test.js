@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { assertAccessible, assertTouchable } from './harness/access.js';
+import { assertAccessible, assertUsable } from './harness/access.js';
 import { call, register, seatTwo } from './harness/api.js';
-import { PHONE, assertWellDrawn, buttonOf, downloadBy, fillIn, press, visit, visitAs } from './harness/site.js';
+import { PHONE, buttonOf, downloadBy, fillIn, press, visit, visitAs } from './harness/site.js';
 
 /** @import { Page } from 'playwright-core' */
 
@@ -38,9 +38,7 @@ test('the further filters narrow the archive and its download, and outlast a rel
   await page.reload();
   await lists(page, duel);
   assert.equal(JSON.parse(await downloadBy(page, 'Download games')).id, duel.id);
-  await assertWellDrawn(page);
-  await assertTouchable(page);
-  await assertAccessible(page);
+  await assertUsable(page);
 
   await page.goto(`/#/games?opponent=${ben.id}&since=2020-01-01`);
   await lists(page, duel);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertAccessible, assertTouchable } from './harness/access.js';
+import { assertUsable } from './harness/access.js';
 import { call, gameOf, seatTwo } from './harness/api.js';
-import { PHONE, assertWellDrawn, buttonOf, fillIn, gameOn, press, shows, visit, visitAs } from './harness/site.js';
+import { PHONE, buttonOf, fillIn, gameOn, press, shows, visit, visitAs } from './harness/site.js';
 
 /** @import { Page } from 'playwright-core' */
 /** @import { Review } from '../../api/web/js/types.js' */
@@ -45,9 +45,7 @@ test('the results lead to the review, which steps to an error, shows the better 
   assert.equal(await page.locator('.aimed').getAttribute('data-card'), error.best.target);
   const then = chances.findLast(({ seq }) => seq < error.seq)?.chances;
   assert.deepEqual(await page.locator('.odds-now b').allTextContents(), then?.map((chance) => `${Math.round(chance * 100)}%`));
-  await assertWellDrawn(page);
-  await assertTouchable(page);
-  await assertAccessible(page);
+  await assertUsable(page);
 
   await page.keyboard.press('End');
   await chancesOn(page).getByText(seats[0]?.summary ?? '', { exact: true }).waitFor();

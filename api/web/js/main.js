@@ -16,6 +16,7 @@ import { homePage } from './pages/home.js';
 import { watchDrops } from './pages/importing.js';
 import { importsPage } from './pages/imports.js';
 import { newGamePage } from './pages/new-game.js';
+import { leaderboardsPage } from './pages/people/leaderboards.js';
 import { playersPage } from './pages/people/players.js';
 import { profilePage } from './pages/people/profile.js';
 import { replayPage } from './pages/replay.js';
@@ -23,6 +24,9 @@ import { settingsPage } from './pages/settings/page.js';
 import { signInPage } from './pages/sign-in/page.js';
 import { recoverPage } from './pages/sign-in/recover.js';
 import { isSignInPage, returnTo } from './pages/sign-in/way-back.js';
+import { newTournamentPage } from './pages/tournaments/form.js';
+import { tournamentsPage } from './pages/tournaments/list.js';
+import { tournamentPage } from './pages/tournaments/page.js';
 import { loadArt } from './ui/art.js';
 import { button } from './ui/controls.js';
 import { fill, fixture, h } from './ui/dom.js';
@@ -38,6 +42,10 @@ const PAGES = [
   [/^\/games\/(?<id>[\w-]+)$/, gamePage],
   [/^\/games\/(?<id>[\w-]+)\/replay(?:\/(?<at>\d+))?$/, replayPage],
   [/^\/imports$/, importsPage],
+  [/^\/tournaments$/, tournamentsPage],
+  [/^\/tournaments\/new$/, newTournamentPage],
+  [/^\/tournaments\/(?<id>[\w-]+)$/, tournamentPage],
+  [/^\/leaderboards(?:\/(?<title>\w+))?$/, leaderboardsPage],
   [/^\/players$/, playersPage],
   [/^\/players\/(?<id>[\w-]+)$/, profilePage],
   [/^\/settings$/, settingsPage],
@@ -79,8 +87,9 @@ async function route() {
 
 /** @param {HTMLElement} root @param {unknown} error @param {Visit['params']} params */
 async function showFailure(root, error, { id = '', invite }) {
-  const noGame = error instanceof Problem && error.code === 'not_found' && currentPath().startsWith('/games');
-  const [maybePrivate, kept] = [noGame && !me(), noGame && (await keptOf(id))];
+  const missing = error instanceof Problem && error.code === 'not_found' && currentPath().split('/')[1];
+  const noGame = missing === 'games';
+  const [maybePrivate, kept] = [(noGame || missing === 'tournaments') && !me(), noGame && (await keptOf(id))];
   const signed = kept && kept.receipts.length > 0 && kept;
   fill(root, h('div', { class: 'narrow' }, h('h1', {}, 'Lost in the fog'), h('div', { class: 'panel' },
     h('p', { role: 'alert' }, explain(error)),
@@ -103,6 +112,8 @@ function drawMasthead() {
   fill(fixture('.masthead nav'),
     link('/', 'Lobby', waiting > 0 && h('b', { class: 'badge', title: 'Games waiting for you' }, waiting)),
     link('/new', 'New game'),
+    link('/tournaments', 'Tournaments'),
+    link('/leaderboards', 'Leaderboards'),
     link('/games', 'Archive'),
     link('/players', 'Players'),
     me() ? link('/settings', 'Settings') : link('/sign-in', 'Sign in'));

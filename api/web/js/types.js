@@ -28,10 +28,11 @@
 /** @typedef {Schemas['Message']} Message */
 /** @typedef {Schemas['Orders']} Orders */
 /** @typedef {Schemas['Receipt']} Receipt */
+/** @typedef {Schemas['Tournament']} Tournament */
 /** @typedef {Extract<Answer<'/v1/games/{id}/review', 'get'>, {decisions: unknown}>} Review */
 /** @typedef {import('./ui/dom.js').Child} Child */
 
-/** What names a game in a request, and lets a stranger see a private one. @typedef {{id: string, invite?: string}} Pass */
+/** What names a game or a tournament in a request, and lets a stranger see a private one. @typedef {{id: string, invite?: string}} Pass */
 
 /** A title's die, and the faces that an outcome holds, in the order of their rolls. @typedef {{faces: number[], facesIn(outcome: Outcome): number[]}} Dice */
 

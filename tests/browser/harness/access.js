@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
+import { assertWellDrawn } from './site.js';
 
 /** @import { Page } from 'playwright-core' */
 
@@ -25,4 +26,11 @@ export async function assertTouchable(page) {
     .filter((target) => Math.min(target.getBoundingClientRect().width, target.getBoundingClientRect().height) < least - 0.5)
     .map((target) => target.outerHTML), SMALLEST_TARGET);
   assert.deepEqual(small, [], page.url());
+}
+
+/** All that is asked of every page. @param {Page} page */
+export async function assertUsable(page) {
+  await assertAccessible(page);
+  await assertTouchable(page);
+  await assertWellDrawn(page);
 }

@@ -14,6 +14,15 @@ export const fetchExport = (pass) => download(address('/v1/games/{id}/export', p
 /** A player's finished games, as JSON Lines. @param {string} id @param {Params} filters */
 export const fetchGamesOf = (id, filters) => download(address('/v1/players/{id}/export', { ...filters, id }));
 
+/** A title's rated games, as JSON Lines. @param {string} title */
+export const fetchRatedGames = (title) => download(address('/v1/leaderboards/{title}/export', { title }));
+
+/** Those that are over, as JSON Lines. @param {Pass} pass */
+export const fetchTournamentGames = (pass) => download(address('/v1/tournaments/{id}/export', pass));
+
+/** A tournament's, as CSV. @param {Pass} pass */
+export const fetchStandings = (pass) => download(address('/v1/tournaments/{id}/standings.csv', pass));
+
 /** @param {Blob} file @returns {Promise<Game>} */
 export async function importGame(file) {
   const response = await open(address('/v1/imports', {}), { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: file });

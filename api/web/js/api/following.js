@@ -16,6 +16,9 @@ import { claimSlot } from './windows.js';
 const GAME_STREAMS = 2;
 const POLL_MS = 2000;
 
+/** Queues for leave to hold a connection open. @param {AbortSignal} signal @param {() => void} onChange */
+export const claimStream = (signal, onChange) => claimSlot('game', GAME_STREAMS, signal, onChange);
+
 /**
  * Gives `onMoment` each event after `after`, once and in order, until the game is over.
  *
@@ -55,7 +58,7 @@ export function followGame(pass, after, signal, { onMoment, onConnection, onLost
     await sleep(POLL_MS, AbortSignal.any([round, news.signal]));
   }
 
-  const slot = claimSlot('game', GAME_STREAMS, following, () => restart());
+  const slot = claimStream(following, () => restart());
   const restart = keepTrying((round, onOpen) => (slot.held ? readTo(Infinity, round, onOpen) : poll(round, onOpen)), following, {
     onConnection,
     onLost(error) {

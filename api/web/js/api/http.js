@@ -120,6 +120,9 @@ export function unreachable() {
   throw new Problem(0, 'unreachable', 'The server cannot be reached.');
 }
 
+/** Aborts with `signal`, or when an answer is overdue. @param {AbortSignal | undefined} signal */
+const patience = (signal, extraMs = 0) => AbortSignal.any([AbortSignal.timeout(PATIENCE_MS + extraMs), ...(signal ? [signal] : [])]);
+
 /**
  * @template Body
  * @param {string} url
@@ -130,9 +133,8 @@ export function unreachable() {
 async function exchange(url, init, read, persistence) {
   const { signal, onRetry } = persistence ?? {};
   for (let failures = 0; ; failures++) {
-    const patience = AbortSignal.timeout(PATIENCE_MS);
     try {
-      const response = await open(url, { ...init, signal: signal ? AbortSignal.any([signal, patience]) : patience });
+      const response = await open(url, { ...init, signal: patience(signal) });
       return await read(response).catch(unreachable);
     } catch (error) {
       const delay = RETRY_DELAYS_MS[failures] ?? (signal && LONGEST_DELAY_MS);
@@ -163,13 +165,17 @@ export const get = (route, params = {}, headers = {}) =>
  * A `get` for a caller that does its own retrying.
  * @template {keyof Paths} Route
  * @param {Route} route
- * @param {Params} params
+ * @param {Params} params With `wait`, the answer may take that many seconds longer.
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Answer<Route, 'get'>>}
  */
-export const getOnce = (route, params) => exchange(address(route, params), {}, readJson, null);
+export async function getOnce(route, params, signal) {
+  const response = await open(address(route, params), { signal: patience(signal, 1000 * Number(params.wait ?? 0)) });
+  return readJson(response).catch(unreachable);
+}
 
 /**
- * Makes a change. Those to games take an `Idempotency-Key`, so only they are retried.
+ * Makes a change. Those to games and tournaments take an `Idempotency-Key`, so only they are retried.
  * @template {keyof Paths} Route
  * @template {'post' | 'put' | 'patch' | 'delete'} Method
  * @param {Method} method
@@ -180,7 +186,7 @@ export const getOnce = (route, params) => exchange(address(route, params), {}, r
  * @returns {Promise<Answer<Route, Method>>}
  */
 export function send(method, route, params = {}, body = undefined, persistence = {}) {
-  const keyed = route.startsWith('/v1/games');
+  const keyed = /^\/v1\/(games|tournaments)/.test(route);
   const headers = {
     ...(body && { 'Content-Type': 'application/json' }),
     ...(persistence.token && { [TOKEN_HEADER]: persistence.token }),

@@ -18,7 +18,7 @@ import { reason, scoreSheet, verdict } from './results.js';
 import { shareButton } from './share.js';
 import { createStage } from './stage.js';
 import { rulesButton } from './terms.js';
-import { exitButton, helpButton, rematchButton } from './tools.js';
+import { exitButton, helpButton, onwardButton } from './tools.js';
 
 /** @import { Frame } from './feed.js' */
 /** @import { createTalk } from './talk.js' */
@@ -105,7 +105,7 @@ export function createPlay(title, first, talk, signal, feed, { invite, proof }) 
       heading: verdict(game),
       detail: detail || reason(scene, log),
       buttons: [game.results && button(resultsAside ? 'Results' : 'Table', flip, { 'data-key': 'flip' }),
-        h('a', { class: 'button', 'data-key': 'review', href: replayLink(game, { invite }) }, 'Review'), shareButton(game, invite), rematchButton(game)],
+        h('a', { class: 'button', 'data-key': 'review', href: replayLink(game, { invite }) }, 'Review'), shareButton(game, invite), onwardButton(game)],
     };
   }
 

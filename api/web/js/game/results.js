@@ -1,6 +1,7 @@
 // How a game ended, and where its points came from.
 
 import { nameOf } from '../api/games.js';
+import { change, whole } from '../ratings/words.js';
 import { artistOf, coverOf } from '../titles.js';
 import { art, seatMark } from '../ui/art.js';
 import { h } from '../ui/dom.js';
@@ -70,6 +71,18 @@ function columnHead(game, log, { seat, rank, resigned }) {
     h('bdi', {}, nameOf(game, seat)), botMark(player)));
 }
 
+/** @param {Game} game */
+export const awaitsRatings = ({ rated, status, rating_changes }) => Boolean(rated) && status === 'finished' && !rating_changes;
+
+/** @param {Game} game @param {Schemas['SeatResult'][]} results */
+function ratingRow(game, results) {
+  const cells = results.map(({ seat }) => game.rating_changes?.find((it) => it.seat === seat)).map((it) => it && h('td', {},
+    h('b', { class: it.after < it.before ? 'loss' : 'gain' }, change(it.before, it.after)),
+    h('small', {}, `${whole(it.before)} to ${whole(it.after)}`, it.provisional && ', provisional')));
+  return h('tr', {}, h('th', { scope: 'row' }, 'Rating'),
+    awaitsRatings(game) ? h('td', { class: 'muted', colspan: results.length }, 'Being worked out…') : cells);
+}
+
 /** @param {Scene} scene @param {GameEvent[]} log */
 export function scoreSheet(scene, log) {
   const { game, title } = scene;
@@ -86,6 +99,7 @@ export function scoreSheet(scene, log) {
       h('thead', {}, h('tr', {}, h('td'), results.map((result) => columnHead(game, log, result)))),
       h('tbody', {},
         h('tr', { class: 'total' }, h('th', { scope: 'row' }, 'Points'), results.map(({ score }) => h('td', { class: 'score' }, score))),
+        game.rated && ratingRow(game, results),
         rows.filter(({ cells }) => cells.some((cell) => cell?.count)).map(({ line, cells }) =>
           h('tr', {}, h('th', { scope: 'row' }, nameOfLine(scene, line)), cells.map((cell) =>
             h('td', {}, h('b', {}, cell?.points ?? 0), cell?.count ? h('small', {}, artist.scoreLine(scene, cell).note) : null)))),

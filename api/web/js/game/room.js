@@ -6,6 +6,8 @@ import { refreshInbox } from '../api/inbox.js';
 import { me } from '../api/session.js';
 import { addEntropy, joinGame, startGame } from '../api/starting.js';
 import { naming } from '../pages/naming.js';
+import { askAccount } from '../pages/settings/account.js';
+import { stakesInFull } from '../ratings/words.js';
 import { seatMark } from '../ui/art.js';
 import { button, copyable, field, panel, select } from '../ui/controls.js';
 import { fill, fullLink, h } from '../ui/dom.js';
@@ -65,7 +67,7 @@ export function createRoom(title, invite, sync) {
     const hosting = game.host === me()?.id;
     const free = game.seats - game.players.length - game.invited.length;
     const mayJoin = game.you === null && (free > 0 || game.invited.some(({ id }) => id === me()?.id));
-    const join = async () => (await name.enrol()) && shown(joinGame(game, invite));
+    const join = async () => (await name.enrol()) && (!game.rated || (await askAccount())) && shown(joinGame(game, invite));
     // The bot may start the game, which is the last chance for a host who has added no entropy.
     async function addBot() {
       if (!log.some((event) => 'entropy' in event && event.caused_by === game.host)) await addEntropy(game);
@@ -101,6 +103,7 @@ export function createRoom(title, invite, sync) {
       fill(seating,
         panel(open ? 'Taking seats' : 'Called off',
           h('p', { class: 'muted' }, open ? `The game starts ${when}.` : 'This game never started.'),
+          open && stakesInFull(game) && h('p', { class: 'stakes' }, stakesInFull(game)),
           open && h('ul', { class: 'lines' }, Array.from({ length: game.seats }, (_, seat) => place(frame, seat))),
           open ? controls(frame) : game.rematch_of && rematchButton(game)));
       if (!talking.contains(talk ?? null)) fill(talking, talk && panel('Table talk', talk));

@@ -45,7 +45,7 @@ function contents(game, invite) {
   }
   if (!isOver(game)) return [h('p', {}, 'This game is private, so the link opens only for its players and its host.'), handOn(gameLink(game))];
   if (game.you !== null || game.host === me()?.id) return privateLink(game);
-  return [h('p', {}, 'This game is private. The link works until whoever made it withdraws it.'), handOn(replayLink(game, { invite }))];
+  return [h('p', {}, 'This game is private. The link shows all that the one you came by does, for as long as that works.'), handOn(replayLink(game, { invite }))];
 }
 
 /** @param {Game} game @param {string} [invite] The one that the viewer came with. */

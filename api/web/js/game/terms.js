@@ -5,7 +5,7 @@ import { h } from '../ui/dom.js';
 import { dialog } from '../ui/feedback.js';
 import { duration, spoken } from '../ui/words.js';
 
-/** @import { Game, Title } from '../types.js' */
+/** @import { Child, Game, Title, Tournament } from '../types.js' */
 
 /** @param {Title['options'][number]} option @param {unknown} value */
 function describe({ summary, values }, value) {
@@ -21,26 +21,34 @@ function describe({ summary, values }, value) {
   }
 }
 
-/** @param {Game} game @param {Title} title */
-export function terms(game, title) {
+/** What a game has in common with the others of a tournament. @param {Game | Tournament['game']} game @param {Title} title @returns {Child[][]} */
+export function settingRows(game, title) {
   const { clock } = game;
   const chosen = new Map(Object.entries(game.options));
   const late = clock?.on_timeout === 'forfeit' ? 'the player resigns' : 'a bot plays that turn';
-  const rows = [
+  return [
     [`${spoken(game.ruleset)} rules`, title.rulesets.find(({ id }) => id === game.ruleset)?.summary],
     ...title.options.filter(({ id }) => chosen.has(id)).map((it) => [spoken(it.id), describe(it, chosen.get(it.id))]),
     ['Clock', clock ? `${duration(clock.turn_seconds)} a turn, after which ${late}.${clock.holidays ? ' A player’s holiday stops their clock.' : ''}` : 'No time limit.'],
+    ['Ratings', game.rated ? 'The result counts for them.' : 'The result does not count for them.'],
     ['Visibility', game.visibility === 'private' ? 'Private.' : 'Anyone may watch.'],
-    ['Seed', game.seeded
-      ? 'Chosen by the host, who can therefore foresee every card and die.'
-      : 'Drawn by the server, and shown when the game is over.'],
-    ['Commitment to the seed', h('code', {}, game.commitment)],
-  ];
-  return [
-    h('dl', {}, rows.map(([term, meaning]) => [h('dt', {}, term), h('dd', {}, meaning)])),
-    h('a', { class: 'link', href: `rules/${title.id}`, target: '_blank' }, `The full rules of ${title.name}`),
   ];
 }
+
+/** @param {Title} title @param {Child[][]} rows */
+export const termList = (title, rows) => [
+  h('dl', {}, rows.map(([term, meaning]) => [h('dt', {}, term), h('dd', {}, meaning)])),
+  h('a', { class: 'link', href: `rules/${title.id}`, target: '_blank' }, `The full rules of ${title.name}`),
+];
+
+/** @param {Game} game @param {Title} title */
+export const terms = (game, title) => termList(title, [
+  ...settingRows(game, title),
+  ['Seed', game.seeded
+    ? 'Chosen by the host, who can therefore foresee every card and die.'
+    : 'Drawn by the server, and shown when the game is over.'],
+  ['Commitment to the seed', h('code', {}, game.commitment)],
+]);
 
 /** @param {Game} game @param {Title} title */
 export const rulesButton = (game, title) =>

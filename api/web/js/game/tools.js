@@ -4,6 +4,7 @@ import { gameLink, isOver } from '../api/games.js';
 import { Problem, send } from '../api/http.js';
 import { me } from '../api/session.js';
 import { rematchOf } from '../api/starting.js';
+import { tournamentLink } from '../api/tournaments.js';
 import { artistOf } from '../titles.js';
 import { button } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
@@ -32,6 +33,11 @@ export function rematchButton({ id, you, host, state, rematch_of, reserved, impo
   return involved && !imported && button(again ? 'Ask for another rematch' : 'Rematch', rematch, { class: 'primary' });
 }
 
+/** What comes after a game: its tournament for those who are in it, or else a rematch. @param {Game} game */
+export const onwardButton = (game) => (game.tournament && (game.you !== null || game.host === me()?.id)
+  ? h('a', { class: 'button primary', href: tournamentLink({ id: game.tournament }), 'data-key': 'standings' }, 'Standings')
+  : rematchButton(game));
+
 /** The way out that is open to the viewer. @param {Game} game */
 export function exitButton(game) {
   const own = game.players.find(({ seat }) => seat === game.you);
@@ -39,8 +45,8 @@ export function exitButton(game) {
   const ending = (label, deed, consequence) => button(label, async () =>
     (await confirmed(label, consequence)) && send('post', `/v1/games/{id}/${deed}`, { id: game.id }));
   if (isOver(game)) return null;
-  if (own) return !own.resigned && ending('Resign', 'resign', 'You will rank below everyone who plays on.');
-  return game.host === me()?.id && ending('Call off', 'abort', 'The game ends now, with no results.');
+  if (own) return !own.resigned && ending('Resign', 'resign', `You will rank below everyone who plays on.${game.rated ? ' That counts for your rating.' : ''}`);
+  return game.host === me()?.id && !game.rated && !game.tournament && ending('Call off', 'abort', 'The game ends now, with no results.');
 }
 
 /** Every hint at once, and the key to the table. @param {Scene} scene @param {ReturnType<typeof createNotices>} notices */

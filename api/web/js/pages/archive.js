@@ -9,15 +9,12 @@ import { fill, h } from '../ui/dom.js';
 import { explain } from '../ui/feedback.js';
 import { form } from '../ui/forms.js';
 import { downloadGamesButton } from './download-games.js';
-import { focusGame, gameList } from './game-list.js';
+import { STATUSES, focusLine, gameList } from './game-list.js';
 import { importButton } from './importing.js';
 import { moreFilters } from './more-filters.js';
 import { linkedPlayer, playerFilter } from './player-filter.js';
 
 /** @import { Summary, Visit } from '../types.js' */
-
-/** @type {[string, string][]} */
-const STATUSES = [['open', 'Open'], ['playing', 'In play'], ['finished', 'Finished'], ['aborted', 'Called off']];
 
 /** @param {Visit} visit */
 export async function archivePage({ root, params, signal }) {
@@ -45,7 +42,7 @@ export async function archivePage({ root, params, signal }) {
       if (asked !== games) return;
       games.push(...page.games);
       draw();
-      if (cursor && footer.matches(':focus-within')) focusGame(list, page.games[0]);
+      if (cursor && footer.matches(':focus-within')) focusLine(list, page.games[0]);
       const next = page.next_cursor;
       fill(footer, next ? button('Show more', () => load(next)) : games.length === 0 && h('p', { class: 'muted', role: 'status' }, 'No game matches.'));
     } catch (error) {

@@ -7,7 +7,7 @@ import { me, sessionEvents } from '../api/session.js';
 import { button, panel } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { livePanel } from '../ui/live-panel.js';
-import { focusGame, freeSeats, gameList } from './game-list.js';
+import { focusLine, freeSeats, gameList } from './game-list.js';
 
 /** @import { Player, Summary, Title } from '../types.js' */
 
@@ -29,7 +29,7 @@ function foldingList(catalogue, redraw) {
   function unfold(firstHidden) {
     unfolded = true;
     redraw();
-    focusGame(document, firstHidden);
+    focusLine(document, firstHidden);
   }
   return (/** @type {Summary[]} */ games) => [
     gameList(unfolded ? games : games.slice(0, SHOWN), catalogue),

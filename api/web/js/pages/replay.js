@@ -125,7 +125,7 @@ export async function replayPage({ root, params: { id = '', at, as, invite }, si
   stage.element.append(h('p', { class: 'unlaid' }, 'The table is not laid yet.'));
   fill(stage.tools, field('Seen by', eyes), button('Reports', () => reports.scrollIntoView()), rulesButton(game, title), shareButton(game, invite),
     h('a', { class: 'button', href: gameLink(game, invite) }, isOver(game) ? 'Results' : 'Back to the game'));
-  fill(root, witness.alarm, origin(game), stage.element, reports);
+  fill(root, witness.alarm, origin(game, { invite }), stage.element, reports);
   witness.see(game, log);
   transport.seek(Number(at ?? log.find(({ type }) => type === 'started')?.seq ?? 0));
 }

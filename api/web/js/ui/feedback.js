@@ -20,6 +20,13 @@ const PLAIN_WORDS = {
   handle_taken: 'Another player has that handle.',
   banned: 'Whoever runs this server has banned this player.',
   insufficient_scope: 'This device is signed in with a token that does not allow that.',
+  account_required: 'Rated games are only for players with an account, and not for guests.',
+  game_rated: 'A rated game cannot be called off once it has started.',
+  game_in_tournament: 'This game can be called off only with its whole tournament.',
+  not_entered: 'That player is not in this tournament.',
+  tournament_full: 'The tournament is full.',
+  tournament_started: 'The tournament has started, so nobody else can join.',
+  too_few_players: 'The tournament does not have enough players to fill one game.',
 };
 
 /**

@@ -3,7 +3,6 @@
 import { h } from './dom.js';
 
 /** @import { Child, Props } from './dom.js' */
-/** @import { Schemas } from '../types.js' */
 
 /** @param {{id: string}} player */
 export const profileLink = ({ id }) => `#/players/${id}`;
@@ -17,7 +16,7 @@ export function toProfile(player, props, ...children) {
   return h('a', { ...props, class: ['person', props.class], href: profileLink({ id: player.id }) }, ...children);
 }
 
-/** A line in a list of players. @param {Schemas['PublicPlayer']} player @param {Child} action */
+/** A line in a list of players. @param {{id: string, name: string, kind: string, handle?: string | null}} player @param {Child} action */
 export const playerLine = (player, action) => h('li', { class: 'row' },
   toProfile(player, { class: 'about', 'data-key': player.id },
     h('span', {}, h('bdi', {}, player.name), botMark(player)), player.handle && h('small', {}, `@${player.handle}`)),

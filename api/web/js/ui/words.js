@@ -13,8 +13,11 @@ export const spoken = (id) => capitalised(id.replace(/[_-]/g, ' '));
 /** @param {string[]} items */
 export const listed = (items) => new Intl.ListFormat('en-GB').format(items);
 
-/** A place among a few. @param {number} place From 1. */
-export const ordinal = (place) => ['1st', '2nd', '3rd'][place - 1] ?? `${place}th`;
+/** @type {Record<string, string | undefined>} */
+const ENDINGS = { one: 'st', two: 'nd', few: 'rd' };
+
+/** @param {number} place From 1. */
+export const ordinal = (place) => `${place}${ENDINGS[new Intl.PluralRules('en-GB', { type: 'ordinal' }).select(place)] ?? 'th'}`;
 
 /** Never rounds a chance to a certainty. @param {number} odds */
 export function percent(odds) {

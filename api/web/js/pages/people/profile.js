@@ -3,6 +3,7 @@
 import { titles } from '../../api/games.js';
 import { get } from '../../api/http.js';
 import { me } from '../../api/session.js';
+import { ratingHistory } from '../../ratings/history.js';
 import { column, dataTable, panel } from '../../ui/controls.js';
 import { fill, h } from '../../ui/dom.js';
 import { botMark, challengeLink } from '../../ui/people.js';
@@ -33,9 +34,12 @@ async function actions(player) {
 export async function profilePage({ root, params: { id } }) {
   const [catalogue, player] = await Promise.all([titles(), get('/v1/players/{id}', { id })]);
   const [buttons, { games, next_cursor }] = await Promise.all([actions(player), get('/v1/games', { player: player.id, limit: GAMES_SHOWN })]);
-  const tallies = player.games.map(({ title, played, won }) => [catalogue.find((it) => it.id === title)?.name ?? title, played, won]);
+  const nameOf = (/** @type {string} */ title) => catalogue.find((it) => it.id === title)?.name ?? title;
+  const tallies = player.games.map(({ title, played, won }) => [nameOf(title), played, won]);
   fill(root, column([h('bdi', {}, player.name), botMark(player)],
     h('div', { class: 'row spread' }, h('p', { class: 'muted about' }, standing(player)), buttons),
+    player.ratings.length > 0 && panel('Ratings', h('div', { class: 'ratings' }, player.ratings.map((it) => ratingHistory(it, nameOf(it.title)))),
+      h('small', {}, 'The band, and the number after ±, show how far a rating may be out.')),
     panel('Finished public games', dataTable(['Game', 'Played', 'Won'], tallies)),
     panel('Latest games', gameList(games, catalogue, 'None that you can see.'),
       games.length > 0 && h('div', { class: 'row spread' },

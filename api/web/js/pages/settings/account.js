@@ -1,10 +1,11 @@
 // A handle and a password: a guest choosing them, and an account changing them.
 
-import { Problem, send } from '../../api/http.js';
+import { Problem, get, send } from '../../api/http.js';
 import { bareHandle } from '../../api/players.js';
 import { field, folded, panel } from '../../ui/controls.js';
 import { currentPassword, handleInput, newPassword, showRecoveryCode } from '../../ui/credentials.js';
 import { fill, h } from '../../ui/dom.js';
+import { dialog } from '../../ui/feedback.js';
 import { form } from '../../ui/forms.js';
 
 /** @import { Me, Schemas } from '../../types.js' */
@@ -24,12 +25,38 @@ const accountForm = (deed, submit, ...fields) =>
 const owner = (handle) => handleInput({ value: handle, hidden: true });
 
 /** @param {Save} save */
-function guestPanel(save) {
+function signUp(save) {
   const [handle, password] = [newHandle(), newPassword('Password')];
-  return panel('Keep your games',
-    h('p', {}, 'You play as a guest, so only the devices below can reach your games. With a handle and a password, you can sign in anywhere.'),
-    accountForm('Create my account', () => save({ handle: bareHandle(handle.value), password: password.read() }),
-      field('Handle', handle, HANDLE_HINT), password.element));
+  return accountForm('Create my account', () => save({ handle: bareHandle(handle.value), password: password.read() }),
+    field('Handle', handle, HANDLE_HINT), password.element);
+}
+
+/** @param {Save} save */
+const guestPanel = (save) => panel('Keep your games',
+  h('p', {}, 'You play as a guest, so only the devices below can reach your games. With a handle and a password, you can sign in anywhere.'),
+  signUp(save));
+
+/** @param {Schemas['AccountRequest']} request */
+function putAccount(request) {
+  if (!HANDLE.test(request.handle)) throw new Problem(400, 'bad_handle', 'That cannot be a handle.', 'handle');
+  return send('put', '/v1/me/account', {}, request);
+}
+
+/** Offers a guest an account on the way to a rated game, and resolves to whether the player has one. */
+export async function askAccount() {
+  if ((await get('/v1/me')).handle) return true;
+  /** @type {ReturnType<typeof putAccount> | undefined} */
+  let making;
+  const entrance = signUp(async (request) => {
+    await (making = putAccount(request));
+    entrance.closest('dialog')?.close();
+  });
+  await dialog('Rated games need an account', h('div', { class: 'stack' },
+    h('p', {}, 'You play as a guest. Choose a handle and a password, and you keep your name and your games.'), entrance), h('button', {}, 'Cancel'));
+  // The code is shown only once, so it is waited for even if the dialog was shut first.
+  const made = await making?.catch(() => undefined);
+  if (made) await showRecoveryCode(made.handle, made.recovery_code);
+  return Boolean(made);
 }
 
 /** @param {string} handle @param {Save} save */
@@ -70,8 +97,7 @@ export function accountPanel(player, changes) {
 
   /** @type {Save} */
   async function save(request) {
-    if (!HANDLE.test(request.handle)) throw new Problem(400, 'bad_handle', 'That cannot be a handle.', 'handle');
-    const { handle, recovery_code } = await send('put', '/v1/me/account', {}, request);
+    const { handle, recovery_code } = await putAccount(request);
     player.handle = handle;
     changes.dispatchEvent(new Event('account'));
     draw(handle);

@@ -7,7 +7,7 @@ import { h, saveFile } from '../../ui/dom.js';
 import { confirmed, toast } from '../../ui/feedback.js';
 
 const CONSEQUENCES = [
-  'You resign every game that you are playing, and the open games that you host are called off.',
+  'You resign every game that you are playing and leave every tournament. The open ones that you host are called off.',
   'Your name, handle, password, mail address, tokens, apps, webhooks and messages are erased.',
   'Your old games stay, and show “Deleted player” in your seat.',
 ];
