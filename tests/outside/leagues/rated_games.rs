@@ -108,7 +108,7 @@ fn programs_and_built_in_bots_are_listed_apart_from_people() {
     assert_eq!(column(&changes(&table), "seat"), [0, 1, 2, 3]);
 
     let board = ada.get("/v1/leaderboards/adventure_land").ok();
-    assert_eq!(column(&board["people"], "handle"), ["Ada_1"]);
+    assert_eq!(column(&board["people"], "handle"), ["ada_1"]);
     let mut programs = column(&board["programs"], "name");
     programs.sort_by_key(Value::to_string);
     assert_eq!(programs, ["Robot", "random bot"]);

@@ -33,6 +33,11 @@ pub(super) fn apply(document: &mut Value) {
         }
         schemas.insert(name.clone(), shaped);
     }
+    // A part that is also used alone stays.
+    let text = json!(schemas).to_string();
+    for name in parts.into_iter().filter(|name| text.contains(&format!("\"{SCHEMAS}{name}\""))) {
+        schemas.entry(&name).or_insert_with(|| written[&name].clone());
+    }
 }
 
 /// A new game's `options` depend on its `title`.
