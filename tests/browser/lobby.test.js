@@ -19,6 +19,16 @@ test('an invite link lets a newcomer into a private game, and both can then play
   await guest.getByText('one of your parties').waitFor();
 });
 
+test('a newcomer who is typing their name keeps the keyboard when someone else takes a seat', async () => {
+  const { id } = await call('/games', await register('Ada'), { title: 'dragonwood', seats: 3, auto_start: false });
+  const guest = await visit(`/#/games/${id}`);
+  await guest.getByLabel('Your name').fill('Be');
+  await call(`/games/${id}/join`, await register('Cy'), {});
+  await guest.getByRole('link', { name: 'Cy' }).waitFor();
+  await guest.keyboard.type('n\n');
+  await guest.getByRole('link', { name: 'Ben Seat 2, you' }).waitFor();
+});
+
 test('the lobby offers open tables, and the inbox fills as games come to wait', async () => {
   const [ada, ben] = [await register('Ada'), await register('Benedict')];
   // A `house` game can open with a storm, which waits on both seats.

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { assertUsable } from './harness/access.js';
 import { call, register } from './harness/api.js';
 import { fail, startProxy } from './harness/proxy.js';
-import { PHONE, beside, buttonOf, downloadBy, fillIn, gameOn, keyTo, press, visit, visitAs } from './harness/site.js';
+import { PHONE, assertWellDrawn, beside, buttonOf, downloadBy, fillIn, gameOn, keyTo, press, visit, visitAs } from './harness/site.js';
 
 /** @import { Page } from 'playwright-core' */
 /** @import { Tournament } from '../../api/web/js/types.js' */
@@ -26,8 +26,10 @@ async function playRound(id, players) {
   }
 }
 
-/** The cross table's cells, a list for each row. @param {Page} page */
-const rowsOn = (page) => page.locator('.cross tbody tr').evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+/** The cross table's cells, a list for each row, without any that a style has moved out of it. @param {Page} page */
+const rowsOn = (page) => page.locator('.cross tbody tr').evaluateAll((rows) => rows.map((row) => [...row.children]
+  .filter((cell) => getComputedStyle(cell).display === 'table-cell')
+  .map((cell) => (cell.querySelector('a.result b') ?? cell).textContent)));
 
 test('a private round robin is made, joined by its link, started and followed to its end, and its files are saved', async () => {
   const [ada, cy] = [await register('Ada'), await register('=Cy')];
@@ -93,7 +95,7 @@ test('a Swiss of three seats shows its rounds and byes, and can be withdrawn fro
   await playRound(id, players);
   await page.getByRole('heading', { name: 'Round 2 of 3' }).waitFor();
   await page.getByText('1 game is in play').waitFor();
-  const firstRound = (await rowsOn(page)).map((cells) => cells[3]?.replace(/[A-D]{2}$/, ''));
+  const firstRound = (await rowsOn(page)).map((cells) => cells[3]);
   assert.deepEqual(firstRound, ['1', '0.5', '0.5bye', '0']);
   await assertUsable(page);
 
@@ -107,6 +109,18 @@ test('a Swiss of three seats shows its rounds and byes, and can be withdrawn fro
   await leaver.getByRole('heading', { name: 'Called off' }).waitFor();
   await leaver.getByRole('link', { name: new RegExp(`^${second.name} against .*: scored 0.5`) }).click();
   assert.equal(await gameOn(leaver), games[0]?.id);
+});
+
+test('the largest round robin fits a phone, and puts the games that wait for you first', async () => {
+  const { id, host, players: [own], address } = await entered(Array.from({ length: 20 }, (_, i) => `Player ${i}`), { format: 'round_robin' });
+  assert.ok(own);
+  await call(`/tournaments/${id}/start`, host, {});
+  const page = await visitAs(own, address, PHONE);
+  const games = page.getByRole('list', { name: 'Your games in play' });
+  await games.getByText('Your turn against').nth(3).waitFor();
+  await games.getByText('and 15 more').waitFor();
+  assert.equal(await page.locator('.cross a.result').count(), 20 * 19);
+  await assertWellDrawn(page);
 });
 
 test('seven windows follow a tournament within the browser’s connections, and through an outage', async (t) => {

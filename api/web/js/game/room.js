@@ -10,7 +10,7 @@ import { askAccount } from '../pages/settings/account.js';
 import { stakesInFull } from '../ratings/words.js';
 import { seatMark } from '../ui/art.js';
 import { button, copyable, field, panel, select } from '../ui/controls.js';
-import { fill, fullLink, h } from '../ui/dom.js';
+import { fill, fullLink, h, redraw } from '../ui/dom.js';
 import { attempt, confirmed, toast } from '../ui/feedback.js';
 import { botMark, toProfile } from '../ui/people.js';
 import { askWhom } from './reserve.js';
@@ -100,12 +100,12 @@ export function createRoom(title, invite, sync) {
       const { game } = frame;
       const open = game.status === 'open';
       const when = game.auto_start ? 'as soon as its seats are full' : 'when its host says so';
-      fill(seating,
+      redraw(seating, () => [
         panel(open ? 'Taking seats' : 'Called off',
           h('p', { class: 'muted' }, open ? `The game starts ${when}.` : 'This game never started.'),
           open && stakesInFull(game) && h('p', { class: 'stakes' }, stakesInFull(game)),
           open && h('ul', { class: 'lines' }, Array.from({ length: game.seats }, (_, seat) => place(frame, seat))),
-          open ? controls(frame) : game.rematch_of && rematchButton(game)));
+          open ? controls(frame) : game.rematch_of && rematchButton(game))]);
       if (!talking.contains(talk ?? null)) fill(talking, talk && panel('Table talk', talk));
       fill(rules, panel('The rules in force', terms(game, title)));
     },

@@ -30,7 +30,7 @@ export function settingRows(game, title) {
     [`${spoken(game.ruleset)} rules`, title.rulesets.find(({ id }) => id === game.ruleset)?.summary],
     ...title.options.filter(({ id }) => chosen.has(id)).map((it) => [spoken(it.id), describe(it, chosen.get(it.id))]),
     ['Clock', clock ? `${duration(clock.turn_seconds)} a turn, after which ${late}.${clock.holidays ? ' A player’s holiday stops their clock.' : ''}` : 'No time limit.'],
-    ['Ratings', game.rated ? 'The result counts for them.' : 'The result does not count for them.'],
+    ['Ratings', game.rated ? 'Rated. The result changes the players’ ratings.' : 'Not rated.'],
     ['Visibility', game.visibility === 'private' ? 'Private.' : 'Anyone may watch.'],
   ];
 }

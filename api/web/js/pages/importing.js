@@ -5,7 +5,7 @@ import { replayLink } from '../api/games.js';
 import { Problem } from '../api/http.js';
 import { button } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { attempt, dialog, explain, toast } from '../ui/feedback.js';
+import { attempt, clearToast, dialog, explain, toast } from '../ui/feedback.js';
 import { count } from '../ui/words.js';
 import { askName } from './naming.js';
 
@@ -48,7 +48,9 @@ async function importFiles(chosen) {
       if (error instanceof Problem && error.code === 'quota_exceeded') break;
     }
   }
-  toast(games.length > 0 ? `Imported ${count(games.length, 'game')}.` : 'Nothing was imported.');
+  // One game's replay says that it is imported, and by whose key, just where a toast would lie.
+  if (files.length === 1) clearToast();
+  else toast(games.length > 0 ? `Imported ${count(games.length, 'game')}.` : 'Nothing was imported.');
   importEvents.dispatchEvent(new Event('change'));
   if (refusals.length > 0) await dialog('Not imported', h('ul', { class: 'lines' }, refusals));
   if (games[0]) location.hash = files.length === 1 ? replayLink(games[0]) : '#/imports';

@@ -4,6 +4,8 @@ import { replayLink, titles } from '../api/games.js';
 import { get, send } from '../api/http.js';
 import { me } from '../api/session.js';
 import { shortKey } from '../game/origin.js';
+import { coverOf } from '../titles.js';
+import { art } from '../ui/art.js';
 import { button, column } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { confirmed } from '../ui/feedback.js';
@@ -29,8 +31,8 @@ export async function importsPage({ root, signal }) {
   function line({ id, title, players, signer, imported_at }) {
     const name = catalogue.find((it) => it.id === title)?.name ?? title;
     return h('li', { class: 'row' },
-      h('a', { class: 'about person', href: replayLink({ id }), 'data-key': id }, h('b', {}, name),
-        h('span', {}, players.map((player, i) => [i > 0 && ', ', h('bdi', {}, player)])),
+      h('a', { class: 'about game-line', href: replayLink({ id }), 'data-key': id }, art(coverOf(title)[0]),
+        h('span', { class: 'about' }, h('b', {}, name), h('span', {}, players.map((player, i) => [i > 0 && ', ', h('bdi', {}, player)]))),
         h('small', {}, `Imported ${dated(imported_at)} · signed by `, shortKey(signer))),
       button('Delete', () => remove(id), { 'aria-label': `Delete ${name}, imported ${dated(imported_at)}`, 'data-key': `delete-${id}` }));
   }

@@ -42,7 +42,7 @@ export const momentsIn = (review) => [
 export const whoIs = (game, seat) => h('bdi', {}, seat === game.you ? 'You' : nameOf(game, seat));
 
 /** @param {Game} game @param {Decision} decision */
-export const costOf = (game, { seat, loss }) => [whoIs(game, seat), ` gave up a ${percent(loss)} chance of winning.`];
+export const costOf = (game, { seat, loss }) => [whoIs(game, seat), ` gave up ${percent(loss)} in winning chances.`];
 
 /** How an event moved the viewer's chances, or else those of whoever gained most. @param {Game} game @param {Review} review @param {number} seq */
 export function swingAt(game, review, seq) {

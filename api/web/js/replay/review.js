@@ -74,7 +74,7 @@ export function createReview(game, pass, signal, { seek, onReady }) {
     const [coming, made] = [errorAt(seq + 1), errorAt(seq)];
     const turn = review.turning_points.includes(seq) && h('p', {}, tag('turning'), ' ', swingAt(game, review, seq));
     if (coming) {
-      return [h('p', {}, tag(coming.verdict), ' next. ', costOf(game, coming)),
+      return [h('p', {}, 'Next: ', tag(coming.verdict), ' ', costOf(game, coming)),
         h('p', { class: 'better' }, h('b', {}, 'Better: '), coming.best_label), h('p', {}, h('b', {}, 'Played: '), coming.played_label), turn];
     }
     const summaries = review.seats.filter(({ seat }) => seat === (eyes ?? game.you ?? seat)).map((seat) => summaryOf(game, seat));

@@ -58,10 +58,16 @@ export const svg = (tag, props = {}, ...children) =>
  * with the same `data-key`, or else waits on the element itself.
  * @param {HTMLElement | SVGElement} element @param {Child[]} children
  */
-export function fill(element, ...children) {
+export const fill = (element, ...children) => redraw(element, () => children);
+
+/**
+ * A `fill` whose contents reuse a control. Building them takes it out of the page, and so takes its focus.
+ * @param {HTMLElement | SVGElement} element @param {() => Child[]} contents
+ */
+export function redraw(element, contents) {
   const focused = document.activeElement;
   const inside = focused && focused !== element && element.contains(focused);
-  element.replaceChildren(...nodes(children));
+  element.replaceChildren(...nodes(contents()));
   if (!inside) return;
   const key = CSS.escape(focused.getAttribute('data-key') ?? '');
   const twin = focused.isConnected ? focused : element.querySelector(`[data-key="${key}"]:not(:disabled)`);

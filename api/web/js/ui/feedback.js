@@ -52,6 +52,8 @@ export function toast(text, kind = 'calm') {
   setTimeout(() => note.remove(), TOAST_MS);
 }
 
+export const clearToast = () => fixture('.toasts').replaceChildren();
+
 /** @param {unknown} error */
 export const complain = (error) => toast(explain(error), 'refusal');
 

@@ -16,20 +16,27 @@ import { gamesButton } from '../download-games.js';
 const [FIRST_SHOWN, MOST_SHOWN] = [100, 1000];
 
 /** @param {Schemas['Leader']} leader */
-const line = ({ rank, player, name, handle, rating, deviation, games, provisional }) =>
+const line = ({ rank, player, name, handle, rating, deviation, games }) =>
   h('tr', { class: [player === me()?.id && 'own'] },
     h('td', {}, rank),
     h('th', { scope: 'row' }, toProfile({ id: player }, { 'data-key': player },
       h('bdi', {}, player ? name : capitalised(name)), h('small', {}, player ? handle && `@${handle}` : 'Built in'))),
-    h('td', {}, h('b', {}, whole(rating)), h('span', { class: 'muted' }, ` ±${whole(deviation)}`), provisional && h('small', {}, 'Provisional')),
+    h('td', {}, h('b', {}, whole(rating)), h('span', { class: 'muted' }, ` ±${whole(deviation)}`)),
     h('td', {}, games));
+
+/** Provisional ratings come last however high they are, which needs saying where they begin. @param {Schemas['Leader'][]} leaders */
+const groups = (leaders) => [false, true].map((provisional) => {
+  const rows = leaders.filter((it) => it.provisional === provisional).map(line);
+  return rows.length > 0 && h('tbody', {},
+    provisional && h('tr', {}, h('th', { scope: 'rowgroup', colspan: 4 }, 'Provisional, with fewer than ten games')), rows);
+});
 
 /** @param {string} heading @param {Schemas['Leader'][]} leaders @param {string} ifNone */
 const board = (heading, leaders, ifNone) => panel(heading, leaders.length === 0
   ? h('p', { class: 'muted' }, ifNone)
   : h('table', { class: 'leaders' },
     h('thead', {}, h('tr', {}, ['Rank', 'Player', 'Rating', 'Games'].map((text) => h('th', { scope: 'col' }, text)))),
-    h('tbody', {}, leaders.map(line))));
+    groups(leaders)));
 
 /** @param {Visit} visit */
 export async function leaderboardsPage({ root, params }) {
@@ -56,7 +63,7 @@ export async function leaderboardsPage({ root, params }) {
       h('a', { class: 'button primary', href: `#/new?title=${id}&rated=1` }, 'Play a rated game')),
     boards,
     panel('How ratings work',
-      h('p', {}, 'Everyone starts at 1500, and people and programs are on one scale. The number after ± is how far a rating may be out. It is provisional for ten games, and until then is listed after the others.'),
+      h('p', {}, 'Everyone starts at 1500, and people and programs are on one scale. The number after ± is how far a rating may be out.'),
       h('p', {}, `Anyone can work these out again from the rated games of ${name}, with `, h('code', {}, 'fogwood ratings'), '.'),
       gamesButton('Download the rated games', `rated-${id}`, () => fetchRatedGames(id)))));
 }

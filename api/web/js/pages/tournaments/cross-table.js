@@ -28,8 +28,9 @@ export function crossTable({ format, game: { seats }, rounds, round, status, pla
       : game.status === 'aborted' ? ['–', 'called off'] : ['Live', 'live'];
     const label = `${nameOf(player)} against ${listed(opponents)}: ${outcome}`;
     const href = points === undefined ? gameLink(game, invite) : replayLink(game, { invite });
-    return h('td', {}, h('a', { class: ['result', game.status, points === 1 && 'won'], href, title: label, 'aria-label': label, 'data-key': `${game.id} ${player}` },
-      h('b', {}, sign), !square && opponents.map((name) => h('bdi', {}, name))));
+    return h('td', {}, h('a', { class: ['result', game.status, points === 1 && 'won'], href, title: label, 'data-key': `${game.id} ${player}` },
+      h('span', { class: 'spoken' }, label),
+      h('span', { class: 'contents', 'aria-hidden': true }, h('b', {}, sign), !square && opponents.map((name) => h('bdi', {}, name)))));
   }
 
   /** @param {string} player @param {number} number */
@@ -56,13 +57,13 @@ export function crossTable({ format, game: { seats }, rounds, round, status, pla
 
   const columns = columnsOf();
   const headings = ['Rank', 'Player', 'Points', ...columns.map(({ heading }) => heading), 'Buchholz', 'Sonneborn–Berger'];
-  return h('table', { class: ['cross', square && 'square'] },
+  return h('table', { class: ['cross', square && 'square'], vars: { columns: columns.length } },
     h('thead', {}, h('tr', {}, headings.map((heading) => h('th', { scope: 'col' }, heading)))),
     h('tbody', {}, standings.map(({ player, rank, points, buchholz, sonneborn_berger }) => h('tr', { class: [player === me()?.id && 'own'] },
       h('td', {}, rank),
       h('th', { scope: 'row' }, toProfile({ id: player }, { 'data-key': player, title: nameOf(player) },
         h('span', { class: 'who' }, h('bdi', {}, nameOf(player)), botMark(known.get(player))), known.get(player)?.withdrawn && h('small', {}, 'withdrawn'))),
-      h('td', { class: 'points' }, pointsText(points)),
+      h('td', { class: 'total' }, pointsText(points)),
       columns.map(({ cell }) => cell(player)),
       [buchholz, sonneborn_berger].map((value) => h('td', { class: 'muted' }, pointsText(value)))))));
 }

@@ -52,7 +52,7 @@ export function createEntry({ id, invite }, onChange) {
       const playing = players.some((it) => it.id === me()?.id && !it.withdrawn);
       return [
         open && !playing && player_count < max_players && h('form', { class: 'row inline', onsubmit: attempt(() => join(tournament)) },
-          !me() && name.element, h('button', { class: 'primary', 'data-key': 'entry' }, 'Join')),
+          !me() && name.element, h('button', { class: [!hosting && 'primary'], 'data-key': 'entry' }, 'Join')),
         tournament.invite && (open || visibility === 'private')
           && copyable(open ? 'Invite link' : 'Link to watch', fullLink(tournamentLink(tournament, visibility === 'private' ? tournament.invite : undefined))),
         (hosting || playing) && h('div', { class: 'row' },

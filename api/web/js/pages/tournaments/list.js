@@ -18,7 +18,7 @@ import { outline, progress } from './words.js';
 /** @param {Schemas['TournamentSummary']} tournament @param {Title[]} catalogue */
 function line(tournament, catalogue) {
   const { id, name, game, status, player_count, joined, host } = tournament;
-  const part = joined ? 'You have joined' : host === me()?.id && 'You host';
+  const part = joined ? 'Joined' : host === me()?.id && 'You host';
   return h('li', {}, h('a', { class: 'game-line', href: tournamentLink(tournament), 'data-key': id },
     art(coverOf(game.title)[0]),
     h('span', { class: 'about' },

@@ -9,7 +9,7 @@ import { followTournament } from '../../api/tournaments.js';
 import { settingRows, termList } from '../../game/terms.js';
 import { stakesInFull } from '../../ratings/words.js';
 import { button, panel } from '../../ui/controls.js';
-import { fill, h, saveFile } from '../../ui/dom.js';
+import { fill, h, redraw, saveFile } from '../../ui/dom.js';
 import { explain } from '../../ui/feedback.js';
 import { profileLink } from '../../ui/people.js';
 import { count, ordinal } from '../../ui/words.js';
@@ -21,6 +21,8 @@ import { outline, pointsText, progress } from './words.js';
 /** @import { Child, Tournament, Visit } from '../../types.js' */
 
 const MOST_WINNERS_NAMED = 4;
+/** A round robin can give a player 19 games at once, which would push the standings out of sight. */
+const MOST_GAMES_LINKED = 4;
 
 /** @param {Tournament} tournament @param {string[]} ids */
 const names = ({ players }, ids) =>
@@ -31,8 +33,9 @@ function situation(tournament) {
   const { status, format, round, rounds, games, standings, player_count, max_players, game: { seats } } = tournament;
   const left = games.filter((game) => !isOver(game)).length;
   if (status === 'open') {
-    if (player_count >= max_players) return 'It is full, and starts when its host says so.';
-    return player_count < seats ? `It needs at least ${seats} players, and then its host can start it.` : 'It starts when its host says so.';
+    const when = tournament.host === me()?.id ? 'when you say so' : 'when its host says so';
+    if (player_count >= max_players) return `It is full, and starts ${when}.`;
+    return player_count < seats ? `It needs at least ${seats} players, and then starts ${when}.` : `It starts ${when}.`;
   }
   if (status === 'aborted') return round === 0 ? 'This tournament never started.' : `Its host ended it early.${left > 0 ? ` ${count(left, 'game is', 'games are')} still in play.` : ''}`;
   if (status === 'playing') {
@@ -55,10 +58,13 @@ function ownPlace({ status, round, standings, players, byes }) {
 
 /** @param {Tournament} tournament */
 function ownGames(tournament) {
-  const games = tournament.games.filter((game) => !isOver(game) && game.players.includes(me()?.id ?? ''));
-  return games.length > 0 && h('ul', { class: 'row own-games', 'aria-label': 'Your games in play' }, games.map((game) => h('li', {},
+  const games = tournament.games.filter((game) => !isOver(game) && game.players.includes(me()?.id ?? ''))
+    .sort((a, b) => Number(isWaiting(b)) - Number(isWaiting(a)));
+  const more = games.length - MOST_GAMES_LINKED;
+  return games.length > 0 && h('ul', { class: 'row own-games', 'aria-label': 'Your games in play' }, games.slice(0, MOST_GAMES_LINKED).map((game) => h('li', {},
     h('a', { class: ['button', isWaiting(game) && 'primary'], href: gameLink(game), 'data-key': game.id },
-      h('span', {}, isWaiting(game) ? 'Your turn against ' : 'Your game against ', names(tournament, game.players.filter((id) => id !== me()?.id)))))));
+      h('span', {}, isWaiting(game) ? 'Your turn against ' : 'Your game against ', names(tournament, game.players.filter((id) => id !== me()?.id)))))),
+  more > 0 && h('li', { class: 'muted' }, `and ${more} more, in your row of the table`));
 }
 
 /** @param {Visit} visit */
@@ -73,18 +79,17 @@ export async function tournamentPage({ root, params: { id = '', invite }, signal
   const [roll, removals] = [h('div', { class: 'contents' }), h('div')];
   const scroller = h('div', { class: 'scrolls cross-frame', tabindex: 0, role: 'group', 'aria-label': 'Cross table' });
   const removing = h('details', {}, h('summary', {}, 'Remove a player'), removals);
-  const standings = panel('Standings',
+  const standings = panel('Standings', scroller,
     h('div', { class: 'row spread' }, h('p', { class: 'muted about' }, 'Each result in the cross table leads to its game.'), h('div', { class: 'row' },
       button('Download the standings', async () => saveFile(`standings-${id}.csv`, await fetchStandings(pass))),
-      gamesButton('Download the games', `tournament-${id}`, () => fetchTournamentGames(pass)))),
-    scroller);
+      gamesButton('Download the games', `tournament-${id}`, () => fetchTournamentGames(pass)))));
 
   /** Draws a part only if what it shows has changed, so that another's result disturbs no press. @type {Map<Element, string>} */
   const drawn = new Map();
   /** @param {HTMLElement} part @param {unknown} shown @param {() => Child} contents */
   function update(part, shown, contents) {
     const text = JSON.stringify([shown, me()?.id]);
-    if (drawn.get(part) !== text) fill(part, contents());
+    if (drawn.get(part) !== text) redraw(part, () => [contents()]);
     drawn.set(part, text);
   }
 
