@@ -43,8 +43,7 @@ async fn line(node: Node, keys: Arc<Keys>, id: GameId) -> Result<Option<Vec<u8>>
     if !loaded.game.status().is_over() {
         return Ok(None);
     }
-    let export = record::export(&node.games, &node.accounts, &keys.signer, &loaded).await?;
-    let mut line = serde_json::to_vec(&export).map_err(Error::internal)?;
+    let mut line = record::export_json(&node.games, &node.accounts, &keys.signer, &loaded).await?;
     line.push(b'\n');
     Ok(Some(line))
 }

@@ -51,12 +51,13 @@ impl Lobby {
         Ok(games.into_iter().map(|(id,): (Uuid,)| id.into()).collect())
     }
 
-    /// One for each title.
+    /// One for each title. Forks do not count, since one can start from a position that is won.
     pub async fn tallies(&self, player: PlayerId) -> Result<Vec<Tally>> {
         let query = sqlx::query_as(
             "SELECT title, count(*), count(*) FILTER (WHERE won)
              FROM members JOIN listings USING (game_id)
              WHERE player_id = $1 AND seat IS NOT NULL AND public AND status = 'finished'
+                 AND strpos(summary, '\"fork_of\":') = 0
              GROUP BY title",
         );
         let rows: Vec<(String, i64, i64)> = self.db.all(query.bind(player.uuid())).await?;

@@ -138,8 +138,12 @@ impl Filter {
         }
         match self.before.map(GameId::uuid) {
             Some(before) if self.is_dated() => {
-                sql.push(" AND (l.created_at, l.game_id) < ((SELECT created_at FROM listings WHERE game_id = ");
-                sql.push_bind(before).push("), ").push_bind(before).push(")");
+                // A cursor that names no game must not tell that a private one exists.
+                let seconds = before.get_timestamp().map(|it| it.to_unix());
+                let own_time = seconds.and_then(|(s, ns)| DateTime::from_timestamp(s as i64, ns));
+                sql.push(" AND (l.created_at, l.game_id) < (coalesce(");
+                sql.push("(SELECT created_at FROM listings WHERE game_id = ").push_bind(before);
+                sql.push("), ").push_bind(own_time).push("), ").push_bind(before).push(")");
             }
             Some(before) => {
                 sql.push(" AND l.game_id < ").push_bind(before);

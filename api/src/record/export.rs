@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::games::{Games, LoadedGame, people};
 use crate::threads::compute;
 
-pub async fn export(
+async fn export(
     games: &Games,
     accounts: &Accounts,
     signer: &Signer,
@@ -28,7 +28,7 @@ pub async fn export(
     Ok(Export::new(game, &events, names, signer)?)
 }
 
-/// The same as JSON on one line. An imported game keeps the id and the signature that it came with.
+/// A game's export, as JSON on one line. An imported game keeps the id and the signature that it came with.
 pub async fn export_json(
     games: &Games,
     accounts: &Accounts,

@@ -8,7 +8,7 @@ mod keys;
 pub mod mirror;
 mod reviews;
 
-pub use export::{export, export_json};
+pub use export::export_json;
 pub use import::read_import;
 pub use keys::Keys;
 pub use reviews::{ReviewState, Reviews};

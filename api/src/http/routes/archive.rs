@@ -111,7 +111,10 @@ pub async fn list_games(
     Ok(Json(charged(lobby.page(filter, extract::page_size(limit)?)).await?.into()))
 }
 
-filtered_query!(ExportQuery {});
+filtered_query!(ExportQuery {
+    /// `finished`, which is the default, or `aborted`.
+    status: Option<Status>,
+});
 
 /// Export a player's games
 ///
@@ -129,7 +132,11 @@ pub async fn export_games_of_player(
     exports: Exports,
 ) -> Result<HttpResponse> {
     let player = accounts.player(path_id(&request, "id", "player")?).await?.id;
-    let filter = Filter { status: Some(Status::Finished), ..query.filter(Some(player), auth)? };
+    let status = query.status.unwrap_or(Status::Finished);
+    if !status.is_over() {
+        return Err(invalid_query("status", "only a game that is over can be exported"));
+    }
+    let filter = Filter { status: Some(status), ..query.filter(Some(player), auth)? };
     let page = async move |before| lobby.ids(&Filter { before, ..filter.clone() }, PAGE).await;
     exports.stream(&format!("games-of-{player}"), page).await
 }

@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
+use actix_web::http::header::ContentLength;
 use actix_web::web::{self, Data, Json};
-use actix_web::{HttpResponse, delete, get, post};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, get, post};
 use fogwood_engine::{Export, PlayerId};
 use serde::Serialize;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use utoipa::ToSchema;
 
 use super::games::created;
 use crate::accounts::{Accounts, Principal};
 use crate::budget::charged;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::games::{Games, ListedImport};
 use crate::http::extract::{GamePath, NoQuery, read_at_most};
 use crate::http::views::{GameView, after_write};
@@ -22,9 +24,33 @@ use crate::threads::compute;
 
 const MOST_BYTES: usize = 32 << 20;
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
+/// An export is smaller than this unless its game was very long.
+const SMALL_BYTES: usize = 1 << 20;
+const LARGE_AT_ONCE: usize = 4;
 
-/// A player's uploads take turns, which bounds the memory that they hold.
-pub type Uploads = KeyedLocks<PlayerId>;
+/// Bounds the memory that uploads hold. A player's take turns, and a node takes only a few large
+/// ones at a time.
+pub struct Uploads {
+    turns: KeyedLocks<PlayerId>,
+    large: Semaphore,
+}
+
+impl Default for Uploads {
+    fn default() -> Self {
+        Self { turns: KeyedLocks::default(), large: Semaphore::new(LARGE_AT_ONCE) }
+    }
+}
+
+impl Uploads {
+    /// A place for the request's body, unless that is known to be small.
+    fn place_for(&self, request: &HttpRequest) -> Result<Option<SemaphorePermit<'_>>> {
+        if request.get_header::<ContentLength>().is_some_and(|length| length <= SMALL_BYTES) {
+            return Ok(None);
+        }
+        let full = |_| Code::OVERLOADED.because("too many large files are being imported");
+        self.large.try_acquire().map(Some).map_err(full)
+    }
+}
 
 /// Import a game
 ///
@@ -37,11 +63,13 @@ pub type Uploads = KeyedLocks<PlayerId>;
 pub async fn import_game(
     (accounts, games, lobby): (Data<Accounts>, Data<Games>, Data<Lobby>),
     (keys, uploads): (Data<Keys>, Data<Uploads>),
+    request: HttpRequest,
     principal: Principal,
     _: NoQuery,
     payload: web::Payload,
 ) -> Result<HttpResponse> {
-    let _turn = uploads.lock(principal.player).await;
+    let _turn = uploads.turns.lock(principal.player).await;
+    let _place = uploads.place_for(&request)?;
     let file = read_at_most(payload, MOST_BYTES, UPLOAD_TIME).await?;
     let own_keys = Vec::from_iter(keys.all().await?.into_iter().map(|(key, _)| key));
     let new = charged(compute(move || read_import(&file, &own_keys))).await??;
