@@ -10,6 +10,7 @@ import time
 import uuid
 from collections.abc import Callable
 from http.client import HTTPException
+from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -47,6 +48,12 @@ def call(url: str, token: str = "", body: Json | None = None) -> Any:
     sys.exit(f"{url}: giving up")
 
 
+def keep(receipt: Json) -> None:
+    """Add to the game's file of receipts, which `fogwood verify --receipt` holds its export to."""
+    with Path(f"{uuid.UUID(receipt['id'])}.receipts.jsonl").open("a") as file:
+        print(json.dumps(receipt), file=file)
+
+
 def play_on_server(chooser: Chooser, server: str, what: str) -> None:
     token = call(f"{server}/v1/players", body={"name": "Example bot", "kind": "bot"})["token"]
     if what in [title["id"] for title in call(f"{server}/v1/titles")["titles"]]:
@@ -59,8 +66,9 @@ def play_on_server(chooser: Chooser, server: str, what: str) -> None:
     while game["status"] in ("open", "playing"):
         move = {"action": chooser(game, offers), "expected_seq": game["seq"]} if offers else None
         # The answer to a move comes with the next decision, so a move is one request.
-        if move and (answer := call(f"{url}/actions?include=actions&wait=30", token, move)):
+        if move and (answer := call(f"{url}/actions?include=actions,receipt&wait=30", token, move)):
             game, offers = answer["game"], answer["actions"]
+            keep(answer["receipt"])
         else:
             call(f"{url}/actions?wait=30", token)
             game = call(f"{url}?include=actions", token)

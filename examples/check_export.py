@@ -7,8 +7,10 @@ It knows no rules, so it checks no shuffle, move or result. `fogwood verify` doe
 
 import hmac
 import json
+import re
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -31,10 +33,19 @@ def require(holds: bool, cause: str) -> None:
         raise CheckError(cause)
 
 
+def as_logged(time: str) -> str:
+    """The log's spelling of an instant. One that is finer than a millisecond stays as it is."""
+    if not re.fullmatch(r"[\d-]{10}[T ][\d:]{8}(\.\d{1,3}0*)?(Z|[+-]\d\d:\d\d)", time.upper()):
+        return time
+    instant = datetime.fromisoformat(time.upper()).astimezone(UTC)
+    return instant.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def check_chain(seed: bytes, events: list[Json]) -> None:
     link = bytes(32)
     for seq, event in enumerate(events):
         body = {name: value for name, value in event.items() if name != "hash"}
+        body |= {name: as_logged(body[name]) for name in ("at", "deadline") if name in body}
         text = json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         link = hmac.digest(seed, link + text.encode(), "sha256")
         require(event["hash"] == link.hex(), f"chain: the hash of event {seq} does not follow")
@@ -91,7 +102,7 @@ def check_dice(seed: bytes, events: list[Json]) -> int:
     created, words, rolled = events[0], dice_words(seed, events), 0
     for event in events:
         where = f"dice: event {event['seq']}"
-        if event["type"] == "started":
+        if event["type"] == "started" and "fork" not in created:
             due = created["first_seat"] if "first_seat" in created else below(created["seats"], words)
             found = event["outcomes"][0]["seat"]
             require(found == due, f"{where} lets seat {found} begin, not seat {due}")
@@ -103,8 +114,8 @@ def check_dice(seed: bytes, events: list[Json]) -> int:
 
 
 def needs_format_2(event: Json) -> bool:
-    marked = "by_operator" in event or "claimed" in event or "holidays" in event.get("clock", {})
-    return marked or event["type"] == "reserved"
+    marked = {"by_operator", "claimed", "fork"} & event.keys() or "holidays" in event.get("clock", {})
+    return bool(marked) or event["type"] in ("reserved", "entropy_added")
 
 
 def check(export: Json) -> str:
@@ -134,8 +145,9 @@ def main(files: list[str]) -> int:
     failed = unreadable = False
     for file in files:
         try:
-            export = json.loads(Path(file).read_bytes(), object_pairs_hook=without_repeats)
-            print(f"{file}: {check(export)}")
+            content = json.loads(Path(file).read_bytes(), object_pairs_hook=without_repeats)
+            for export in content if isinstance(content, list) and content else [content]:
+                print(f"{file}: {check(export)}")
         except CheckError as cause:
             failed = True
             print(f"{file}: FAILED {cause}")

@@ -26,7 +26,9 @@ FITTING = {
     "leave": "guest",
     "rematch": "finished",
     "resign": "playing",
+    "share": "finished",
     "start": "full",
+    "unshare": "finished",
 }
 
 http = httpx.Client(base_url=os.environ["FUZZ_SERVER"], timeout=PATIENCE, trust_env=False)
@@ -135,6 +137,6 @@ def after_call(context: HookContext, case: Case[Any], response: Response) -> Non
     # Left alone, webhooks would multiply every notice, and games of bots would take all the CPU.
     if operation == "add_webhook":
         http.delete(f"/v1/me/webhooks/{response.json()['id']}", headers=me.headers).raise_for_status()
-    if operation == "create_game":
+    if operation in ("create_game", "fork"):
         ending = "abort" if response.json()["you"] is None else "resign"
         http.post(f"/v1/games/{response.json()['id']}/{ending}", headers=me.headers)

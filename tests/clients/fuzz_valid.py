@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from itertools import count
+from time import sleep
 from typing import Any
 from urllib.parse import urlencode
 
@@ -55,6 +56,11 @@ class Valid:
         path = self.me.create("adventure_land", **{"first_seat": 1} | settings)
         self.rival.post(f"{path}/join")
         return {"id": path.split("/")[-1]}
+
+    def _over(self) -> Json:
+        game = self._game()
+        self.rival.post(f"/v1/games/{game['id']}/resign")
+        return game
 
     def set_account(self) -> Json:
         return {"body": {"handle": f"fuzz{next(numbers)}", "password": PASSWORD}}
@@ -136,6 +142,27 @@ class Valid:
 
     def reserve(self) -> Json:
         return self.renew_invite() | {"body": {"player": Player(self.http, "Guest").id}}
+
+    def add_entropy(self) -> Json:
+        return self.renew_invite() | {"body": {"entropy": "fuzz"}}
+
+    def fork(self) -> Json:
+        return {"path_parameters": self._over(), "body": {"at": 3, "seat": 0}}
+
+    def get_review(self) -> Json:
+        game = self._over()
+        while "progress" in self.me.get(f"/v1/games/{game['id']}/review"):
+            sleep(0.05)
+        return {"path_parameters": game}
+
+    def export_games_of_player(self) -> Json:
+        return {"path_parameters": {"id": self.me.id}, "query": {"title": "dragonwood"}}
+
+    def import_game(self) -> Json:
+        return {"body": self.me.get(f"/v1/games/{self._over()['id']}/export")}
+
+    def delete_import(self) -> Json:
+        return {"path_parameters": {"id": self.me.post("/v1/imports", **self.import_game()["body"])["id"]}}
 
     def take_holiday(self) -> Json:
         return {"body": {"until": (datetime.now(UTC) + timedelta(minutes=1)).isoformat()}}

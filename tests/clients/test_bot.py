@@ -14,10 +14,20 @@ import httpx
 import pytest
 
 from check_export import check
-from harness import PATIENCE, ROOT, TITLES, Call, Json, Player, loopback, run, simulate
+from harness import PATIENCE, ROOT, TITLES, Call, Json, Player, binary, loopback, run, simulate
 
 # Without `site`, only the standard library can be imported.
 BOT = [sys.executable, "-S", str(ROOT / "examples/bot.py")]
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """The bot keeps its receipts where it is run."""
+    monkeypatch.chdir(tmp_path)
+
+
+def play(*arguments: str) -> str:
+    return run(*BOT, *arguments, cwd=Path.cwd())
 
 
 def finished_game(http: httpx.Client, output: str) -> Json:
@@ -50,10 +60,15 @@ def test_the_bot_plays_the_servers_bot_with_one_request_a_move(http: httpx.Clien
         return forward(http, replace(call, path=call.path.replace("wait=30", "wait=120")))
 
     with loopback(count) as proxy:
-        game = finished_game(http, run(*BOT, proxy, title))
+        game = finished_game(http, play(proxy, title))
     moves = actions_of_seat_0(http, game)
     assert (game["title"], {event["by"] for event in moves}) == (title, {"player"})
     assert methods == ["GET", "GET"] + ["POST"] * len(moves)
+
+    Path("game.json").write_bytes(http.get(f"/v1/games/{game['id']}/export").content)
+    verify = ["verify", "game.json", "--json", "--receipt", f"{game['id']}.receipts.jsonl"]
+    kept = json.loads(run(binary(), *verify, cwd=Path.cwd()))["receipts_contained"]
+    assert (len(kept), kept[-1]["seq"]) == (len(moves), game["seq"])
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -65,7 +80,7 @@ def test_the_bot_plays_the_same_game_in_a_simulation_and_on_a_server(
 
     game = Player(http, "Organiser").post("/v1/games", title=title, seed=simulated["seed"], host_plays=False)
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda _: run(*BOT, server, game["id"]), range(2)))
+        list(pool.map(lambda _: play(server, game["id"]), range(2)))
     served = http.get(f"/v1/games/{game['id']}/export").json()
 
     # Seats that decide side by side can reach the server in either order.
@@ -79,7 +94,7 @@ def test_the_bot_plays_the_same_game_in_a_simulation_and_on_a_server(
 def test_two_bots_join_an_organisers_game_and_play_each_other(server: str, http: httpx.Client) -> None:
     game_id = Player(http, "Organiser").create("dragonwood", host_plays=False).split("/")[-1]
     with ThreadPoolExecutor() as pool:
-        outputs = list(pool.map(lambda _: run(*BOT, server, game_id), range(2)))
+        outputs = list(pool.map(lambda _: play(server, game_id), range(2)))
     assert [finished_game(http, output)["id"] for output in outputs] == [game_id, game_id]
     assert sorted(re.findall(r"Playing seat (\d)", "".join(outputs))) == ["0", "1"]
 
@@ -104,7 +119,7 @@ def test_lost_answers_and_refusals_never_make_the_bot_act_twice(http: httpx.Clie
         return reply
 
     with loopback(flaky) as proxy:
-        game = finished_game(http, run(*BOT, proxy, "dragonwood"))
+        game = finished_game(http, play(proxy, "dragonwood"))
     assert list(tries.values())[:6] == [3] * 6
     acknowledged = [reply.json()["event"]["seq"] for reply in moves.values()]
     assert acknowledged == [event["seq"] for event in actions_of_seat_0(http, game)]
@@ -126,7 +141,7 @@ def test_a_move_that_a_resignation_overtook_is_dropped(http: httpx.Client) -> No
         return reply
 
     with loopback(resign_first) as proxy:
-        finished_game(http, run(*BOT, proxy, path.split("/")[-1]))
+        finished_game(http, play(proxy, path.split("/")[-1]))
     assert refusals == ["game_over"]
 
 

@@ -5,10 +5,13 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+import httpx
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from bot import choose
 from check_export import Json, has_small_order, main
+from harness import TITLES, Player
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 DRAGONWOOD, ADVENTURE_LAND = "dragonwood-house.json", "adventure-land-house-fellowship.json"
@@ -66,6 +69,32 @@ def test_a_game_that_another_key_signed_holds_and_names_that_key(verdict: Verdic
 def test_an_addition_of_format_2_does_not_hold_in_format_1(addition: str, verdict: Verdict) -> None:
     export = frozen(next(FROZEN.glob(f"*-{addition}.json")).name) | {"format": "fogwood-game/1"}
     assert verdict(export) == (1, "FAILED form: the log needs format 2\n")
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_a_hosts_entropy_and_a_fork_hold_only_in_format_2(
+    title: str, http: httpx.Client, verdict: Verdict
+) -> None:
+    ada = Player(http, "Ada")
+    game = ada.create(title, bots=["greedy"], auto_start=False)
+    ada.post(f"{game}/entropy", entropy="mine")
+    start = ada.post(f"{game}/start")["seq"]
+    for _ in range(2):
+        while (turn := ada.get(f"{game}/actions?wait=30"))["actions"]:
+            ada.post(f"{game}/actions", action=choose({}, turn["actions"]))
+        export = ada.get(f"{game}/export")
+        status, report = verdict(export)
+        assert status == 0
+        assert title != "dragonwood" or " 0 dice" not in report
+        assert verdict(export | {"format": "fogwood-game/1"}) == (1, "FAILED form: the log needs format 2\n")
+        game = "/v1/games/" + ada.post(f"{game}/fork", at=start + 4, seat=0, bots=["greedy"])["id"]
+
+
+def test_the_same_instant_holds_in_any_spelling_and_in_an_array(verdict: Verdict) -> None:
+    export = frozen("dragonwood-house-forfeit.json")
+    text = json.dumps([export])
+    assert verdict(text.replace('Z"', '0000+00:00"').encode()) == verdict(export)
+    assert verdict(text.replace('Z"', '0000001Z"').encode())[0] == 1
 
 
 EDITS: list[tuple[Callable[[Json], object], str]] = [

@@ -15,5 +15,6 @@ mod play;
 mod postgres;
 mod record;
 mod release;
+mod replay;
 mod simulate;
 mod talk;

@@ -50,6 +50,8 @@ fn may_need(method: &str, template: &str) -> &'static [&'static str] {
         ("GET", ["me", "games" | "stream"] | ["games"] | ["games", _]) => &["read"],
         ("GET", ["games", ..]) => &["read", "play"],
         (_, ["games"] | ["games", _, "bots" | "start" | "abort" | "rematch"]) => &["host"],
+        ("GET", ["imports"] | ["players", _, "export"]) => &["read"],
+        (_, ["imports", ..] | ["games", _, "fork" | "share"]) => &["host"],
         (_, ["games", _, "join" | "actions" | "resign" | "messages" | "orders"]) => &["play"],
         (_, ["games", ..]) => &["play", "host"],
         ("GET", _) => &SCOPES,

@@ -44,6 +44,13 @@ const OF_A_GAME: &[(&str, &str, Stage, Statuses, Statuses)] = &[
     ("GET", "/luck", Playing, ANYONE, INSIDERS),
     ("GET", "/export", Playing, [409; 4], [404, 404, 409, 409]),
     ("GET", "/export", Over, ANYONE, INSIDERS),
+    ("GET", "/review", Playing, [409; 4], [404, 404, 409, 409]),
+    ("POST", "/fork", Playing, [401, 409, 409, 409], [401, 404, 409, 409]),
+    ("POST", "/fork", Over, [401, 201, 201, 201], [401, 404, 201, 201]),
+    ("POST", "/share", Playing, [401, 403, 409, 409], [401, 404, 409, 409]),
+    ("POST", "/share", Over, [401, 403, 200, 200], [401, 404, 200, 200]),
+    ("DELETE", "/share", Over, [401, 403, 204, 204], [401, 404, 204, 204]),
+    ("POST", "/entropy", Open, [401, 403, 200, 200], [401, 404, 200, 200]),
     ("GET", "/actions", Playing, [401, 403, 200, 200], [401, 404, 200, 200]),
     ("POST", "/actions", Playing, [401, 403, 409, 200], [401, 404, 409, 200]),
     ("POST", "/join", Open, [401, 200, 409, 409], [401, 404, 409, 409]),
@@ -102,6 +109,10 @@ const OTHERS: &[(&str, &str, Statuses)] = &[
     ("POST", "/v1/me/push/{push_id}/test", [401, 404, 404, 202]),
     ("DELETE", "/v1/me/push/{push_id}", [401, 404, 404, 204]),
     ("GET", "/v1/players/{id}", ANYONE),
+    ("GET", "/v1/players/{id}/export", ANYONE),
+    ("POST", "/v1/imports", [401, 201, 201, 201]),
+    ("GET", "/v1/imports", SIGNED_IN),
+    ("DELETE", "/v1/imports/{id}", [401, 404, 404, 204]),
     ("GET", "/v1/me/data", SIGNED_IN),
     ("GET", "/v1/me/apps", SIGNED_IN),
     ("GET", "/v1/me/blocks", SIGNED_IN),
@@ -175,6 +186,8 @@ fn each_route_of_a_game_admits_only_those_it_should_and_a_private_one_seems_not_
             ("POST", "/actions") => Some(json!({"action": {"type": "reload"}})),
             ("POST", "/reserve") => Some(json!({"player": callers[1].id})),
             ("POST", "/messages") => Some(json!({"text": "Good game"})),
+            ("POST", "/fork") => Some(json!({"at": 3, "seat": 0})),
+            ("POST", "/entropy") => Some(json!({"entropy": "dice"})),
             ("PUT", "/orders") => Some(json!({"actions": []})),
             _ => None,
         };
@@ -213,10 +226,13 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
     let keys = json!({"p256dh": PUSH_KEY, "auth": "A".repeat(22)});
     let subscription = json!({"endpoint": hook["url"], "keys": keys});
     let push = id(owner.post("/v1/me/push", subscription.clone()));
+    let export = owner.get(&game_at(Over, "private", &callers).path("/export")).ok();
+    let import = id(owner.post("/v1/imports", export.clone()));
 
     for &(method, template, statuses) in OTHERS {
         let path = template.replace("{title}", "dragonwood");
         let path = path.replace("{token_id}", &token).replace("{webhook_id}", &webhook);
+        let path = path.replace("imports/{id}", &format!("imports/{import}"));
         let path = path.replace("{push_id}", &push).replace("{id}", &owner.id);
         let path = path.replace("{player}", &owner.id);
         let path =
@@ -226,6 +242,7 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
             ("POST", "/v1/players") | ("PATCH", "/v1/me") => Some(json!({"name": "Ada"})),
             ("PUT", "/v1/me/holiday") => Some(json!({"until": in_seconds(60)})),
             ("POST", "/v1/me/push") => Some(subscription.clone()),
+            ("POST", "/v1/imports") => Some(export.clone()),
             ("POST", "/v1/me/webhooks") => Some(hook.clone()),
             _ => None,
         };
@@ -243,7 +260,8 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
             };
             assert!(number >= 2 || !text.contains(&private.id), "{path}: {text}");
             assert!(
-                number == 3 || ![&token, &webhook, &push].iter().any(|id| text.contains(*id)),
+                number == 3
+                    || ![&token, &webhook, &push, &import].iter().any(|id| text.contains(*id)),
                 "{path}: {text}"
             );
         }

@@ -80,7 +80,7 @@ impl Scene {
 
 fn stored(node: &Node) -> Vec<Value> {
     let tokens = "(SELECT digest, scopes, expires_at FROM tokens)";
-    let of_games = ["games", "events", "listings", "members", "messages"];
+    let of_games = ["games", "events", "listings", "members", "messages", "shares", "imports"];
     let of_players = ["players", tokens, "passwords", "blocks", "channels", "deliveries"];
     let tables = [&of_games[..], &of_players].concat();
     node.database().snapshot(&tables)
@@ -114,8 +114,13 @@ fn every_route_with_a_body_refuses_one_that_is_malformed_unknown_or_too_large() 
         (br#"{"\u0000":1}"#, BAD_FIELD, "unknown field"),
         (large.as_bytes(), (413, "too_large"), "65536 bytes"),
     ];
-    // OAuth's routes take forms.
-    let takes_json = |method: &str, path: &str| method.starts_with('P') && path.starts_with("/v1/");
+    // OAuth's routes take forms, and an import takes a file.
+    let takes_json = |method: &str, path: &str| {
+        method.starts_with('P') && path.starts_with("/v1/") && path != "/v1/imports"
+    };
+    for (body, ..) in cases {
+        scene.refuses("POST", "/v1/imports", body, (422, "invalid_export"), "cannot be imported");
+    }
     for (method, path, _) in operations().filter(|(method, path, _)| takes_json(method, path)) {
         for (body, problem, cause) in cases {
             scene.refuses(&method, path, body, problem, cause);
@@ -139,6 +144,9 @@ fn a_field_of_the_wrong_type_or_size_is_named() {
         ("/v1/games", r#"{"title":"dragonwood","clock":[60]}"#, "`clock`"),
         ("/v1/games/{id}/join", r#"{"seat":-1}"#, "`seat`"),
         ("/v1/games/{id}/leave", r#"{"seat":256}"#, "`seat`"),
+        ("/v1/games/{id}/entropy", "{}", "`entropy`"),
+        ("/v1/games/{id}/fork", r#"{"at":-1,"seat":0}"#, "`at`"),
+        ("/v1/games/{id}/fork", r#"{"at":3,"seat":0,"bots":["clever"]}"#, "`bots"),
         ("/v1/games/{id}/actions", "{}", "`action`"),
         ("/v1/games/{id}/actions", r#"{"action":"reload"}"#, "`action`"),
         ("/v1/games/{id}/actions", r#"{"action":{"type":0}}"#, "`action"),

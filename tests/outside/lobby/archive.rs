@@ -8,7 +8,7 @@ use crate::harness::{Client, Node, eventually};
 const GAMES: u64 = 10_000;
 
 /// Each filter on a listing's own columns, as a query and as SQL.
-const FILTERS: [(&str, &str); 7] = [
+const FILTERS: [(&str, &str); 13] = [
     ("", "true"),
     ("title=adventure_land", "title = 'adventure_land'"),
     ("title=dragonwood", "title = 'dragonwood'"),
@@ -16,7 +16,21 @@ const FILTERS: [(&str, &str); 7] = [
     ("status=aborted", "status = 'aborted'"),
     ("status=finished", "status = 'finished'"),
     ("status=finished&title=adventure_land", "status = 'finished' AND title = 'adventure_land'"),
+    ("ruleset=rulebook", "ruleset = 'rulebook'"),
+    ("seats=3", "seats = 3"),
+    ("until=2020-01-20", "created_at < '2020-01-21T00:00Z'"),
+    ("since=2021-02-01T05:00:00Z", "created_at >= '2021-02-01T05:00Z'"),
+    (
+        "since=2020-03-01&until=2020-03-02",
+        "created_at BETWEEN '2020-03-01T00:00Z' AND '2020-03-02T23:30Z'",
+    ),
+    ("seats=2&ruleset=house", "seats = 2 AND ruleset = 'house'"),
 ];
+
+/// Those that a list takes. The inbox has only the first seven.
+fn filters_of(path: &str) -> &'static [(&'static str, &'static str)] {
+    if path.starts_with("me/") { &FILTERS[..7] } else { &FILTERS }
+}
 
 /// The id of one of the players of `archive.sql`.
 fn id(player: u32) -> String {
@@ -79,10 +93,16 @@ fn pages_hold_exactly_the_games_that_a_plain_search_finds() {
         (&casual, "games?".to_owned(), visible(5)),
         (&casual, format!("games?player={}&", id(6)), format!("{} AND {seated}", visible(5))),
         (&nobody, format!("games?host={}&", id(5)), format!("public AND {hosted}")),
+        (&nobody, format!("games?winner={}&", id(6)), format!("public AND {}", member(6, "won"))),
+        (
+            &casual,
+            format!("games?opponent={}&", id(6)),
+            format!("{} AND {seated}", member(5, "true")),
+        ),
         (&busy, "me/games?".to_owned(), member(0, "true")),
         (&casual, "me/games?".to_owned(), member(5, "true")),
     ] {
-        for (query, filter) in FILTERS {
+        for (query, filter) in filters_of(&path) {
             let plain = format!(
                 "SELECT game_id FROM listings WHERE {condition} AND {filter} ORDER BY 1 DESC LIMIT 10"
             );
@@ -112,6 +132,8 @@ fn no_filter_reads_through_the_archive() {
         (&casual, "games?".to_owned(), few),
         (&casual, format!("games?player={}&", id(6)), few),
         (&nobody, format!("games?host={}&", id(5)), few),
+        (&nobody, format!("games?winner={}&", id(6)), few),
+        (&casual, format!("games?opponent={}&", id(6)), few),
         (&casual, "me/games?".to_owned(), few),
         // This player hosts nothing. One pass over the games that they play would be too many rows.
         (&nobody, format!("games?host={}&", id(1)), GAMES * 2 / 5),
@@ -121,7 +143,7 @@ fn no_filter_reads_through_the_archive() {
             "" => node.anonymous(),
             token => node.anonymous().with_token(token),
         };
-        for (query, _) in FILTERS {
+        for (query, _) in filters_of(&path) {
             viewer.get(&format!("/v1/{path}limit=10&{query}")).ok();
         }
         let after = rows_read(&mut node);

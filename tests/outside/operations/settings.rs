@@ -30,7 +30,7 @@ fn variable(flag: &str) -> String {
 fn every_flag_has_a_variable_of_the_same_name() {
     for command in [
         "serve", "verify", "replay", "simulate", "export", "audit", "rebuild", "token", "revoke",
-        "abort",
+        "abort", "review", "mirror",
     ] {
         let flags = flags(command);
         assert!(!flags.is_empty(), "{command}");

@@ -45,7 +45,7 @@ fn events(export: &mut Value) -> &mut Vec<Value> {
 }
 
 /// Recomputes every hash and signs with a key of one's own, as anyone with the seed can.
-fn forge(mut export: Value) -> Value {
+pub fn forge(mut export: Value) -> Value {
     let seed = hex::decode(export["seed"].as_str().unwrap()).unwrap();
     let mut hash = [0; 32];
     for event in events(&mut export) {
@@ -68,7 +68,7 @@ fn forge(mut export: Value) -> Value {
 
 /// How a command came out.
 #[derive(Debug)]
-struct Run {
+pub struct Run {
     status: i32,
     out: String,
     err: String,
@@ -99,19 +99,19 @@ impl Run {
         Self::of(directory.path(), args, input)
     }
 
-    fn reports(&self) -> Vec<Value> {
+    pub fn reports(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// The one JSON report of a run that must have had this status.
     #[track_caller]
-    fn report(&self, status: i32) -> Value {
+    pub fn report(&self, status: i32) -> Value {
         assert_eq!((self.status, self.reports().len()), (status, 1), "{self:?}");
         self.reports().remove(0)
     }
 
     #[track_caller]
-    fn assert_says(&self, status: i32, phrases: &[&str]) {
+    pub fn assert_says(&self, status: i32, phrases: &[&str]) {
         assert_eq!(self.status, status, "{self:?}");
         for phrase in phrases {
             assert!(self.out.contains(phrase) || self.err.contains(phrase), "{phrase}: {self:?}");
@@ -119,11 +119,11 @@ impl Run {
     }
 }
 
-fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
     Run::among(&[], args, input)
 }
 
-fn verify(input: impl AsRef<[u8]>) -> Run {
+pub fn verify(input: impl AsRef<[u8]>) -> Run {
     run(&["verify", "--json", "-"], input)
 }
 

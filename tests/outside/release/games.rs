@@ -1,8 +1,9 @@
 //! The games that the release began can be played to their end.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::upgraded::{CONTENTS, Upgraded};
+use crate::asynchronous::{column, list};
 use crate::harness::{Chooser, Scratch, Table, fogwood, succeed};
 
 #[track_caller]
@@ -54,4 +55,34 @@ fn a_finished_game_without_a_rematch_gets_one() {
     let rematch = table.players[1].post(&table.path("/rematch"), json!({})).expect(201);
     assert_eq!(rematch["rematch_of"], table.id);
     assert_eq!(table.players[0].post(&table.path("/rematch"), json!({})).ok()["id"], rematch["id"]);
+}
+
+#[test]
+fn the_archives_filters_find_the_releases_games() {
+    let upgraded = Upgraded::start();
+    let (ada, bo) = (upgraded.client("ada"), &CONTENTS["players"]["bo"]);
+    let found = |query: &str| ada.get(&format!("/v1/games?{query}")).ok()["games"].take();
+    let all = found("");
+    let seat_of = |game: &Value, id: &Value| {
+        list(&game["players"]).iter().find(|it| it["id"] == *id).map(|it| it["seat"].clone())
+    };
+    let check = |query: String, holds: &dyn Fn(&Value) -> bool| {
+        let expected = Value::from_iter(list(&all).iter().filter(|it| holds(it)).cloned());
+        assert!(!list(&expected).is_empty(), "{query}");
+        assert_eq!(column(&found(&query), "id"), column(&expected, "id"), "{query}");
+    };
+    let middle = list(&all)[6]["created_at"].as_str().unwrap();
+    check(format!("since={middle}"), &|game| game["created_at"].as_str() >= Some(middle));
+    check(format!("until={middle}"), &|game| game["created_at"].as_str() <= Some(middle));
+    check("ruleset=house".into(), &|game| game["ruleset"] == "house");
+    check("seats=2".into(), &|game| game["seats"] == 2);
+    check(format!("opponent={}", bo.as_str().unwrap()), &|game| {
+        seat_of(game, bo).and(seat_of(game, &CONTENTS["players"]["ada"])).is_some()
+    });
+    for player in [bo, &CONTENTS["players"]["ada"]] {
+        check(format!("winner={}", player.as_str().unwrap()), &|game| {
+            let mut results = game["results"].as_array().into_iter().flatten();
+            results.any(|it| it["rank"] == 1 && Some(&it["seat"]) == seat_of(game, player).as_ref())
+        });
+    }
 }
