@@ -1,7 +1,9 @@
 //! What is said of one export. It claims no more than was proved.
 
+use std::cmp::Reverse;
+
 use fogwood_engine::{
-    Failure, Game, Holder, PlayerId, Receipt, Seat, Trust, Unreadable, Verification,
+    Failure, Fork, Game, Holder, PlayerId, Receipt, Seat, Trust, Unreadable, Verification,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -103,6 +105,11 @@ impl Findings<'_> {
             "Log         {} events, whole; every move, shuffle, die and hash holds",
             checked.events.len()
         ));
+        lines.extend(created.fork.as_ref().map(|Fork { of, at, .. }| {
+            format!(
+                "Fork        of {of} after event {at}, says the log; only that game can show it"
+            )
+        }));
         match game.results() {
             None => lines.push("Result      none: the game was aborted".to_owned()),
             Some(results) => lines.extend(results.iter().map(|result| {
@@ -160,8 +167,12 @@ fn failure(failure: &Failure) -> impl Iterator<Item = String> {
     [heading].into_iter().chain(path).chain(sides)
 }
 
+/// A line for each key, with its latest receipt. A program may have kept one for every move.
 fn contained(checked: &Verification) -> impl Iterator<Item = String> {
-    checked.contained.iter().map(|receipt| {
+    let mut latest = checked.contained.clone();
+    latest.sort_by_key(|receipt| (receipt.key.0, Reverse(receipt.seq)));
+    latest.dedup_by_key(|receipt| receipt.key);
+    latest.into_iter().map(|receipt| {
         format!("Receipt     events 0 to {} are as {} signed them", receipt.seq, receipt.key)
     })
 }

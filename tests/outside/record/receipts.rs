@@ -80,3 +80,11 @@ fn a_receipt_that_proves_nothing_is_said_to() {
     }
     against(&json!({"seq": 3}), &EXPORT).assert_says(2, &["kept.json", "not a receipt"]);
 }
+
+#[test]
+fn of_many_kept_receipts_the_text_names_the_latest() {
+    let lines = format!("{}\n{}\n{}", kept(10), kept(30), kept(20));
+    let run = Run::among(&[("kept", &lines)], &["verify", "--receipt", "kept", "-"], &*EXPORT);
+    run.assert_says(0, &["events 0 to 33 are as"]);
+    assert_eq!(run.out.matches("events 0 to").count(), 1);
+}

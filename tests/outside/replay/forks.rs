@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{export, played, private, review, table_of};
 use crate::asynchronous::{TITLES, assert_audit_passes, column, events, list, resign, seq};
 use crate::harness::{Chooser, Client, Node, Table, together};
-use crate::record::{forge, verify};
+use crate::record::{forge, run, verify};
 
 /// The last event before the resignation, and a seat that the game then waited on.
 fn last_decision(table: &Table) -> (u64, u64) {
@@ -49,6 +49,8 @@ fn a_fork_starts_from_what_its_seat_saw_is_played_out_and_verifies_alone() {
         let mut export = export(&table);
         assert_eq!(export["format"], "fogwood-game/2");
         assert_eq!(verify(export.to_string()).report(0)["id"], table.id);
+        let origin = format!("of {} after event {at}, says the log", parent.id);
+        run(&["verify", "-"], export.to_string()).assert_says(0, &[&origin]);
         export["events"][0]["fork"]["waiting_on"] = json!([]);
         verify(forge(export).to_string()).report(1);
     }
