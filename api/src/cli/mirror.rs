@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use tokio::signal::unix::{SignalKind, signal};
-use url::Url;
 
 use super::Verdict;
 use super::printable::printable;
@@ -18,7 +17,7 @@ use crate::record::mirror::{self, Fatal, Finding, Notice, Tally};
 #[derive(clap::Args)]
 pub(super) struct Mirror {
     /// The server, with any sub-path, such as `https://example.org/games`.
-    url: Url,
+    url: String,
     /// Where to keep its receipts and exports, and the evidence of what is found.
     dir: PathBuf,
     /// Make one pass. Otherwise it goes on until it is stopped, or a pass finds something new.
@@ -46,7 +45,7 @@ impl Mirror {
         let screen = Screen { bar: ProgressBar::hidden().into(), findings: 0.into() };
         let tell = |notice| screen.show(notice);
         let token = self.token.as_deref().map(str::trim).filter(|token| !token.is_empty());
-        let mut mirror = mirror::Mirror::open(self.url.clone(), token, &self.dir, &tell)?;
+        let mut mirror = mirror::Mirror::open(&self.url, token, &self.dir, &tell)?;
         mirror.findings()?.into_iter().map(Notice::Found).for_each(tell);
         let outcome = tokio::select! {
             outcome = self.make_passes(&mut mirror, &screen) => outcome,

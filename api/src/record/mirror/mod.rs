@@ -13,7 +13,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use fogwood_engine::{GameId, PlayerId, PublicKey};
-use url::Url;
 
 use self::server::{Listed, Server};
 pub use self::store::Finding;
@@ -63,7 +62,7 @@ pub struct Mirror<'a> {
 impl<'a> Mirror<'a> {
     /// Takes `dir` for this process alone. It asks nothing of the server yet.
     pub fn open(
-        url: Url,
+        url: &str,
         token: Option<&str>,
         dir: &Path,
         tell: &'a dyn Fn(Notice),

@@ -86,14 +86,18 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub fn new(mut url: Url, token: Option<&str>) -> Result<Self> {
-        let is_plain = url.username().is_empty()
-            && url.password().or(url.query()).or(url.fragment()).is_none();
-        ensure!(
-            matches!(url.scheme(), "http" | "https") && is_plain,
-            "the URL must begin with http:// or https://, and have no user, `?` or `#`"
-        );
-        url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
+    /// `url` may end in the API's own `/v1`.
+    pub fn new(url: &str, token: Option<&str>) -> Result<Self> {
+        let is_plain = |url: &Url| {
+            matches!(url.scheme(), "http" | "https")
+                && url.username().is_empty()
+                && url.password().or(url.query()).or(url.fragment()).is_none()
+        };
+        let mut url = Url::parse(url).ok().filter(is_plain).context(
+            "the URL must begin with http:// or https:// and a host, and have no user, `?` or `#`",
+        )?;
+        let path = url.path().trim_end_matches('/');
+        url.set_path(&format!("{}/", path.strip_suffix("/v1").unwrap_or(path)));
         // An old answer from a cache would look like a log that has lost events.
         let mut headers =
             HeaderMap::from_iter([(CACHE_CONTROL, HeaderValue::from_static("no-cache"))]);

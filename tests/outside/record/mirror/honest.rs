@@ -105,6 +105,11 @@ fn a_directory_serves_one_server_and_one_mirror_at_a_time() {
         .assert_says(0, &["the same server", &format!("new key, {}", key.as_str().unwrap())]);
     assert_eq!(auditor.pass().err, "");
 
+    auditor.url += "/v1/";
+    assert_eq!(auditor.pass().err, "");
+    auditor.url = node.address().to_owned();
+    auditor.pass().assert_says(2, &["must begin with http://"]);
+
     // An outage is no finding.
     auditor.url = format!("http://{}", node.address());
     node.kill();
