@@ -60,6 +60,10 @@ def play_on_server(chooser: Chooser, server: str, what: str) -> None:
         game = call(f"{server}/v1/games", token, {"title": what, "bots": ["greedy"]})
     else:
         game = call(f"{server}/v1/games/{what}/join", token, {})
+    play_game(chooser, server, token, game)
+
+
+def play_game(chooser: Chooser, server: str, token: str, game: Json) -> None:
     url = f"{server}/v1/games/{game['id']}"
     print(f"Playing seat {game['you']} of {url}", flush=True)
     offers: list[Json] = []

@@ -164,5 +164,23 @@ class Valid:
     def delete_import(self) -> Json:
         return {"path_parameters": {"id": self.me.post("/v1/imports", **self.import_game()["body"])["id"]}}
 
+    def create_tournament(self) -> Json:
+        game = {"title": "dragonwood", "clock": {"turn_seconds": 86400}}
+        return {"body": {"name": "Cup", "format": "round_robin", "game": game}}
+
+    def get_tournament(self) -> Json:
+        """An open one, which both players have joined."""
+        tournament = self.me.post("/v1/tournaments", **self.create_tournament()["body"])["id"]
+        for player in (self.me, self.rival):
+            player.post(f"/v1/tournaments/{tournament}/join")
+        return {"path_parameters": {"id": tournament}}
+
+    export_tournament = get_standings = start_tournament = abort_tournament = get_tournament
+
+    def join_tournament(self) -> Json:
+        return self.get_tournament() | {"body": {}}
+
+    leave_tournament = join_tournament
+
     def take_holiday(self) -> Json:
         return {"body": {"until": (datetime.now(UTC) + timedelta(minutes=1)).isoformat()}}

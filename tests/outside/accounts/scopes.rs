@@ -15,6 +15,7 @@ const PUBLIC: &[&str] = &[
     "GET /oauth/authorize",
     "GET /readyz",
     "GET /v1/keys",
+    "GET /v1/leaderboards/{title}",
     "GET /v1/players/{id}",
     "GET /v1/server",
     "GET /v1/titles",
@@ -39,6 +40,7 @@ const STOPPED_EARLY: &[&str] = &[
     "GET /v1/me/stream",
     "DELETE /v1/me/tokens/{token_id}",
     "POST /v1/games/{id}/leave",
+    "POST /v1/tournaments/{id}/leave",
 ];
 
 /// The scopes that a route may name, as `docs/accounts.md` has them.
@@ -54,6 +56,10 @@ fn may_need(method: &str, template: &str) -> &'static [&'static str] {
         (_, ["imports", ..] | ["games", _, "fork" | "share"]) => &["host"],
         (_, ["games", _, "join" | "actions" | "resign" | "messages" | "orders"]) => &["play"],
         (_, ["games", ..]) => &["play", "host"],
+        ("GET", ["tournaments" | "leaderboards", ..]) => &["read"],
+        (_, ["tournaments", _, "join"]) => &["play"],
+        (_, ["tournaments", _, "leave"]) => &["play", "host"],
+        (_, ["tournaments", ..]) => &["host"],
         ("GET", _) => &SCOPES,
         // A route that is not GET never needs only `read`.
         _ => &SCOPES[1..],

@@ -113,6 +113,17 @@ const OTHERS: &[(&str, &str, Statuses)] = &[
     ("POST", "/v1/imports", [401, 201, 201, 201]),
     ("GET", "/v1/imports", SIGNED_IN),
     ("DELETE", "/v1/imports/{id}", [401, 404, 404, 204]),
+    ("GET", "/v1/leaderboards/{title}", ANYONE),
+    ("GET", "/v1/leaderboards/{title}/export", ANYONE),
+    ("GET", "/v1/tournaments", ANYONE),
+    ("POST", "/v1/tournaments", [401, 201, 201, 201]),
+    ("GET", "/v1/tournaments/{id}", INSIDERS),
+    ("GET", "/v1/tournaments/{id}/export", INSIDERS),
+    ("GET", "/v1/tournaments/{id}/standings.csv", INSIDERS),
+    ("POST", "/v1/tournaments/{id}/join", [401, 404, 200, 200]),
+    ("POST", "/v1/tournaments/{id}/start", [401, 404, 403, 200]),
+    ("POST", "/v1/tournaments/{id}/leave", [401, 404, 200, 200]),
+    ("POST", "/v1/tournaments/{id}/abort", [401, 404, 403, 200]),
     ("GET", "/v1/me/data", SIGNED_IN),
     ("GET", "/v1/me/apps", SIGNED_IN),
     ("GET", "/v1/me/blocks", SIGNED_IN),
@@ -228,11 +239,23 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
     let push = id(owner.post("/v1/me/push", subscription.clone()));
     let export = owner.get(&game_at(Over, "private", &callers).path("/export")).ok();
     let import = id(owner.post("/v1/imports", export.clone()));
+    let game = json!({"title": "dragonwood", "clock": {"turn_seconds": 3600}});
+    let cup = json!({"name": "Cup", "format": "swiss", "rounds": 2, "visibility": "private", "game": game});
+    let tournament = owner.post("/v1/tournaments", cup.clone()).expect(201);
+    let (invite, tournament) = (&tournament["invite"], tournament["id"].as_str().unwrap());
+    callers[2].post(&format!("/v1/tournaments/{tournament}/join"), json!({"invite": invite})).ok();
+    // These keep it in play once the callers have left.
+    for name in ["Third", "Fourth"] {
+        node.register(name)
+            .post(&format!("/v1/tournaments/{tournament}/join"), json!({"invite": invite}))
+            .ok();
+    }
 
     for &(method, template, statuses) in OTHERS {
         let path = template.replace("{title}", "dragonwood");
         let path = path.replace("{token_id}", &token).replace("{webhook_id}", &webhook);
         let path = path.replace("imports/{id}", &format!("imports/{import}"));
+        let path = path.replace("tournaments/{id}", &format!("tournaments/{tournament}"));
         let path = path.replace("{push_id}", &push).replace("{id}", &owner.id);
         let path = path.replace("{player}", &owner.id);
         let path =
@@ -242,6 +265,7 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
             ("POST", "/v1/players") | ("PATCH", "/v1/me") => Some(json!({"name": "Ada"})),
             ("PUT", "/v1/me/holiday") => Some(json!({"until": in_seconds(60)})),
             ("POST", "/v1/me/push") => Some(subscription.clone()),
+            ("POST", "/v1/tournaments") => Some(cup.clone()),
             ("POST", "/v1/imports") => Some(export.clone()),
             ("POST", "/v1/me/webhooks") => Some(hook.clone()),
             _ => None,
@@ -258,7 +282,11 @@ fn each_other_route_admits_only_those_it_should_and_shows_nothing_of_anothers() 
                 );
                 reply.text
             };
-            assert!(number >= 2 || !text.contains(&private.id), "{path}: {text}");
+            let is_shown = |id: &str| text.contains(id);
+            assert!(
+                number >= 2 || !(is_shown(&private.id) || is_shown(tournament)),
+                "{path}: {text}"
+            );
             assert!(
                 number == 3
                     || ![&token, &webhook, &push, &import].iter().any(|id| text.contains(*id)),

@@ -12,6 +12,7 @@ use crate::harness::{Client, Node, Table};
 struct Scene {
     player: Client,
     parameters: [(&'static str, String); 8],
+    tournament: String,
     hook_url: String,
     stored: Vec<Value>,
     node: Node,
@@ -42,12 +43,25 @@ impl Scene {
             ("{token_id}", add("/v1/me/tokens", json!({}))),
             ("{webhook_id}", add("/v1/me/webhooks", json!({"url": hook_url}))),
         ];
-        Self { player, parameters, hook_url, stored: stored(&node), node, _receiver: receiver }
+        let game = json!({"title": "dragonwood", "clock": {"turn_seconds": 3600}});
+        let tournament =
+            add("/v1/tournaments", json!({"name": "Cup", "format": "round_robin", "game": game}));
+        Self {
+            player,
+            parameters,
+            tournament,
+            hook_url,
+            stored: stored(&node),
+            node,
+            _receiver: receiver,
+        }
     }
 
     fn path(&self, template: &str) -> String {
         let parameters = self.parameters.iter();
-        parameters.fold(template.to_owned(), |path, (name, value)| path.replace(name, value))
+        let template =
+            template.replace("tournaments/{id}", &format!("tournaments/{}", self.tournament));
+        parameters.fold(template, |path, (name, value)| path.replace(name, value))
     }
 
     /// Checks that the request gets this problem, with `cause` in its detail.
@@ -82,7 +96,7 @@ fn stored(node: &Node) -> Vec<Value> {
     let tokens = "(SELECT digest, scopes, expires_at FROM tokens)";
     let of_games = ["games", "events", "listings", "members", "messages", "shares", "imports"];
     let of_players = ["players", tokens, "passwords", "blocks", "channels", "deliveries"];
-    let tables = [&of_games[..], &of_players].concat();
+    let tables = [&of_games[..], &of_players, &["tournaments", "entrants"]].concat();
     node.database().snapshot(&tables)
 }
 
