@@ -40,7 +40,7 @@ export function crossTable({ format, game: { seats }, rounds, round, status, pla
     return result(player, gamesOf(player).find((game) => game.round === number));
   }
 
-  /** @returns {{heading: Child, cell(player: string): Child}[]} */
+  /** @returns {{heading: Child, cell(player: string): HTMLElement}[]} */
   function columnsOf() {
     if (square) {
       return standings.map(({ player: other }) => ({
