@@ -33,13 +33,20 @@ def daemon(name: str, *args: str | Path, ready: str) -> Iterator[None]:
 
 
 @contextmanager
-def empty_postgres() -> Iterator[Path]:
-    """A folder that has the socket of an empty Postgres."""
+def own_folder() -> Iterator[Path]:
+    """A temporary folder that belongs to the user whom the servers run as."""
     with tempfile.TemporaryDirectory(prefix="fogwood-") as folder:
         if USER:
             shutil.chown(folder, USER)
-        data = Path(folder, "postgres")
+        yield Path(folder)
+
+
+@contextmanager
+def empty_postgres() -> Iterator[Path]:
+    """A folder that has the socket of an empty Postgres."""
+    with own_folder() as folder:
+        data = folder / "postgres"
         initdb = [program("initdb"), "--username=fogwood", "--encoding=UTF8", "--no-sync", str(data)]
         subprocess.run(initdb, user=USER, cwd="/", env={}, check=True, capture_output=True)
         with daemon("postgres", "-D", data, "-k", folder, "-h", "", ready="ready to accept"):
-            yield Path(folder)
+            yield folder

@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
@@ -23,6 +24,7 @@ SEED = "5eed" * 16
 # Seconds after which a test has hung. Nothing is expected to come near it.
 PATIENCE = 600
 Json = dict[str, Any]
+T = TypeVar("T")
 
 
 def binary() -> Path:
@@ -30,6 +32,16 @@ def binary() -> Path:
     if not path.is_file():
         raise FileNotFoundError(f"there is no server at {path}: run `cargo build`, or set FOGWOOD_BIN")
     return path
+
+
+def until(condition: Callable[[], T | None]) -> T:
+    """Watch, less and less often, for something that announces itself in no other way, and return it."""
+    began = time.monotonic()
+    while not (found := condition()):
+        waited = time.monotonic() - began
+        assert waited < PATIENCE, "it never happened"
+        time.sleep(min(0.02 + waited / 10, 0.5))
+    return found
 
 
 @contextmanager
@@ -42,7 +54,11 @@ def temporary_home() -> Iterator[Path]:
 
 @contextmanager
 def serve(
-    *more_flags: str, data_dir: Path | None = None, strict: bool = False, listen: str = "127.0.0.1:0"
+    *more_flags: str,
+    data_dir: Path | None = None,
+    strict: bool = False,
+    listen: str = "127.0.0.1:0",
+    log: Path | None = None,
 ) -> Iterator[tuple[str, subprocess.Popen[str]]]:
     """Run the server, by default on a new private Postgres, and yield its URL and its process.
 
@@ -51,7 +67,7 @@ def serve(
     # The caller's own settings must not point a test at a real database.
     env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL" and not k.startswith("FOGWOOD_")}
     with temporary_home() as home:
-        log = home / "server.log"
+        log = log or home / "server.log"
         flags = ["--listen", listen, "--data-dir", str(data_dir or home / "data"), *more_flags]
         flags += [] if strict else ["--no-rate-limits", "--allow-private-webhooks"]
         command = [str(binary()), "serve", *flags]

@@ -10,7 +10,7 @@ import threading
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -26,7 +26,7 @@ from aiosmtpd.smtp import SMTP, Envelope, Session
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from harness import PATIENCE, Call, Json, Player, fogwood, loopback, temporary_home
+from harness import PATIENCE, Call, Json, Player, fogwood, loopback, temporary_home, until
 
 PASSWORD = "maple kettle orbit walrus"
 FROM = "Fogwood <games@example.org>"
@@ -34,14 +34,6 @@ FROM = "Fogwood <games@example.org>"
 DIGEST = {"hour": (datetime.now(UTC).hour + 12) % 24, "time_zone": "UTC"}
 # The jobs that tell some players of something.
 ABOUT = "payload LIKE ANY (%s)"
-
-
-def until(condition: Callable[[], object]) -> None:
-    """Watch for something that announces itself in no other way."""
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 @dataclass

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 import httpx
 import pytest
 
-from harness import Call, Json, Player, loopback
-from post import DIGEST, MailServer, Node, PushService, begin, invite, kinds_in, page_of, until
+from harness import Call, Json, Player, loopback, until
+from post import DIGEST, MailServer, Node, PushService, begin, invite, kinds_in, page_of
 
 FIRST_FOUR = ["your_turn", "time_running_out", "invited", "game_over"]
 ALL = [*FIRST_FOUR, "ready_to_start", "declined", "timed_out", "message"]

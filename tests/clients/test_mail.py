@@ -5,8 +5,8 @@ import re
 import httpx
 import pytest
 
-from harness import TITLES, Player, temporary_home
-from post import FROM, PASSWORD, MailServer, Node, begin, invite, node, page_of, until
+from harness import TITLES, Player, temporary_home, until
+from post import FROM, PASSWORD, MailServer, Node, begin, invite, node, page_of
 
 ONE_CLICK = {"List-Unsubscribe": (None, "One-Click")}
 NEW_PASSWORD = "harbour violin pepper glacier"

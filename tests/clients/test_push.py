@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pytest
 
-from harness import Player, fogwood, temporary_home
-from post import PASSWORD, Device, Node, PushService, base64url, begin, invite, node, page_of, until
+from harness import Player, fogwood, temporary_home, until
+from post import PASSWORD, Device, Node, PushService, base64url, begin, invite, node, page_of
 
 
 def test_a_push_says_what_the_others_did_and_then_who_won(site: Node, pushes: PushService) -> None:
