@@ -51,13 +51,14 @@ class Crowd:
         A connection that breaks is a failure, since no node is ever stopped.
         """
         headers = self.players[seat].headers | {"Idempotency-Key": str(uuid.uuid4())}
+        began = time.monotonic()
         while True:
             node = next(route)
             answer = node.request("GET" if body is None else "POST", path, json=body, headers=headers)
             if answer.status_code != 503:
                 assert answer.is_success, f"{path}: {answer.text}"
                 return answer.json(), node
-            assert not self.abandoned.wait(float(answer.headers["Retry-After"])), "the run was abandoned"
+            self._wait_to_retry(answer, began)
 
     def start_game(self, title: str, turn_seconds: int) -> tuple[str, Json]:
         """The path of a new game that a late player forfeits, and the game."""
@@ -92,6 +93,10 @@ class Crowd:
         self.finishing.set()
         for table in self.tables:
             table.result(PATIENCE)
+
+    def _wait_to_retry(self, answer: httpx.Response, began: float) -> None:
+        assert time.monotonic() - began < PATIENCE, f"{answer.url} stays unavailable"
+        assert not self.abandoned.wait(float(answer.headers["Retry-After"])), "the run was abandoned"
 
     def _play(self, table: int) -> None:
         # Moves take turns among the nodes, and so do reads.
@@ -144,6 +149,7 @@ class Crowd:
     def _stream(
         self, path: str, route: Iterator[httpx.Client], headers: dict[str, str]
     ) -> Generator[Json, None, None]:
+        began = time.monotonic()
         while True:
             with next(route).stream("GET", f"{path}/stream", headers=headers) as answer:
                 if answer.status_code != 503:
@@ -156,7 +162,7 @@ class Crowd:
                             else:
                                 yield message
                     return
-            assert not self.abandoned.wait(float(answer.headers["Retry-After"])), "the run was abandoned"
+            self._wait_to_retry(answer, began)
 
 
 @contextmanager
