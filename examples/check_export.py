@@ -35,7 +35,7 @@ def require(holds: bool, cause: str) -> None:
 
 def as_logged(time: str) -> str:
     """The log's spelling of an instant. One that is finer than a millisecond stays as it is."""
-    if not re.fullmatch(r"[\d-]{10}[T ][\d:]{8}(\.\d{1,3}0*)?(Z|[+-]\d\d:\d\d)", time.upper()):
+    if not re.fullmatch(r"[\d-]{10}[T ][\d:]{8}(\.\d{1,3}0*)?(Z|[+-]\d\d:?\d\d)", time.upper()):
         return time
     instant = datetime.fromisoformat(time.upper()).astimezone(UTC)
     return instant.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, ParseResult, SecondsFormat, Utc};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::openapi::{KnownFormat, SchemaFormat};
@@ -34,15 +34,27 @@ impl Timestamp {
         Self(self.0.saturating_add(millis))
     }
 
-    /// The instant that `text` gives in any spelling of RFC 3339, unless that takes rounding.
+    /// The instant that `text` gives in any spelling, unless that takes rounding.
     pub(crate) fn exactly(text: &str) -> Option<Self> {
-        let instant = DateTime::parse_from_rfc3339(text).ok()?.to_utc();
+        let instant = parse(text).ok()?;
         // chrono drops decimals after the ninth, and counts a leap second as the second after it.
         let decimals = text.split_once('.').map_or("", |(_, decimals)| decimals);
         let mut finer = decimals.bytes().take_while(u8::is_ascii_digit).skip(3);
         let is_leap = instant.timestamp_subsec_millis() >= 1000;
         (finer.all(|digit| digit == b'0') && !is_leap).then(|| instant.into())
     }
+}
+
+/// Reads RFC 3339, whose offset may also lack its colon, as `strftime` writes it.
+fn parse(text: &str) -> ParseResult<DateTime<Utc>> {
+    let parsed = match text.as_bytes() {
+        [.., b'+' | b'-', _, _, b'0'..=b'9', b'0'..=b'9'] => {
+            let (hours, minutes) = text.split_at(text.len() - 2);
+            DateTime::parse_from_rfc3339(&format!("{hours}:{minutes}"))
+        }
+        _ => DateTime::parse_from_rfc3339(text),
+    };
+    parsed.map(|instant| instant.to_utc())
 }
 
 impl From<DateTime<Utc>> for Timestamp {
@@ -71,8 +83,8 @@ impl Serialize for Timestamp {
 
 impl<'de> Deserialize<'de> for Timestamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        DateTime::parse_from_rfc3339(&String::deserialize(deserializer)?)
-            .map(|instant| instant.to_utc().into())
+        parse(&String::deserialize(deserializer)?)
+            .map(Self::from)
             .map_err(|error| D::Error::custom(format_args!("not an RFC 3339 time: {error}")))
     }
 }

@@ -65,7 +65,7 @@ def test_a_game_that_another_key_signed_holds_and_names_that_key(verdict: Verdic
     assert frozen(DRAGONWOOD)["receipt"]["key"] not in report
 
 
-@pytest.mark.parametrize("addition", ["operator-abort", "claim", "holiday", "reserved"])
+@pytest.mark.parametrize("addition", ["operator-abort", "claim", "holiday", "reserved", "entropy", "fork"])
 def test_an_addition_of_format_2_does_not_hold_in_format_1(addition: str, verdict: Verdict) -> None:
     export = frozen(next(FROZEN.glob(f"*-{addition}.json")).name) | {"format": "fogwood-game/1"}
     assert verdict(export) == (1, "FAILED form: the log needs format 2\n")
@@ -93,7 +93,8 @@ def test_a_hosts_entropy_and_a_fork_hold_only_in_format_2(
 def test_the_same_instant_holds_in_any_spelling_and_in_an_array(verdict: Verdict) -> None:
     export = frozen("dragonwood-house-forfeit.json")
     text = json.dumps([export])
-    assert verdict(text.replace('Z"', '0000+00:00"').encode()) == verdict(export)
+    for zone in ("0000+00:00", "+0000"):
+        assert verdict(text.replace('Z"', f'{zone}"').encode()) == verdict(export)
     assert verdict(text.replace('Z"', '0000001Z"').encode())[0] == 1
 
 

@@ -53,6 +53,7 @@ fn the_same_instant_is_the_same_value_in_any_spelling() {
     let spellings: [fn(&str) -> String; _] = [
         |time| time.trim_end_matches(['Z', '0']).trim_end_matches('.').to_owned() + "Z",
         |time| time.replace('Z', "+00:00"),
+        |time| time.replace('Z', "+0000"),
         |time| time.replace('Z', "0000Z"),
         |time| time.replace('Z', "000000000z").replace('T', " "),
         |time| {
@@ -71,7 +72,7 @@ fn the_same_instant_is_the_same_value_in_any_spelling() {
 #[test]
 fn another_instant_fails_however_near_it_is() {
     for field in ["at", "deadline"] {
-        for end in ["1Z", "0000000001Z", "+00:01", ""] {
+        for end in ["1Z", "0000000001Z", "+00:01", "+0001", ""] {
             let report = verify(respelt(FORFEIT, &[field], |it| it.replace('Z', end))).report(1);
             assert!(report["game"].is_null(), "{field} {end}");
         }
