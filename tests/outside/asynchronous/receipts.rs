@@ -49,7 +49,7 @@ fn each_message_of_a_stream_has_the_receipt_of_its_own_event() {
             messages.push(asked.next().unwrap());
         }
     };
-    let invitation = json!({"invite": [bo.id], "first_seat": 1});
+    let invitation = json!({"reserved": [{"seat": 1, "player": bo.id}], "first_seat": 1});
     let table = Table::of(vec![ada], settings("dragonwood", invitation));
     read_up_to("invited");
     bo.post(&table.path("/join"), json!({})).ok();

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{export, played, private, review, table_of};
-use crate::asynchronous::{TITLES, assert_audit_passes, column, events, list, resign, seq};
+use crate::asynchronous::{
+    TITLES, assert_audit_passes, column, events, list, resign, seq, settings,
+};
 use crate::harness::{Chooser, Client, Node, Table, together};
 use crate::record::{forge, run, verify};
 
@@ -130,4 +132,21 @@ fn a_position_that_cannot_be_played_on_is_refused_with_its_field() {
         assert_eq!(problem["subject"], field, "{problem}");
     }
     assert_eq!(list(&node.anonymous().get("/v1/games").ok()["games"]).len(), 1);
+}
+
+#[test]
+fn a_seat_that_had_resigned_plays_in_a_fork_whose_rematch_is_an_ordinary_game() {
+    let node = Node::start();
+    let parent = Table::seat(&node, settings("dragonwood", json!({"seats": 3})));
+    let at = seq(&resign(&parent, 2));
+    resign(&parent, 1);
+    let (cy, bots) = (&parent.players[2], json!(["random", "greedy"]));
+    let fork =
+        cy.post(&parent.path("/fork"), json!({"at": at, "seat": 2, "bots": bots})).expect(201);
+    assert_eq!(column(&fork["players"], "bot"), json!(["random", "greedy", null]));
+    let table = table_of(&fork, cy);
+    assert_ne!(cy.get(&table.path("/actions?wait=30")).ok()["actions"], json!([]));
+    resign(&table, 0);
+    let again = cy.post(&table.path("/rematch"), json!({})).expect(201);
+    assert!(again["fork_of"].is_null() && again["you"] == 2, "{again}");
 }

@@ -134,7 +134,7 @@ fn an_import_cannot_pose_as_a_game_or_a_player_and_counts_for_nothing() {
     };
     let (before, mut file) = (seen(), export(&real));
     assert_eq!(import(&mallory, &file).game()["imported"]["trusted"], true);
-    file["events"][4]["by"] = "bot".into();
+    file["events"][0]["at"] = "2020-01-01T00:00:00.000Z".into();
     file["players"] = json!([{"id": victim.id, "name": "a\0b"}]);
     let table = import(&mallory, &forge(file));
 

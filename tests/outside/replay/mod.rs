@@ -9,6 +9,9 @@ mod imports;
 mod reviews;
 mod shares;
 
+use std::thread::sleep;
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use crate::asynchronous::{resign, settings};
@@ -40,11 +43,16 @@ fn import(player: &Client, export: &Value) -> Table {
     table_of(&player.post("/v1/imports", export.clone()).expect(201), player)
 }
 
-/// Asks for a review until it is done.
+/// Asks for a review until it is done. It runs at low priority, so asking without a pause slows it.
 #[track_caller]
 fn await_review(client: &Client, path: &str) -> Value {
     eventually("the review is done", || {
-        Some(client.get(path)).filter(|it| it.status != 202).map(|it| it.ok())
+        let reply = client.get(path);
+        if reply.status == 202 {
+            sleep(Duration::from_millis(250));
+            return None;
+        }
+        Some(reply.ok())
     })
 }
 

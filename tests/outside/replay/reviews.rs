@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{await_review, export, played, review};
-use crate::asynchronous::{TITLES, column, events_of_type, list, seq};
-use crate::harness::{Client, Node, Table, eventually, together};
+use crate::asynchronous::{TITLES, column, events_of_type, list, resign, seq, settings};
+use crate::harness::{Chooser, Client, Node, Table, eventually, together};
 use crate::record::run;
 
 fn jobs(node: &Node) -> Vec<Value> {
@@ -90,7 +90,14 @@ fn a_review_from_another_release_is_computed_again() {
 #[test]
 fn a_running_review_extends_its_lease_and_a_killed_nodes_is_taken_over() {
     let mut node = Node::start();
-    let table = played(&node, "dragonwood", json!({}), 20);
+    let table = Table::seat(&node, settings("dragonwood", json!({"auto_start": false})));
+    // A node keeps only a game's latest events in memory, and these are quick to review.
+    for route in ["/leave", "/join"].repeat(8) {
+        table.players[1].post(&table.path(route), json!({})).ok();
+    }
+    table.players[0].post(&table.path("/start"), json!({})).ok();
+    table.step(&mut Chooser::new(1));
+    resign(&table, 1);
     let (player, path) = (&table.players[0], table.path("/review"));
     // The job waits for the log, and so runs for as long as the test needs.
     let log = node.database().hold("LOCK events");
@@ -104,7 +111,7 @@ fn a_running_review_extends_its_lease_and_a_killed_nodes_is_taken_over() {
     node.kill();
     drop(log);
     let sibling = node.sibling();
-    assert_eq!(list(&await_review(&player.at(&sibling), &path)["decisions"]).len(), 20);
+    assert_eq!(list(&await_review(&player.at(&sibling), &path)["decisions"]).len(), 1);
 }
 
 #[test]
