@@ -133,21 +133,25 @@ fn no_filter_reads_through_the_archive() {
         (&casual, format!("games?player={}&", id(6)), few),
         (&nobody, format!("games?host={}&", id(5)), few),
         (&nobody, format!("games?winner={}&", id(6)), few),
-        (&casual, format!("games?opponent={}&", id(6)), few),
+        // This reads the games of two players.
+        (&casual, format!("games?opponent={}&", id(6)), 2 * few),
         (&casual, "me/games?".to_owned(), few),
         // This player hosts nothing. One pass over the games that they play would be too many rows.
         (&nobody, format!("games?host={}&", id(1)), GAMES * 2 / 5),
     ] {
-        // The client's connections ended with the node.
-        let viewer = match viewer.token.as_str() {
-            "" => node.anonymous(),
-            token => node.anonymous().with_token(token),
-        };
-        for (query, _) in filters_of(&path) {
-            viewer.get(&format!("/v1/{path}limit=10&{query}")).ok();
+        // The bound is on a sum, which would grow with the number of filters.
+        for filters in filters_of(&path).chunks(7) {
+            // The client's connections ended with the node.
+            let viewer = match viewer.token.as_str() {
+                "" => node.anonymous(),
+                token => node.anonymous().with_token(token),
+            };
+            for (query, _) in filters {
+                viewer.get(&format!("/v1/{path}limit=10&{query}")).ok();
+            }
+            let read = rows_read(&mut node) - before;
+            assert!((1..most).contains(&read), "{path} read {read} rows for {filters:?}");
+            before += read;
         }
-        let after = rows_read(&mut node);
-        assert!((1..most).contains(&(after - before)), "{path} read {} rows", after - before);
-        before = after;
     }
 }
