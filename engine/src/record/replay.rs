@@ -10,6 +10,9 @@ use super::strict::{self, Difference, show};
 use super::{Check, Failure};
 use crate::{Entry, Event, Game, Refusal, Seed, Seq, Timestamp, Viewer};
 
+/// Far more than any true event has. One with more is refused before its fields are copied.
+const MAX_FIELDS: usize = 1000;
+
 pub(super) struct Replay {
     /// The events before the first bad one.
     pub events: Vec<Event>,
@@ -84,9 +87,18 @@ impl ExportedEvent {
         let parts = Parts::from(strict::parse_part(text).map_err(|why| {
             Check::Form.failed("the event is ambiguous", "JSON that has one meaning", why)
         })?);
-        let Some(mut fields) = parts.entry.as_object().cloned() else {
+        let Some(fields) = parts.entry.as_object() else {
             return Err(Check::Form.failed("this is no event", "an object", text));
         };
+        if fields.len() > MAX_FIELDS {
+            let found = format!("{} fields", fields.len());
+            return Err(Check::Form.failed(
+                "the event is malformed",
+                "the fields of its type",
+                found,
+            ));
+        }
+        let mut fields = fields.clone();
         let (next_seq, seq) = (game.map_or(Seq(0), |game| game.seq().next()), fields.remove("seq"));
         if seq.as_ref().and_then(Value::as_u64) != Some(next_seq.0.into()) {
             let detail = "an event is missing, repeated or out of order";
