@@ -49,6 +49,7 @@ mod json;
 mod legal;
 mod menu;
 mod names;
+mod network;
 mod outcome;
 mod pile;
 mod position;
@@ -63,6 +64,9 @@ mod tactics;
 mod time;
 mod title;
 
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use bots::training::train;
 pub use bots::{Bot, Perspective};
 pub use chance::{Chance, Seed, Stream};
 pub use game::{

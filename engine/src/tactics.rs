@@ -1,20 +1,21 @@
 //! The heuristics that a title gives the bots.
 
+use crate::network::{Inputs, Network};
 use crate::outcome::TitleLog;
 use crate::title::Title;
-use crate::{Chance, Seat, Viewer};
+use crate::{Chance, Seat, Seats, Viewer};
 
 /// A title's heuristics. Every value is in points of the final score.
 ///
 /// The default methods use only the odds and the score. Use only `+`, `-`, `*`, `/` and `sqrt` on
 /// floats: they give the same result on every machine, so a simulation can be repeated anywhere.
 pub(crate) trait Tactics: Title {
-    /// How many turns a playout looks ahead.
-    const HORIZON: u16 = 4;
-    /// How many actions one search may play, over all its playouts.
+    /// How many positions one search may play or judge, over all its playouts.
     const BUDGET: u32 = 1_000;
-    /// How far an action may be rated below the best, and still be searched.
-    const SEARCH_MARGIN: f32 = 1.0;
+    /// How many of the actions that are rated highest a playout chooses from.
+    const WIDTH: usize = 1;
+    /// How far an action may be rated below the best, and still be considered.
+    const MARGIN: f32 = 1.0;
 
     /// How many seats the table has.
     fn seats(&self) -> u8;
@@ -28,27 +29,28 @@ pub(crate) trait Tactics: Title {
         }
     }
 
-    /// A seat's score, plus the points that its position is expected to add.
-    fn expected_score(&self, seat: Seat) -> f32 {
-        self.score(seat, Viewer::All) as f32
+    /// The table after a legal action, before any card is drawn or turned. It shows `seat` nothing
+    /// new. If the action has odds, `hit` says how its roll went. `None` at a decision that is left to
+    /// the ratings.
+    fn foresee(&self, _seat: Seat, _action: Self::Action, _hit: bool) -> Option<Self> {
+        None
     }
 
-    /// The lead in expected score at which a seat is 2.7 times as likely to win as a rival. It
-    /// shrinks as the game goes on, stays above 0, and depends only on what a spectator sees.
-    fn scale(&self) -> f32 {
-        4.0
+    /// Whether the roll of the action that `seat` took at `before` was a hit.
+    fn was_hit(&self, _before: &Self, _seat: Seat) -> bool {
+        true
     }
 
-    /// Plays a legal action, and says how much better than expected its dice were for the seat.
-    /// That is zero on average, so a search subtracts it to reduce variance.
-    fn play_measuring_luck(
-        &mut self,
-        seat: Seat,
-        action: Self::Action,
-        chance: &mut Chance,
-    ) -> f32 {
-        self.play_unlogged(seat, action, chance);
-        0.0
+    /// Sums up a table that [`Self::foresee`] gave for `action`, from what `seat` can see.
+    fn describe(&self, seat: Seat, _action: Self::Action, rivals: Seats) -> Description {
+        let score = |other| self.score(other, Viewer::Seat(seat));
+        let lead = score(seat) - rivals.iter().map(score).max().unwrap_or(0);
+        Description { lead: lead as f32, scale: 4.0, inputs: Inputs::new() }
+    }
+
+    /// What was learned, under this table's rules, about the inputs of a [`Description`].
+    fn network(&self) -> &'static Network {
+        &Network::UNTRAINED
     }
 
     /// Plays a legal action, and keeps no record.
@@ -59,10 +61,20 @@ pub(crate) trait Tactics: Title {
 
     /// The first of the actions that are rated highest.
     fn best_action(&self, seat: Seat) -> Option<Self::Action> {
-        let mut best = Best::above(f32::NEG_INFINITY);
+        let mut best = Best { action: None, rating: f32::NEG_INFINITY };
         self.rate(seat, &mut best);
         best.action
     }
+}
+
+/// How one seat stands.
+pub(crate) struct Description {
+    /// A first guess at its final lead over its closest rival. The network's output is added to it.
+    pub lead: f32,
+    /// The lead at which a seat is 2.7 times as likely to win as to lose. It is above 0, and shrinks
+    /// as the game goes on.
+    pub scale: f32,
+    pub inputs: Inputs,
 }
 
 /// Collects the actions that are rated highest.
@@ -71,18 +83,15 @@ pub(crate) trait Shortlist<A> {
     fn threshold(&self) -> f32;
 
     fn offer(&mut self, action: A, rating: f32);
+
+    /// Names an offered action that deserves a closer look however it is rated.
+    fn keep(&mut self, _action: A) {}
 }
 
 /// A shortlist of one.
-pub(crate) struct Best<A> {
+struct Best<A> {
     action: Option<A>,
     rating: f32,
-}
-
-impl<A> Best<A> {
-    pub fn above(rating: f32) -> Self {
-        Self { action: None, rating }
-    }
 }
 
 impl<A> Shortlist<A> for Best<A> {

@@ -86,7 +86,7 @@ impl AdventureLand {
     }
 
     /// Whether a turn of `next`, after the one under way, would belong to a new round.
-    fn opens_a_round(&self, next: Seat) -> bool {
+    pub(super) fn opens_a_round(&self, next: Seat) -> bool {
         let place = |seat| self.first_seat.round(self.seats).position(|other| other == seat);
         place(next) <= place(self.turn.seat)
     }

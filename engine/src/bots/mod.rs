@@ -1,9 +1,12 @@
 //! The built-in bots. Each title gives them its heuristics through [`Tactics`].
 
 pub(crate) mod playout;
+mod prospect;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;
+#[cfg(any(test, feature = "training"))]
+pub(crate) mod training;
 
 use std::fmt;
 

@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use super::prospect::Appraiser;
 use super::*;
-use crate::{Chance, Game, Log, NewGame, SeatResult, Settings, TitleId};
+use crate::network::Network;
+use crate::{Chance, Game, Log, NewGame, SeatResult, Seats, Settings, TitleId};
 
 /// Two seats at each title and rule set, with the default options.
 fn duels() -> impl Iterator<Item = Settings> {
@@ -112,12 +114,74 @@ fn greedy_nearly_always_beats_random() {
     }
 }
 
-/// Over both seats of a deal, a search that only echoed `greedy` would lead by exactly 0.
+/// Over both seats of a deal, a search that only echoed `greedy` would win exactly half.
 #[test]
-fn search_outscores_greedy() {
+fn search_beats_greedy() {
     let games = duels().flat_map(|settings| duel(&settings, [Bot::Search, Bot::Greedy], 2));
-    let leads: Vec<_> = games.map(|[search, greedy]| search.score - greedy.score).collect();
-    assert!(leads.iter().sum::<i32>() > leads.len() as i32, "{leads:?}");
+    let won: Vec<_> = games.map(|[search, greedy]| search.rank < greedy.rank).collect();
+    assert!(won.iter().filter(|&&won| won).count() * 2 > won.len(), "{won:?}");
+}
+
+/// The share of games that the best prospect wins against `greedy`, with no playouts. By default
+/// the prospects are those of the title's own network.
+fn wins_by_prospects(settings: &Settings, network: Option<&Network>) -> f32 {
+    fn best<T: Tactics>(table: &T, seat: Seat, network: Option<&Network>) -> T::Action {
+        let mut appraiser =
+            Appraiser::new(network.unwrap_or(table.network()), Seat::all(2).collect());
+        appraiser.choose(table, seat, T::WIDTH).unwrap().0
+    }
+    let games = (0..100).flat_map(|deal| [(deal, 0), (deal, 1)]);
+    let won = games.filter(|&(deal, side)| {
+        let end = play(settings, deal, |table, seat, rng| match seat.index() == side {
+            true => with_title!(table, table => best(table, seat, network).into()),
+            false => choice(Bot::Greedy, table, seat, rng),
+        });
+        end.rank(2, |_| None)[1 - side].rank > 1
+    });
+    won.count() as f32 / 200.0
+}
+
+/// This fails if a title's inputs change and its networks are not trained again.
+#[test]
+fn the_networks_alone_beat_greedy() {
+    for settings in duels() {
+        let share = wins_by_prospects(&settings, None);
+        assert!(share > 0.5, "{share} at {settings:?}");
+    }
+}
+
+#[test]
+fn training_improves_a_network() {
+    let settings = NewGame::read(json!({"title": "adventure_land"})).unwrap().settings().clone();
+    let file = training::train(std::slice::from_ref(&settings), 400, 0.02);
+    let trained = Network::read(&file.try_into().unwrap());
+    let [before, after] =
+        [&Network::UNTRAINED, &trained].map(|network| wins_by_prospects(&settings, Some(network)));
+    assert!(after > before + 0.1, "from {before} to {after}");
+}
+
+#[test]
+fn a_prospect_is_a_chance_and_does_not_depend_on_hidden_cards() {
+    fn prospects<T: Tactics>(table: &T, seat: Seat) -> Vec<f32> {
+        let everyone: Seats = Seat::all(table.seats()).collect();
+        let mut appraiser = Appraiser::new(table.network(), everyone);
+        let actions = prospect::shortlist(table, seat, 3);
+        actions.filter_map(|it| Some(appraiser.prospect(table, seat, it)?.chance)).collect()
+    }
+    let mut compared = 0;
+    for settings in varied_settings() {
+        play(&settings, 2, |table, seat, rng| {
+            let mut other = *table;
+            other.redeal(Viewer::Seat(seat), &mut Stream::new(rng, 1));
+            let [here, there] =
+                [table, &other].map(|it| with_title!(it, it => prospects(it, seat)));
+            assert_eq!(here, there, "at {settings:?}");
+            assert!(here.iter().all(|chance| (0.0..=1.0).contains(chance)), "{here:?}");
+            compared += here.len();
+            choice(if rng[0] < 40 { Bot::Random } else { Bot::Greedy }, table, seat, rng)
+        });
+    }
+    assert!(compared > 5_000, "only {compared} prospects were compared");
 }
 
 #[test]

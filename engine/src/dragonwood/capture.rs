@@ -207,7 +207,13 @@ impl Dragonwood {
             needed,
             hit,
         });
+        self.settle(seat, attempt, hit, log);
+        hit
+    }
 
+    /// Moves the cards of an attempt whose roll is known.
+    pub(super) fn settle(&mut self, seat: Seat, attempt: Attempt, hit: bool, log: &mut Log) {
+        let Attempt { target, attack, cards, spend } = attempt;
         if !spend.is_empty() {
             self.players[seat].enhancements = self.players[seat].enhancements.without(spend);
             self.out_of_play.extend(spend.iter());
@@ -220,7 +226,6 @@ impl Dragonwood {
         if hit {
             self.take(seat, target, log);
         }
-        hit
     }
 
     fn take(&mut self, seat: Seat, card: WoodCard, log: &mut Log) {

@@ -130,6 +130,12 @@ impl Cards {
         if number > NUMBERS { Self::NONE } else { Self(self.0 & Self::ONE_NUMBER << (number - 1)) }
     }
 
+    /// The cards that have these numbers in each colour, with bit 0 for the number 1.
+    pub(super) fn from_numbers(colours: [u16; COLOURS.len()]) -> Self {
+        let add = |bits, &numbers| bits << NUMBERS | u64::from(numbers) & Self::ONE_COLOUR;
+        Self(colours.iter().rev().fold(0, add))
+    }
+
     /// The numbers that occur, with bit 0 for the number 1.
     pub(super) const fn numbers(self) -> u16 {
         let bits = self.0;

@@ -59,6 +59,11 @@ impl Memory {
         self.recalled.0.into_iter().fold(self.placed, |all, recalled| all | recalled)
     }
 
+    /// The cards of other hands whose holder `seat` knows.
+    pub fn located_by(&self, seat: Seat) -> Cards {
+        self.placed | self.recalled[seat]
+    }
+
     /// The cards that all know not to be in the deck, beside the discards.
     pub fn out_of_deck(&self) -> Cards {
         if self.reshuffled.is_empty() {

@@ -86,7 +86,7 @@ impl Dragonwood {
         }
     }
 
-    fn both_dragons_captured(&self) -> bool {
+    pub(super) fn both_dragons_captured(&self) -> bool {
         // Only a capture leaves a gap in the Landscape, so skip the count if there is none.
         !self.landscape.is_full()
             && self

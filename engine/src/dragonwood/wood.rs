@@ -178,11 +178,15 @@ impl Enhancements {
         enhancements.iter().copied().filter(move |&card| self.has(card))
     }
 
+    /// Those that are spent by using them.
+    pub(super) const fn once_only(self) -> Self {
+        use WoodCard::{CharmedPotion, FriendlyBunny, LightningBolt};
+        Self(self.0 & Self::NONE.with(FriendlyBunny).with(LightningBolt).with(CharmedPotion).0)
+    }
+
     /// Every choice of the once-only enhancements in the set, but the empty one.
     pub(super) fn ways_to_spend(self) -> impl Iterator<Item = Self> {
-        use WoodCard::{CharmedPotion, FriendlyBunny, LightningBolt};
-        let held =
-            self.0 & Self::NONE.with(FriendlyBunny).with(LightningBolt).with(CharmedPotion).0;
+        let held = self.once_only().0;
         let mut choice = 0u16;
         std::iter::from_fn(move || {
             choice = choice.wrapping_sub(held) & held;

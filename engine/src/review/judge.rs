@@ -1,18 +1,18 @@
 //! The estimates behind a review, all made by playouts.
 
-use crate::bots::playout::Playouts;
+use crate::bots::playout::{Playouts, Samples};
 use crate::bots::search;
 use crate::seat::PerSeat;
 use crate::tactics::Tactics;
 use crate::{Action, Seat, Seats, Stream, Viewer};
 
-/// How many actions are played to choose a decision's best action. At most as many again measure
-/// it, and a quarter as many find the chances after it.
-pub(super) const EFFORT: u32 = 24_000;
+/// How many positions may be played or judged to choose a decision's best action. As many again
+/// measure it, and a quarter as many find the chances after it.
+pub(super) const EFFORT: u32 = 8_000;
 
 /// After so many decisions the effort falls with the square of their number. All the rest together
 /// then cost about as much as these, however many there are.
-const FULL_EFFORT_DECISIONS: u64 = 300;
+const FULL_EFFORT_DECISIONS: u64 = 200;
 
 /// The fewest deals from which noise is estimated.
 const MIN_DEALS: u32 = 16;
@@ -33,7 +33,7 @@ pub(super) struct Judgement {
     /// Negative if the played action did better than `best` on the deals that measured them.
     pub loss: f64,
     pub noise: f64,
-    /// What the played action did to each seat's chance, against the action of `greedy` that
+    /// What the played action did to each seat's chance, against the action that
     /// [`Judge::chances`] had expected.
     pub shift: PerSeat<f64>,
 }
@@ -54,16 +54,12 @@ impl Judge {
 
     /// Each seat's chance of winning, with every hand seen and every deck shuffled.
     pub fn chances<T: Tactics>(&self, table: &T) -> PerSeat<f64> {
-        let (mut playouts, mut sums) = (self.playouts(table, Viewer::All), [0.0; 4]);
-        while playouts.work <= self.effort / 4 {
+        let (mut playouts, mut sums) = (self.playouts(table, Viewer::All), Sums::default());
+        while playouts.work() <= self.effort / 4 {
             let deal = playouts.deal();
-            for (sum, chance) in sums.iter_mut().zip(playouts.play(&deal, None).0) {
-                *sum += f64::from(chance);
-            }
+            sums.add(playouts.play(&deal, None, self.contenders));
         }
-        let sums = sums.map(|sum| sum.max(0.0));
-        let total: f64 = sums.iter().sum();
-        PerSeat(sums.map(|sum| sum / total))
+        sums.shares(self.contenders)
     }
 
     /// Judges a legal action by what `seat` could know.
@@ -71,7 +67,7 @@ impl Judge {
     where
         Action: From<T::Action>,
     {
-        let mut judgement =
+        let judgement =
             Judgement { best: played, loss: 0.0, noise: 0.0, shift: PerSeat::default() };
         if !self.contenders.contains(seat) {
             return judgement;
@@ -82,7 +78,7 @@ impl Judge {
         let (Some(played), Some(best), Some(expected)) = (
             legal.into_iter().find(|&action| Action::from(action) == played),
             search::best(&mut playouts, seat, self.effort),
-            playouts.table.best_action(seat),
+            playouts.expected_action(seat),
         ) else {
             return judgement;
         };
@@ -90,11 +86,12 @@ impl Judge {
             return judgement;
         }
         // These deals are new. On those that chose `best`, its good luck would count as loss.
-        let limit = playouts.work + self.effort;
-        let (mut deals, mut sum, mut squares) = (0, 0.0, 0.0);
-        while playouts.work < limit || deals < MIN_DEALS {
+        let limit = playouts.work() + self.effort;
+        let mut losses = Samples::default();
+        let (mut after_played, mut after_expected) = (Sums::default(), Sums::default());
+        while playouts.work() < limit || losses.count < MIN_DEALS {
             let deal = playouts.deal();
-            let mut after = |action| playouts.play(&deal, Some((seat, action)));
+            let mut after = |action| playouts.play(&deal, Some((seat, action)), self.contenders);
             let of_played = after(played);
             let of_best = if best == played { of_played } else { after(best) };
             let of_expected = match expected {
@@ -102,19 +99,35 @@ impl Judge {
                 _ if expected == best => of_best,
                 _ => after(expected),
             };
-            let loss = f64::from(of_best[seat] - of_played[seat]);
-            (deals, sum, squares) = (deals + 1, sum + loss, squares + loss * loss);
-            for seat in self.contenders.iter() {
-                judgement.shift[seat] += f64::from(of_played[seat] - of_expected[seat]);
-            }
+            losses.add(of_best[seat] - of_played[seat]);
+            after_played.add(of_played);
+            after_expected.add(of_expected);
         }
-        let deals = f64::from(deals);
-        let variance = (squares - sum * sum / deals).max(0.0) / (deals - 1.0);
+        let [reached, expected] =
+            [after_played, after_expected].map(|it| it.shares(self.contenders));
         Judgement {
             best: best.into(),
-            loss: sum / deals,
-            noise: 2.0 * (variance / deals).sqrt(),
-            shift: PerSeat(judgement.shift.0.map(|shift| shift / deals)),
+            loss: losses.mean(),
+            noise: 2.0 * losses.standard_error(),
+            shift: PerSeat::from_fn(|seat| reached[seat] - expected[seat]),
         }
+    }
+}
+
+/// Each seat's results over some playouts.
+#[derive(Default)]
+struct Sums(PerSeat<f64>);
+
+impl Sums {
+    fn add(&mut self, chances: PerSeat<f32>) {
+        self.0 = PerSeat::from_fn(|seat| self.0[seat] + f64::from(chances[seat]));
+    }
+
+    /// Each seat judges its own chance, so the chances add up to 1 only once they are scaled.
+    fn shares(&self, contenders: Seats) -> PerSeat<f64> {
+        let least = |seat| if contenders.contains(seat) { f64::MIN_POSITIVE } else { 0.0 };
+        let sums = PerSeat::from_fn(|seat| self.0[seat].max(least(seat)));
+        let total: f64 = sums.0.iter().sum();
+        PerSeat(sums.0.map(|sum| sum / total))
     }
 }

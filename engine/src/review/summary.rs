@@ -26,6 +26,7 @@ pub(super) fn sentence(
     let play = sign(losses[rival.seat] - losses[seat], CLEAR_LOSS);
     let opening = match play {
         Greater => "You played better",
+        Equal if results.len() == 2 => "You played about as well as your opponent",
         Equal => "You played about as well as your closest rival",
         Less => "You gave up more by your choices",
     };

@@ -34,9 +34,9 @@ pub(super) struct Evaluator<'a> {
     /// The index into each [`Weight`] for this adventure and rule set.
     column: usize,
     /// The share of the game that is still to come.
-    game_left: f32,
+    pub game_left: f32,
     /// The cells whose cards have not been turned. Their order is a secret, and is not used.
-    unturned: Cells,
+    pub unturned: Cells,
     /// What a figure outside the cities would cost if the game ended now.
     outside_penalty: f32,
     /// Empty unless cities score.
@@ -65,7 +65,7 @@ impl<'a> Evaluator<'a> {
                 .iter()
                 .map(|party| party.figures())
                 .fold(0, u8::max),
-            column: 2 * adventure as usize + usize::from(game.ruleset == Ruleset::Rulebook),
+            column: column(game),
             game_left: f32::from(supply) / f32::from(Terrain::City.cells() - boxed(game.seats)),
             unturned: game.terrain_deck.iter().collect(),
             outside_penalty,
@@ -206,6 +206,12 @@ impl<'a> Evaluator<'a> {
         }
         // Early in the game, there is time to go in later.
         gain * (1.0 - self.game_left)
+    }
+
+    /// What `escape` should give for the cities, as the seat's figures stand.
+    pub fn city_value(&self) -> f32 {
+        let value = |it: &City| f32::from(it.cells.len()) * self.city_share(it.own, it.rival);
+        self.cities.iter().map(value).sum()
     }
 
     /// How much of a city's points `own` figures should win. An early lead is less sure.

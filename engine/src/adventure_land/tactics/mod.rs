@@ -1,6 +1,7 @@
 //! How the bots play Adventure Land: a move is worth the points of what it picks up, plus the
 //! change in the value of the party's position. Position matters because no party can move back.
 
+mod description;
 mod evaluator;
 mod fights;
 mod weights;
@@ -11,18 +12,25 @@ use super::map::Terrain;
 use super::options::Adventure;
 use super::party::Party;
 use super::piece::Piece;
-use super::{Action, AdventureLand, Phase};
-use crate::tactics::{Shortlist, Tactics};
-use crate::title::Title;
-use crate::{Ruleset, Seat, Viewer};
+use super::{Action, AdventureLand, Log, Phase};
+use crate::network::Network;
+use crate::tactics::{Description, Shortlist, Tactics};
+use crate::{Ruleset, Seat, Seats};
 
-/// The share of their estimated value that swords and herbs really add to a score.
-const EQUIPMENT_DISCOUNT: f32 = 0.4;
+/// In the order of a [`weights::Weight`].
+static NETWORKS: [Network; 6] = [
+    Network::read(include_bytes!("networks/house-fellowship.bin")),
+    Network::read(include_bytes!("networks/rulebook-fellowship.bin")),
+    Network::read(include_bytes!("networks/house-magnificent.bin")),
+    Network::read(include_bytes!("networks/rulebook-magnificent.bin")),
+    Network::read(include_bytes!("networks/house-escape.bin")),
+    Network::read(include_bytes!("networks/rulebook-escape.bin")),
+];
 
 impl Tactics for AdventureLand {
-    const HORIZON: u16 = 8;
-    const BUDGET: u32 = 2_000;
-    const SEARCH_MARGIN: f32 = 3.0;
+    const BUDGET: u32 = 15_000;
+    const WIDTH: usize = 10;
+    const MARGIN: f32 = 6.0;
 
     fn seats(&self) -> u8 {
         self.seats
@@ -46,18 +54,32 @@ impl Tactics for AdventureLand {
         }
     }
 
-    fn expected_score(&self, seat: Seat) -> f32 {
-        let evaluator = Evaluator::new(self, seat);
-        let position_value: f32 =
-            self.players[seat].parties.iter().map(|&p| evaluator.position_value(p)).sum();
-        self.score(seat, Viewer::All) as f32
-            + EQUIPMENT_DISCOUNT * evaluator.equipment_value()
-            + position_value
+    fn foresee(&self, seat: Seat, action: Action, _: bool) -> Option<Self> {
+        let mut after = *self;
+        match action {
+            Action::Move { from, to } => {
+                let party = self.players[seat].parties.iter().position(|it| it.at == from)?;
+                // The seat cannot see a face-down piece before it moves, so it expects a middling one.
+                match self.options.map.terrain(to).piece() {
+                    Piece::Herb if self.pieces.has(to) => after.values[to.index()] = 3,
+                    Piece::Sword if self.pieces.has(to) => after.values[to.index()] = 2,
+                    _ => {}
+                }
+                after.moves_left -= 1;
+                after.make_move(seat, party, to, &mut Log::none());
+            }
+            Action::EndTurn {} => after.moves_left = 0,
+            _ => return None,
+        }
+        Some(after)
     }
 
-    fn scale(&self) -> f32 {
-        let supply = self.supply(Piece::Companion).max(self.supply(Piece::Sword));
-        (4.0 + 5.0 * f32::from(supply)).sqrt()
+    fn describe(&self, seat: Seat, _: Action, rivals: Seats) -> Description {
+        description::describe(self, seat, rivals)
+    }
+
+    fn network(&self) -> &'static Network {
+        &NETWORKS[weights::column(self)]
     }
 }
 

@@ -1,7 +1,15 @@
 //! What the bots believe things are worth, in points. The figures were found by self-play.
 
+use crate::Ruleset;
+use crate::adventure_land::AdventureLand;
+
 /// For `fellowship`, `magnificent` and `escape`, each under `house` and then `rulebook`.
 pub(super) type Weight = [f32; 6];
+
+/// The index into each [`Weight`] for a game's adventure and rule set.
+pub(super) fn column(game: &AdventureLand) -> usize {
+    2 * game.options.adventure as usize + usize::from(game.ruleset == Ruleset::Rulebook)
+}
 
 /// A sword's use in fights to come, at the start of a game.
 pub(super) const SWORD: Weight = [0.81, 1.7, 1.6, 2.2, 2.5, 6.6];

@@ -64,10 +64,10 @@ pub(super) struct Evaluator {
     hand_limit: u8,
     weights: &'static Weights,
     /// The turns that each seat has left after this one.
-    turns_left: f32,
+    pub turns_left: f32,
     /// From 1 down to 0 in the last turn: the share of their worth that unplayed cards keep.
-    hand_discount: f32,
-    stall_bonus: f32,
+    pub hand_discount: f32,
+    pub stall_bonus: f32,
 }
 
 impl Evaluator {
@@ -116,16 +116,11 @@ impl Evaluator {
         if self.ruleset == Ruleset::House { 0.0 } else { 2.7 * lead / (lead.abs() + uncertainty) }
     }
 
-    /// What a hand and enhancements should add to the final score.
-    pub fn potential(&self, hand: Cards, held: Enhancements) -> f32 {
-        self.hand(hand) + self.enhancements(held)
-    }
-
     pub fn enhancements(&self, held: Enhancements) -> f32 {
         held.iter().map(|card| self.enhancement(card)).sum()
     }
 
-    fn enhancement(&self, card: WoodCard) -> f32 {
+    pub fn enhancement(&self, card: WoodCard) -> f32 {
         let Weights { weapon, charm, once, .. } = self.weights;
         match card {
             WoodCard::SilverSword => weapon[0] * self.turns_left,

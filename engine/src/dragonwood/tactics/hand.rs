@@ -85,7 +85,51 @@ static SHAPES: [[Shape; 2]; 1 << NUMBERS] = {
     shapes
 };
 
+/// The numbers that are held at least once, twice, and so on, given those of each colour.
+#[inline(always)]
+fn times_held(colours: [u16; COLOURS.len()]) -> [u16; COLOURS.len()] {
+    let mut held = [0; COLOURS.len()];
+    for numbers in colours {
+        for times in (1..held.len()).rev() {
+            held[times] |= held[times - 1] & numbers;
+        }
+        held[0] |= numbers;
+    }
+    held
+}
+
+/// The numbers that would give `numbers` a run of more than `longest`.
+fn lengthening(numbers: u16, longest: u8) -> u16 {
+    let (numbers, longest) = (u32::from(numbers), usize::from(longest.min(MAX_DICE)));
+    // At each index, the numbers that have a run of that length just below them, or just above.
+    let [mut below, mut above] = [[u32::MAX; MAX_DICE as usize + 1]; 2];
+    for length in 1..=longest {
+        below[length] = below[length - 1] & numbers << length;
+        above[length] = above[length - 1] & numbers >> length;
+    }
+    (0..=longest).fold(0, |all, length| all | below[length] & above[longest - length]) as u16
+}
+
 impl Pattern {
+    /// The cards that would add a die to the largest set of `hand`, which has `longest` cards. Some
+    /// of them may be in the hand.
+    pub(super) fn outs(self, hand: Cards, longest: u8) -> Cards {
+        let in_every_colour = |numbers| Cards::from_numbers([numbers; COLOURS.len()]);
+        let colours: [u16; COLOURS.len()] =
+            std::array::from_fn(|colour| hand.of_colour(colour as u8).numbers());
+        match self {
+            Self::Run => in_every_colour(lengthening(hand.numbers(), longest)),
+            Self::RunInOneColour => Cards::from_numbers(colours.map(|it| lengthening(it, longest))),
+            Self::OneColour => Cards::from_numbers(colours.map(|numbers| {
+                if SHAPES[usize::from(numbers)][1].longest == longest { u16::MAX } else { 0 }
+            })),
+            Self::OneNumber => in_every_colour(match longest {
+                0 => u16::MAX,
+                _ => times_held(colours)[usize::from(longest) - 1],
+            }),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn shape(self, hand: Cards) -> Shape {
         let runs = |numbers| SHAPES[usize::from(numbers)][0];
@@ -96,14 +140,7 @@ impl Pattern {
             Self::RunInOneColour => Shape::of_all(colours.map(runs)),
             Self::OneColour => Shape::of_all(colours.map(whole)),
             Self::OneNumber => {
-                // The numbers that are held at least once, twice, and so on.
-                let mut held = [0; COLOURS.len()];
-                for numbers in colours {
-                    for times in (1..held.len()).rev() {
-                        held[times] |= held[times - 1] & numbers;
-                    }
-                    held[0] |= numbers;
-                }
+                let held = times_held(colours);
                 let longest = held.iter().map(|&numbers| u8::from(numbers != 0)).sum();
                 Shape { longest, links: hand.len() - whole(held[0]).longest }
             }

@@ -1,6 +1,7 @@
 //! How the bots play Dragonwood: an attempt is worth its prize times its odds, minus the cards that
 //! it is expected to cost. A bot makes the attempt if that beats drawing a card.
 
+mod description;
 mod evaluator;
 mod hand;
 
@@ -15,14 +16,21 @@ use super::card::{Card, Cards};
 use super::dice::MAX_DICE;
 use super::sets::Attack;
 use super::wood::{Enhancements, Kind, WoodCard};
-use super::{Action, Dragonwood, LANDSCAPE_SIZE, Phase};
-use crate::tactics::{Best, Shortlist, Tactics};
-use crate::{Chance, Seat};
+use super::{Action, Dragonwood, LANDSCAPE_SIZE, Log, Phase};
+use crate::network::Network;
+use crate::tactics::{Description, Shortlist, Tactics};
+use crate::{Ruleset, Seat, Seats};
+
+/// Under `house` and `rulebook`.
+static NETWORKS: [Network; 2] = [
+    Network::read(include_bytes!("networks/house.bin")),
+    Network::read(include_bytes!("networks/rulebook.bin")),
+];
 
 impl Tactics for Dragonwood {
-    const HORIZON: u16 = 8;
-    const BUDGET: u32 = 10_000;
-    const SEARCH_MARGIN: f32 = 2.0;
+    const BUDGET: u32 = 30_000;
+    const WIDTH: usize = 5;
+    const MARGIN: f32 = 3.0;
 
     fn seats(&self) -> u8 {
         self.seats
@@ -38,6 +46,10 @@ impl Tactics for Dragonwood {
             Phase::Give { .. } => rate_each_card(|card| Action::Give { card: Some(card) }),
             Phase::Turn => {
                 shortlist.offer(Action::Reload {}, evaluator.reload(hand));
+                // Waiting can be right whatever is on offer, as when a capture would end a lost game.
+                if evaluator.stall_bonus == 0.0 {
+                    shortlist.keep(Action::Reload {});
+                }
                 self.rate_attacks(seat, &evaluator, shortlist);
                 if self.options.dragon_spell {
                     self.rate_spells(seat, &evaluator, shortlist);
@@ -47,45 +59,50 @@ impl Tactics for Dragonwood {
         }
     }
 
-    fn expected_score(&self, seat: Seat) -> f32 {
-        let (evaluator, player) = (Evaluator::new(self), &self.players[seat]);
-        // Without this, a capture just before the horizon would count, and one just after would not.
-        let mut next_turn = Best::above(0.5 * evaluator.reload(Cards::NONE));
-        self.rate_attacks(seat, &evaluator, &mut next_turn);
-        let rivals = self.all_seats().filter(|&other| other != seat);
-        let most = rivals.map(|other| self.players[other].creatures.len()).fold(0, usize::max);
-        self.points(seat) as f32
-            + evaluator.bonus(player.creatures.len() as f32 - most as f32)
-            + evaluator.potential(player.hand, player.enhancements)
-            + next_turn.threshold()
+    fn foresee(&self, seat: Seat, action: Action, hit: bool) -> Option<Self> {
+        let mut after = *self;
+        match action {
+            Action::Capture { .. } => after.foresee_attempt(seat, Attempt::of(action)?, hit),
+            Action::Discard { card } | Action::Give { card: Some(card) } => {
+                after.put_on_discard_pile(seat, card.into());
+            }
+            _ => {}
+        }
+        Some(after)
     }
 
-    fn scale(&self) -> f32 {
-        (2.0 + 0.55 * evaluator::turns_left(self)).sqrt()
+    fn was_hit(&self, before: &Self, seat: Seat) -> bool {
+        let (before, after) = (&before.players[seat], &self.players[seat]);
+        after.creatures.len() > before.creatures.len()
+            || !after.enhancements.without(before.enhancements).is_empty()
     }
 
-    fn play_measuring_luck(&mut self, seat: Seat, action: Action, chance: &mut Chance) -> f32 {
-        let Some(attempt @ Attempt { target, cards, .. }) = Attempt::of(action) else {
-            self.play_unlogged(seat, action, chance);
-            return 0.0;
-        };
-        let (evaluator, before) = (Evaluator::new(self), self.players[seat]);
-        let odds = self.attack_roll(seat, attempt).odds() as f32;
-        let (points, enhancement) = match target.kind() {
-            Kind::Creature => (target.face().points, Enhancements::NONE),
-            _ => (0, Enhancements::NONE.with(target)),
-        };
-        let on_hit = f32::from(points) + evaluator.potential(before.hand - cards, enhancement);
-        let on_miss = evaluator.potential(before.hand, Enhancements::NONE) - evaluator.card();
-        self.play_unlogged(seat, action, chance);
-        let after = &self.players[seat];
-        let hit = after.creatures.len() > before.creatures.len()
-            || !after.enhancements.without(before.enhancements).is_empty();
-        (f32::from(u8::from(hit)) - odds) * (on_hit - on_miss)
+    fn describe(&self, seat: Seat, action: Action, rivals: Seats) -> Description {
+        description::describe(self, seat, action, rivals)
+    }
+
+    fn network(&self) -> &'static Network {
+        &NETWORKS[usize::from(self.ruleset == Ruleset::Rulebook)]
     }
 }
 
 impl Dragonwood {
+    /// Settles an attempt without rolling. A miss discards the card that the hand needs least.
+    fn foresee_attempt(&mut self, seat: Seat, attempt: Attempt, hit: bool) {
+        self.settle(seat, attempt, hit, &mut Log::none());
+        if !hit {
+            let (evaluator, hand) = (Evaluator::new(self), self.players[seat].hand);
+            let left = hand.iter().map(|card| (card, evaluator.hand(hand - card)));
+            if let Some((card, _)) = left.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                self.put_on_discard_pile(seat, card.into());
+            }
+        } else if attempt.target.is_dragon() && self.both_dragons_captured() {
+            self.phase = Phase::Over { ending: "dragons" };
+        } else if self.ruleset == Ruleset::House && self.wood_deck.len() <= 1 {
+            self.phase = Phase::Over { ending: "deck" };
+        }
+    }
+
     /// Offers, for each target, attack and number of dice, the set that is cheapest to give up.
     fn rate_attacks(
         &self,
