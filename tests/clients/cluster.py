@@ -1,5 +1,7 @@
 """Three Postgres servers under Patroni, with etcd and HAProxy, as docs/failover configures them."""
 
+import hashlib
+import hmac
 import os
 import secrets
 import shutil
@@ -7,6 +9,7 @@ import signal
 import socket
 import subprocess
 import time
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -39,6 +42,19 @@ class Death:
 
 
 DEATHS = [Death(False, False), Death(True, True), Death(False, True), Death(True, False)]
+
+
+def cheap_verifier(password: str) -> str:
+    """A SCRAM verifier of 80 rounds.
+
+    The usual 4,096 cost a debug build 50 ms for each connection. On a busy machine, a node that opens
+    all of its connections at once then runs out of time for every one.
+    """
+    rounds, salt = 80, secrets.token_bytes(16)
+    salted = hashlib.pbkdf2_hmac("sha256", password.encode(), salt, rounds)
+    client, server = (hmac.digest(salted, name, "sha256") for name in (b"Client Key", b"Server Key"))
+    parts = (b64encode(part).decode() for part in (salt, hashlib.sha256(client).digest(), server))
+    return "SCRAM-SHA-256${}:{}${}:{}".format(rounds, *parts)
 
 
 def reserve_port(stack: ExitStack) -> int:
@@ -188,7 +204,7 @@ class Cluster:
     def create_database(self, name: str, hosts: str) -> str:
         """Add a database and an ordinary user who owns it, and return its URL by way of `hosts`."""
         with psycopg.connect(self.url("postgres", self.hosts), autocommit=True) as connection:
-            connection.execute(f"CREATE USER {name} PASSWORD '{self.password}'")
+            connection.execute(f"CREATE USER {name} PASSWORD '{cheap_verifier(self.password)}'")
             connection.execute(f"CREATE DATABASE {name} OWNER {name}")
         return self.url(name, hosts)
 
