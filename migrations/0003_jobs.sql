@@ -74,10 +74,9 @@ DROP INDEX deliveries_pending;
 ALTER TABLE deliveries DROP seq;
 
 -- The rows that a batch of appends is sent as.
-CREATE TYPE new_game AS (id uuid, seed bytea, invite text);
 CREATE TYPE new_head AS (
-    id uuid, parent bytea, seq integer, hash bytea, updated_at timestamptz, waits text,
-    asked smallint, ends_job boolean
+    id uuid, seed bytea, invite text, parent bytea, seq integer, hash bytea,
+    updated_at timestamptz, waits text, asked smallint, ends_job boolean
 );
 CREATE TYPE new_event AS (
     game_id uuid, seq integer, at timestamptz, hash bytea, entry text, key_digest uuid,

@@ -80,9 +80,7 @@ CREATE TABLE presence (
     until     timestamptz NOT NULL
 );
 
--- An app's webhooks end with it, and a webhook's deliveries with the webhook.
+-- An app's webhooks end with it.
 ALTER TABLE webhooks
     ADD app_id uuid,
     ADD FOREIGN KEY (player_id, app_id) REFERENCES apps ON DELETE CASCADE;
-DELETE FROM deliveries WHERE NOT EXISTS (SELECT FROM webhooks WHERE id = webhook_id);
-ALTER TABLE deliveries ADD FOREIGN KEY (webhook_id) REFERENCES webhooks ON DELETE CASCADE;

@@ -4,17 +4,10 @@ use std::time::Duration;
 
 use fogwood_engine::{Fault, Reason, Refusal, Seq};
 
+use crate::db;
 use crate::scope::Scope;
-use crate::{budget, db};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// Runs a write in a task of its own, so that a caller who hangs up cannot leave it half done.
-pub async fn uncancelled<T: Send + 'static>(
-    work: impl Future<Output = Result<T>> + Send + 'static,
-) -> Result<T> {
-    tokio::spawn(budget::paid_by(budget::payer(), work)).await.map_err(Error::internal)?
-}
 
 /// A kind of failure.
 #[derive(Debug, PartialEq, Eq)]
@@ -218,7 +211,10 @@ impl From<Refusal> for Error {
 impl From<db::Error> for Error {
     fn from(error: db::Error) -> Self {
         match error {
-            db::Error::Unavailable(_) | db::Error::Refused(_) | db::Error::Locked(_) => {
+            db::Error::Unavailable(_)
+            | db::Error::Interrupted(_)
+            | db::Error::Refused(_)
+            | db::Error::Locked(_) => {
                 let cause = Some(error.to_string().into());
                 Self { cause, ..Code::UNAVAILABLE.because("the database is not answering") }
             }

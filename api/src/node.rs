@@ -80,7 +80,7 @@ impl Node {
             ratings: ratings.clone(),
             jobs: jobs.clone(),
             live: live.clone(),
-            turns: Default::default(),
+            locks: Default::default(),
         });
         let chat = Arc::new(Chat {
             db: db.clone(),
@@ -97,7 +97,6 @@ impl Node {
             lobby: lobby.clone(),
             channels: channels.clone(),
             reviews: reviews.clone(),
-            ratings: ratings.clone(),
             tournaments: tournaments.clone(),
         });
         Self {

@@ -1,10 +1,12 @@
-//! Threads for work that needs the CPU, so that it never runs where requests are served.
+//! Where work runs apart from its request: on threads if it needs the CPU, and in a task if it must
+//! not be cut short.
 
 use std::num::NonZero;
 use std::sync::LazyLock;
 
 use tokio::sync::oneshot;
 
+use crate::budget;
 use crate::error::{Error, Result};
 
 /// How many threads can run at once, given the process's affinity and any CPU quota.
@@ -17,6 +19,13 @@ pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
     static POOL: LazyLock<anyhow::Result<ThreadPool>> =
         LazyLock::new(|| ThreadPool::new("fold", 3));
     POOL.as_ref().map_err(Error::internal)?.run(work).await
+}
+
+/// Runs a write in a task of its own, so that a caller who hangs up cannot leave it half done.
+pub async fn uncancelled<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    tokio::spawn(budget::paid_by(budget::payer(), work)).await.map_err(Error::internal)?
 }
 
 pub struct ThreadPool(rayon::ThreadPool);

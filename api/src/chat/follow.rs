@@ -10,11 +10,11 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Chat, Message, Row, may_talk};
+use crate::db::COMMIT_LAG_MS;
 use crate::error::Result;
 use crate::live::{Topic, Version};
 
-/// A change is stamped before it is committed, by at most this long.
-const COMMIT_LAG: Duration = Duration::from_secs(15);
+const COMMIT_LAG: Duration = Duration::from_millis(COMMIT_LAG_MS as u64);
 const MOST_IN_READ: usize = 50;
 
 /// With `include=messages`: a change to a game's table talk. It has no `id` in the stream.
@@ -45,7 +45,7 @@ impl Cursors {
 impl Chat {
     /// For a stream that tells what is said in any of the reader's games from now on.
     pub async fn cursors_from_now(&self, reader: PlayerId) -> Result<Cursors> {
-        let horizon = self.games.clock.now().plus(-(COMMIT_LAG.as_millis() as i64));
+        let horizon = self.games.clock.now().plus(-COMMIT_LAG_MS);
         let lately = self.versions_for(vec![reader], COMMIT_LAG).await?;
         let versions = lately.into_iter().filter_map(|it| Some((it.game?, it.value as i32)));
         Ok(Cursors { reader, horizon, versions: versions.collect() })

@@ -20,7 +20,7 @@ const MOST_IN_A_GAME: i64 = 2000;
 async fn lock(transaction: &mut Transaction, game: &Game) -> Result<(i32, i32)> {
     let query = sqlx::query_as(
         "INSERT INTO talks VALUES ($1, 0, 1, now()) ON CONFLICT (game_id)
-         DO UPDATE SET version = talks.version + 1, changed_at = now() RETURNING last_id, version",
+         DO UPDATE SET version = talks.version + 1, changed_at = excluded.changed_at RETURNING last_id, version",
     );
     Ok(transaction.first(query.bind(game.id().uuid())).await?.unwrap_or_default())
 }
@@ -54,9 +54,10 @@ impl Chat {
             }
         }
         self.check_rate(&mut transaction, game, player).await?;
+        let count = sqlx::query_as("UPDATE talks SET last_id = $2 WHERE game_id = $1");
+        transaction.run(count.bind(id).bind(last_id + 1)).await?;
         let query = sqlx::query_as(
-            "WITH counted AS (UPDATE talks SET last_id = $2 WHERE game_id = $1)
-             INSERT INTO messages VALUES ($1, $2, $3, clock_timestamp(), $4, $5, $6, now(), $7, $8)
+            "INSERT INTO messages VALUES ($1, $2, $3, clock_timestamp(), $4, $5, $6, now(), $7, $8)
              RETURNING *",
         );
         let query = query.bind(id).bind(last_id + 1).bind(player.uuid()).bind(game.seq().0 as i32);

@@ -35,7 +35,7 @@ async fn abort(Node { games, tournaments, .. }: Node, id: GameId) -> error::Resu
         }
         Err(error) => return Err(error),
     };
-    tournaments.strike(id).await?;
+    tournaments.record_as_aborted(id).await?;
     let outcome = if games.list_as_aborted(id).await? {
         "listed as aborted"
     } else {

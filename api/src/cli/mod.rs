@@ -3,6 +3,7 @@
 mod abort;
 mod audit;
 mod database;
+mod distribute;
 mod export;
 mod files;
 mod findings;
@@ -59,6 +60,8 @@ enum Command {
     Audit(audit::Audit),
     /// Write all that is derived from the logs again.
     Rebuild(audit::Audit),
+    /// Spread the games of a database on a Citus coordinator over its workers.
+    Distribute(distribute::Distribute),
     /// Find, rename, ban, delete or reset players.
     Players(players::Players),
     /// Give a new token to a player who has lost theirs.
@@ -95,6 +98,7 @@ pub fn run() -> ExitCode {
         Command::Export(export) => export.run(),
         Command::Audit(games) => games.run(audit::Mode::Check),
         Command::Rebuild(games) => games.run(audit::Mode::Rebuild),
+        Command::Distribute(distribute) => distribute.run(),
         Command::Players(players) => players.run(),
         Command::Token(token) => token.run(),
         Command::Revoke(revoke) => revoke.run(),

@@ -71,8 +71,10 @@ where
     /// Those of `keys` that exist.
     pub async fn get(&self, keys: &[K]) -> Result<Vec<(K, V)>> {
         let found = match self.shared.submit(keys.to_vec()).await {
-            // Another request's row may be to blame, such as one on a corrupt page.
-            Err(Error::Failed(_)) => Arc::new((self.alone)(keys.to_vec()).await?),
+            // Another request's row may be to blame, on a corrupt page or a worker that is down.
+            Err(Error::Failed(_) | Error::Interrupted(_)) => {
+                Arc::new((self.alone)(keys.to_vec()).await?)
+            }
             found => found?,
         };
         Ok(keys.iter().filter_map(|key| Some((*key, found.get(key)?.clone()))).collect())

@@ -2,9 +2,11 @@
 
 use sqlx::postgres::{PgDatabaseError, PgSeverity};
 
-/// The SQLSTATE classes of faults that go away: connection, read-only, sign-in, unknown database,
-/// rollback, resources, locks, shutdown and the operating system.
-const TRANSIENT_CLASSES: [&str; 9] = ["08", "25", "28", "3D", "40", "53", "55", "57", "58"];
+/// The SQLSTATE classes of faults that go away: read-only, sign-in, unknown database, rollback,
+/// resources, locks and the operating system.
+const TRANSIENT_CLASSES: [&str; 7] = ["25", "28", "3D", "40", "53", "55", "58"];
+/// Connection, and shutdown or cancellation. A Citus coordinator reports its workers' as errors.
+const INTERRUPTED_CLASSES: [&str; 2] = ["08", "57"];
 const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 /// The SQLSTATEs of a prepared statement that another session has, or that this one has lost.
@@ -20,6 +22,10 @@ pub enum Error {
     /// A write may or may not have been committed.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),
+    /// The server answers, but it lost a worker or the statement was cancelled. A worker may or may
+    /// not have committed a write.
+    #[error("a statement was interrupted: {0}")]
+    Interrupted(String),
     /// The statement changed nothing, and may work later.
     #[error("the database refused a statement: {0}")]
     Refused(String),
@@ -41,6 +47,9 @@ impl From<sqlx::Error> for Error {
             // Anything worse than an ERROR ends the connection, and can follow the commit.
             Some(fault) if fault.severity() != PgSeverity::Error => Self::Unavailable(message),
             Some(fault) if fault.code() == LOCK_NOT_AVAILABLE => Self::Locked(message),
+            Some(fault) if INTERRUPTED_CLASSES.iter().any(|it| fault.code().starts_with(it)) => {
+                Self::Interrupted(message)
+            }
             Some(fault) if TRANSIENT_CLASSES.iter().any(|it| fault.code().starts_with(it)) => {
                 Self::Refused(message)
             }

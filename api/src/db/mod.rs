@@ -1,10 +1,12 @@
 //! Postgres: connections, migrations, shared statements, and the private server. It imports no
-//! other folder, and holds no feature's SQL.
+//! other folder, and knows the features' tables only to distribute them.
 
 mod batch;
 mod connect;
+pub mod distribute;
 mod error;
 pub mod lease;
+mod placement;
 mod pool;
 pub mod private;
 mod schema;
@@ -15,9 +17,10 @@ mod transaction;
 pub use batch::{Batcher, Lookup};
 pub use connect::Target;
 pub use error::{Error, Result};
+pub use placement::{Placement, WorkerId};
 pub use pool::{Db, Query, TIMEOUT};
 pub use schema::open;
-pub use time::StoredTime;
+pub use time::{COMMIT_LAG_MS, StoredTime, now};
 pub use transaction::Transaction;
 
 /// A unit variant's name on the wire, which is also its name in the database.

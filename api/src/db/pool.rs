@@ -36,8 +36,8 @@ pub(super) type Pooled = Object<Connector>;
 pub struct Db {
     pool: Pool<Connector>,
     waiting: Arc<Semaphore>,
-    /// In a patient pool, a permit for each connection.
-    turns: Option<Arc<Semaphore>>,
+    /// A permit for each connection, if the wait for one has no time limit.
+    permits: Option<Arc<Semaphore>>,
     /// `None` if its statements are never confirmed.
     standby: Option<Arc<Standby>>,
     /// A statement that is quicker than this is not confirmed.
@@ -57,7 +57,7 @@ impl Db {
         Self {
             pool: pool.expect("a pool without timeouts needs no runtime"),
             waiting: Arc::new(Semaphore::new(MOST_WAITING)),
-            turns: None,
+            permits: None,
             standby: None,
             confirm_after: Duration::ZERO,
         }
@@ -71,15 +71,15 @@ impl Db {
 
     /// Has statements wait for a connection before their time starts. It suits a worker, which bounds
     /// its own tasks: a burst of them would otherwise time out in the queue, and come back together.
-    pub fn patient(self) -> Self {
-        Self { turns: Some(Arc::new(Semaphore::new(self.pool.status().max_size))), ..self }
+    pub fn without_queue_timeout(self) -> Self {
+        Self { permits: Some(Arc::new(Semaphore::new(self.pool.status().max_size))), ..self }
     }
 
     /// A separate connection for writes that will be acknowledged. Their own commit waits for the
     /// standby, so only a slow one is confirmed.
-    pub fn writer(&self, settings: &'static str) -> Self {
+    pub fn writer(&self) -> Self {
         let standby = self.standby.clone();
-        Self { standby, confirm_after: PROMPT, ..self.separate_pool(1, settings) }
+        Self { standby, confirm_after: PROMPT, ..self.separate_pool(1, "") }
     }
 
     /// Says whether the database has `synchronous_standby_names`.
@@ -107,50 +107,44 @@ impl Db {
     {
         self.admit()?;
         let began = Instant::now();
-        let rows = self.execute(query, None).await?;
+        let rows = self.execute(query).await?;
         if began.elapsed() >= self.confirm_after {
             self.confirm().await?;
         }
         Ok(rows)
     }
 
-    /// Runs `setup` and then `query`, and rolls both back, to learn whether `query` would work.
-    pub async fn rehearse<T>(&self, setup: Query<'_, ()>, query: Query<'_, T>) -> Result<()>
-    where
-        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
-    {
-        self.execute(query, Some(setup)).await.map(drop)
+    /// Runs `steps` and rolls them back, to learn whether they would work.
+    pub async fn rehearse(&self, steps: Vec<Query<'_, ()>>) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        for step in steps {
+            transaction.run(step).await?;
+        }
+        transaction.roll_back().await
     }
 
-    async fn execute<T>(
-        &self,
-        query: Query<'_, T>,
-        rehearsal: Option<Query<'_, ()>>,
-    ) -> Result<Vec<T>>
+    async fn execute<T>(&self, query: Query<'_, T>) -> Result<Vec<T>>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        let _turn = match &self.turns {
-            Some(turns) => turns.acquire().await.ok(),
+        let _permit = match &self.permits {
+            Some(permits) => permits.acquire().await.ok(),
             None => None,
         };
         let rows = async {
             let mut pooled = self.connection().await?;
             // The connection goes back only after a success, so one that was cut short is closed.
             let mut connection = pooled.take().expect("the pool drops empty places");
-            let is_rehearsal = rehearsal.is_some();
-            if let Some(setup) = rehearsal {
-                connection.execute("BEGIN").await?;
-                setup.fetch_all(&mut connection).await?;
-            }
             let rows = query.fetch_all(&mut connection).await?;
-            if is_rehearsal {
-                connection.execute("ROLLBACK").await?;
-            }
             *pooled = Some(connection);
             Ok(rows)
         };
         timeout(TIMEOUT, rows).await?
+    }
+
+    /// A connection outside the pool, whose statements can take any time.
+    pub(super) async fn connect(&self) -> sqlx::Result<PgConnection> {
+        self.pool.manager().target.connect().await
     }
 
     pub(super) async fn connection(&self) -> Result<Pooled> {

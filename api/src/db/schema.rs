@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use sqlx::migrate::{MigrateError, Migrator};
-use sqlx::{Connection, PgConnection};
+use sqlx::migrate::{MigrateError, Migration, Migrator};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqlSafeStr};
 
 use super::{Db, Target};
 
@@ -13,7 +13,7 @@ const POOL_SIZE: usize = 6;
 /// Connects and migrates. Nodes that do so at once take turns. Unless it `may_create` the schema, a
 /// database without one is taken for a mistyped URL.
 pub async fn open(target: Target, may_create: bool) -> Result<Db> {
-    let (mut connection, migrator) = (target.connect_first().await?, sqlx::migrate!());
+    let (mut connection, migrator) = (target.connect_first().await?, migrator());
     let used = was_used(&mut connection, &migrator).await?;
     if !may_create && !used {
         bail!("no Fogwood server has ever used it");
@@ -33,6 +33,21 @@ pub async fn open(target: Target, may_create: bool) -> Result<Db> {
     let db = Db::new(Arc::new(target), POOL_SIZE);
     db.note_standby(has_standby);
     Ok(db)
+}
+
+/// Each file runs as one block of PL/pgSQL, which passes on a statement at a time: Citus sends its
+/// workers the text that it is given. It changes tables and types in one transaction only over one
+/// connection to each worker. Postgres ignores that setting.
+fn migrator() -> Migrator {
+    let as_block = |migration: &Migration| {
+        let sql = format!(
+            "SET LOCAL citus.multi_shard_modify_mode = sequential;
+             DO $migration$ BEGIN\n{}\nEND $migration$",
+            migration.sql.as_str()
+        );
+        Migration { sql: AssertSqlSafe(sql).into_sql_str(), ..migration.clone() }
+    };
+    Migrator::with_migrations(sqlx::migrate!().iter().map(as_block).collect())
 }
 
 /// Warns of settings that weaken a commit, and gives whether there is a synchronous standby.

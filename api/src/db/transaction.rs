@@ -57,6 +57,12 @@ impl Transaction {
         self.db.confirm().await
     }
 
+    pub(super) async fn roll_back(mut self) -> Result<()> {
+        self.execute("ROLLBACK").await?;
+        self.pooled = None;
+        Ok(())
+    }
+
     async fn execute(&mut self, sql: &'static str) -> Result<()> {
         let mut connection = self.take()?;
         timeout(TIMEOUT, connection.execute(sql)).await??;

@@ -3,9 +3,10 @@
 
 use fogwood_engine::{Entry, Game, GameId, PlayerId, Status};
 
+use super::write::LOCKED_PAUSE;
 use super::{Games, Listing, MOST_RACES, PendingAppend, too_many_races};
-use crate::db::{StoredTime, json_text};
-use crate::error::{Error, Result};
+use crate::db::{self, json_text};
+use crate::error::Result;
 
 impl Games {
     /// False if the game is over already.
@@ -36,13 +37,13 @@ impl Games {
 
     /// Appends what `decide` gives, and says whether it gave anything.
     async fn amend(&self, id: GameId, decide: impl Fn(&Game) -> Option<Entry>) -> Result<bool> {
-        for _ in 0..MOST_RACES {
+        for races in 0..MOST_RACES {
+            tokio::time::sleep(LOCKED_PAUSE * races).await;
             let loaded = self.load(id).await?;
             let Some(entry) = decide(&loaded.game) else { return Ok(false) };
             // Only a server pulses and so sets `self.clock`. A command asks the database for the time.
-            let now = self.db.first::<(StoredTime,)>(sqlx::query_as("SELECT now()")).await?;
-            let (now,) = now.ok_or_else(|| Error::internal("the database gave no time"))?;
-            let mut pending = PendingAppend { now: now.into(), ..self.begin(loaded) };
+            let now = db::now(|query| self.db.first(query)).await?;
+            let mut pending = PendingAppend { now, ..self.begin(loaded) };
             pending.record(entry)?;
             if self.commit(pending).await?.is_some() {
                 return Ok(true);
@@ -65,10 +66,10 @@ impl Games {
              ),
              listed AS (
                  UPDATE listings SET status = 'aborted', summary = coalesce($2, summary) FROM damaged
-                 WHERE game_id = damaged.id AND status IN ('open', 'playing') RETURNING game_id
+                 WHERE game_id = $1 AND status IN ('open', 'playing') RETURNING game_id
              ),
              ended AS (
-                 UPDATE members SET ended_at = now() FROM listed WHERE members.game_id = listed.game_id
+                 UPDATE members SET ended_at = now() FROM listed WHERE members.game_id = $1
              )
              SELECT FROM listed",
         );

@@ -16,8 +16,9 @@ use super::{
     Access, Games, IdempotencyKey, LoadedGame, MOST_RACES, PendingAppend, people, too_many_races,
 };
 use crate::accounts::Quota;
-use crate::error::{Code, Error, Result, uncancelled};
+use crate::error::{Code, Error, Result};
 use crate::random::random;
+use crate::threads::uncancelled;
 
 const OPEN_GAMES: Quota = Quota { most: 100, what: "open games" };
 const UNFINISHED_GAMES: Quota = Quota { most: 1000, what: "unfinished games" };

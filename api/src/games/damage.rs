@@ -86,14 +86,14 @@ impl Games {
                  OR (l.game_id, l.title, l.status, l.public, l.summary, l.ruleset, l.seats, l.created_at)::new_listing
                      IS DISTINCT FROM $2
                  OR ARRAY(SELECT (player_id, ended_at, seat, hosts, invited, won)::text
-                          FROM members WHERE game_id = g.id ORDER BY 1)
+                          FROM members WHERE game_id = $1 ORDER BY 1)
                  <> ARRAY(SELECT (player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited, won)::text
                           FROM unnest($3::new_member[]) ORDER BY 1)
-             FROM (SELECT ($1::new_head).*) head
-             JOIN games g ON (g.id, g.hash) = (head.id, head.hash)
-             LEFT JOIN listings l ON l.game_id = g.id",
+             FROM games g LEFT JOIN listings l ON l.game_id = g.id, (SELECT ($4::new_head).*) head
+             WHERE g.id = $1 AND g.hash = head.hash",
         );
-        let differs = self.db.first(query.bind(head).bind(listing).bind(members)).await?;
+        let differs =
+            self.db.first(query.bind(head.id).bind(listing).bind(members).bind(head)).await?;
         Ok(differs.is_some_and(|(differs,)| differs || lacks_job))
     }
 

@@ -58,7 +58,7 @@ impl Games {
     }
 
     /// Refuses a player whom the game's host has blocked, and a guest if the game is rated.
-    pub async fn check_welcome(&self, game: &Game, player: PlayerId) -> Result<()> {
+    pub async fn check_eligibility(&self, game: &Game, player: PlayerId) -> Result<()> {
         if self.accounts.has_blocked(game.created().host, player).await? {
             return Err(Code::BLOCKED.because("you cannot join this host's games"));
         }

@@ -35,7 +35,7 @@ impl Occupant {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Roster(pub Vec<Occupant>);
 
 impl Roster {
@@ -78,7 +78,7 @@ impl Waiting {
 
 /// The part of a game that no action changes, but for the one that ends it. All of it is public
 /// to whoever may see the game.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Listing {
     pub title: TitleId,
     pub ruleset: Ruleset,

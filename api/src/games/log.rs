@@ -38,12 +38,12 @@ pub(super) struct StoredEvent {
     pub ordered: bool,
 }
 
-fn seq(stored: i32) -> Seq {
+pub fn stored_seq(stored: i32) -> Seq {
     Seq(stored.max(0) as u32)
 }
 
 /// Bytes of the wrong length become a hash that matches nothing, and fail the fold's checks.
-fn hash(stored: &[u8]) -> Hash {
+pub fn stored_hash(stored: &[u8]) -> Hash {
     Hash(stored.try_into().unwrap_or_default())
 }
 
@@ -57,8 +57,11 @@ pub(super) fn read_heads(db: Db) -> Lookup<GameId, Head> {
             type Row = (Uuid, i32, Vec<u8>, Option<i32>, Option<String>);
             let rows: Vec<Row> = db.all(query.bind(ids)).await?;
             let heads = rows.into_iter().map(|(id, last, bytes, damaged, side_state)| {
-                let (damaged, side_state) = (damaged.map(seq), side_state.map(Into::into));
-                (id.into(), Head { seq: seq(last), hash: hash(&bytes), damaged, side_state })
+                let (damaged, side_state) = (damaged.map(stored_seq), side_state.map(Into::into));
+                (
+                    id.into(),
+                    Head { seq: stored_seq(last), hash: stored_hash(&bytes), damaged, side_state },
+                )
             });
             Ok(heads.collect())
         }
@@ -80,7 +83,7 @@ impl Games {
         let query = sqlx::query_as("SELECT seed, invite FROM games WHERE id = $1").bind(id.uuid());
         let (seed, invite): (Vec<u8>, _) =
             self.db.first(query).await?.ok_or_else(Error::no_such_game)?;
-        Ok(Secrets { seed: Seed::from_bytes(hash(&seed).0), invite })
+        Ok(Secrets { seed: Seed::from_bytes(stored_hash(&seed).0), invite })
     }
 
     /// The game's events from `first` to `last`, or to the end.
@@ -101,9 +104,9 @@ impl Games {
         let first = if first == Seq(0) { i64::MIN } else { first.0.into() };
         let rows: Vec<Row> = self.db.all(query.bind(id.uuid()).bind(first).bind(last)).await?;
         let event = |(number, at, bytes, entry, key, request, ordered): Row| StoredEvent {
-            seq: seq(number),
+            seq: stored_seq(number),
             at: at.into(),
-            hash: hash(&bytes),
+            hash: stored_hash(&bytes),
             entry,
             digests: key.zip(request).map(|(key, request)| KeyDigests { key, request }),
             ordered,
@@ -143,8 +146,7 @@ impl Games {
         let mut ids = match (of_rows, of_logs.await) {
             (Ok(of_rows), Ok(of_logs)) => [of_rows, of_logs].concat(),
             // A lost connection says nothing of the table, so it must not hide any game.
-            (Err(error @ db::Error::Unavailable(_)), _)
-            | (_, Err(error @ db::Error::Unavailable(_))) => {
+            (Err(error), _) | (_, Err(error)) if !matches!(error, db::Error::Failed(_)) => {
                 return Err(error.into());
             }
             (Ok(ids), Err(_)) | (Err(_), Ok(ids)) => ids,

@@ -6,6 +6,7 @@ mod absence;
 mod access;
 mod amend;
 mod append;
+mod appender;
 mod bots;
 mod clock;
 mod create;
@@ -43,11 +44,11 @@ pub use idempotency::{IdempotencyKey, KeyDigests};
 pub use imports::{ImportSummary, Imports, ListedImport, NewImport, Origin, is_import};
 pub use invite::{is_same_invite, new_invite};
 pub use listing::{Listing, Roster, Waiting, people};
-pub use log::Head;
+pub use log::{Head, stored_hash, stored_seq};
 pub use timer::Timer;
 pub use write::{MOST_RACES, PendingAppend, too_many_races};
 
-use self::append::Appender;
+use self::appender::Appender;
 use self::load::Cache;
 use self::pulse::Pulse;
 use crate::accounts::Accounts;
@@ -95,9 +96,10 @@ impl Games {
             holidays: Holidays::new(db.clone(), lookups.clone(), Arc::clone(&clock)),
             imports: Imports { db: db.clone() },
             clock,
-            heads: log::read_heads(lookups.clone()),
+            // Citus needs the ids to plan this, so it cannot share the plans of `lookups`.
+            heads: log::read_heads(db.separate_pool(1, "")),
             cache: Cache::new(),
-            appender: Appender::new(&db),
+            appender: Appender::new(&db, lookups),
             pulse: Pulse::new(&db),
             db,
             accounts,

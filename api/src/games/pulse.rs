@@ -13,10 +13,8 @@ const INTERVAL: Duration = Duration::from_millis(250);
 /// A silence of all nodes for longer than this is downtime.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
-/// A pulse that is lost only lengthens the downtime, so it need not wait for the disk. A node that
-/// vanishes during a rehearsal must not keep a game locked.
-const SETTINGS: &str = "SET synchronous_commit = off; SET plan_cache_mode = force_generic_plan;
-    SET lock_timeout = '1s'; SET idle_in_transaction_session_timeout = '3s'";
+/// A pulse that is lost only lengthens the downtime, so it need not wait for the disk.
+const SETTINGS: &str = "SET synchronous_commit = off; SET lock_timeout = '1s'";
 
 /// `$1` says whether this node could store a move. A full disk shows only to a node that has been
 /// sent one, so its refusal stops every node's pulse for a moment.

@@ -10,15 +10,16 @@ use super::append::Append;
 use super::idempotency::KeyDigests;
 use super::side_state::SideState;
 use super::{Access, Games, IdempotencyKey, LoadedGame, people, schedule};
-use crate::error::{Code, Error, Result, uncancelled};
+use crate::error::{Code, Error, Result};
 use crate::jobs::NewJob;
 use crate::live::Topic;
 use crate::metrics::METRICS;
+use crate::threads::uncancelled;
 
 /// Each lost race is another request's success, so this many in a row means a flood.
 pub const MOST_RACES: u32 = 32;
 /// How much longer a request pauses each time that it finds its game's row locked.
-const LOCKED_PAUSE: Duration = Duration::from_millis(2);
+pub(super) const LOCKED_PAUSE: Duration = Duration::from_millis(2);
 /// Bounds the log of a game that people keep joining and leaving.
 const MOST_LOBBY_EVENTS: Seq = Seq(1000);
 

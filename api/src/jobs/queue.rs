@@ -1,4 +1,5 @@
-//! The queue's statements. None costs more as other owners' backlogs grow.
+//! The queue's statements. None costs more as other owners' backlogs grow. Each that writes names
+//! one job, so that on Citus it commits on one worker.
 
 use std::time::Duration;
 
@@ -9,32 +10,58 @@ use uuid::Uuid;
 use super::{Job, Jobs, NewJob};
 use crate::db::{Query, Result, Transaction};
 
-fn insert(job: &NewJob) -> Query<'_, ()> {
+/// How many jobs one look makes ready, and the most that it counts.
+const MOST_PROMOTED: usize = 256;
+const MOST_COUNTED: i64 = 10_000;
+const JOBS_IN_PAGE: usize = 64;
+
+/// A job's subject and slot.
+type Key = (Uuid, Uuid);
+
+/// Matches the job whose key is `$1` and `$2`, if it meets a condition and is not locked.
+macro_rules! unlocked_if {
+    ($condition:literal) => {
+        concat!(
+            " WHERE subject = $1 AND slot = (SELECT slot FROM jobs WHERE subject = $1 AND slot = $2 AND ",
+            $condition,
+            " FOR UPDATE SKIP LOCKED)"
+        )
+    };
+}
+
+/// Stores `job`. If its slot is taken, `replace` says which of the two stays.
+fn insert(job: &NewJob, replace: bool) -> Query<'_, ()> {
     let query = sqlx::query_as(
         "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
-         SELECT ($1::new_job).*
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
          ON CONFLICT (subject, slot) DO UPDATE
-         SET (kind, owner, payload, due_at, ready, claim, failures, queued_at)
-             = (excluded.kind, excluded.owner, excluded.payload, excluded.due_at, excluded.ready, NULL, 0, now())",
+         SET kind = $3, owner = $4, payload = $5, due_at = $6, ready = $7, claim = NULL, failures = 0,
+             queued_at = excluded.queued_at
+         WHERE $8",
     );
-    query.bind(job)
+    let NewJob { subject, slot, kind, owner, payload, due_at, ready } = job;
+    query
+        .bind(subject)
+        .bind(slot)
+        .bind(kind)
+        .bind(owner)
+        .bind(payload)
+        .bind(due_at)
+        .bind(ready)
+        .bind(replace)
 }
 
 impl Jobs {
     /// Stores a job that follows from no event. One that does is written by its append.
     pub async fn add(&self, job: NewJob) -> Result<()> {
-        self.db.run(insert(&job)).await?;
+        self.db.run(insert(&job, true)).await?;
         self.announce(&job);
         Ok(())
     }
 
     /// The same, unless its slot is taken.
     pub async fn add_if_absent(&self, job: NewJob) -> Result<()> {
-        let query = sqlx::query_as(
-            "INSERT INTO jobs (subject, slot, kind, owner, payload, due_at, ready)
-             SELECT ($1::new_job).* ON CONFLICT DO NOTHING",
-        );
-        self.db.run(query.bind(&job)).await?;
+        self.db.run(insert(&job, false)).await?;
         self.announce(&job);
         Ok(())
     }
@@ -48,13 +75,13 @@ impl Jobs {
     /// If the job in this one's slot waits for another owner's turn, gives it to this one's owner,
     /// provided that they have no other of its kind.
     pub async fn adopt_if_idle(&self, job: &NewJob) -> Result<()> {
+        if !self.pending(&[&job.kind], job.owner, 1).await?.is_empty() {
+            return Ok(());
+        }
         let query = sqlx::query_as(
-            "UPDATE jobs SET owner = $4 WHERE subject = $1 AND slot = $2 AND ready AND NOT EXISTS (
-                 SELECT FROM jobs
-                 WHERE kind = $3 AND ready IN (true, false) AND owner = $4 AND due_at IS NOT NULL
-             ) RETURNING true",
+            "UPDATE jobs SET owner = $3 WHERE subject = $1 AND slot = $2 AND ready RETURNING true",
         );
-        let query = query.bind(job.subject).bind(job.slot).bind(&job.kind).bind(job.owner);
+        let query = query.bind(job.subject).bind(job.slot).bind(job.owner);
         if self.db.first::<(bool,)>(query).await?.is_some() {
             self.announce(job);
         }
@@ -73,7 +100,7 @@ impl Jobs {
     /// Stores jobs with the change that they follow from. [`Jobs::announce`] them after its commit.
     pub async fn add_in(&self, transaction: &mut Transaction, jobs: &[NewJob]) -> Result<()> {
         for job in jobs {
-            transaction.run(insert(job)).await?;
+            transaction.run(insert(job, true)).await?;
         }
         Ok(())
     }
@@ -101,85 +128,101 @@ impl Jobs {
     /// that is running is left to finish.
     pub async fn trim(&self, kinds: &[&str], owner: Uuid, most: i64) -> Result<Vec<String>> {
         let query = sqlx::query_as(
-            "WITH surplus AS (
-                 SELECT subject, slot FROM jobs
-                 WHERE kind = ANY ($1) AND ready IN (true, false) AND owner = $2
-                 ORDER BY queued_at DESC OFFSET $3
-             ),
-             idle AS (
-                 SELECT subject, slot FROM jobs JOIN surplus USING (subject, slot)
-                 WHERE claim IS NULL FOR UPDATE OF jobs SKIP LOCKED
-             )
-             DELETE FROM jobs USING idle WHERE (jobs.subject, jobs.slot) = (idle.subject, idle.slot)
-             RETURNING payload",
+            "SELECT subject, slot FROM jobs WHERE kind = ANY ($1) AND ready IN (true, false) AND owner = $2
+             ORDER BY queued_at DESC OFFSET $3",
         );
-        let rows = self.db.all(query.bind(kinds).bind(owner).bind(most)).await?;
-        Ok(rows.into_iter().map(|(payload,)| payload).collect())
+        let surplus: Vec<Key> = self.db.all(query.bind(kinds).bind(owner).bind(most)).await?;
+        let mut payloads = Vec::new();
+        for (subject, slot) in surplus {
+            let sql =
+                concat!("DELETE FROM jobs", unlocked_if!("claim IS NULL"), " RETURNING payload");
+            let deleted = self.db.first(sqlx::query_as(sql).bind(subject).bind(slot)).await?;
+            payloads.extend(deleted.map(|(payload,): (String,)| payload));
+        }
+        Ok(payloads)
     }
 
     /// Whether `job` is stored, and comes due at most `grace` after its `due_at`. One that is overdue
     /// may also be put off by a claim, or by the pause after its failures.
     pub async fn will_run(&self, job: &NewJob, grace: Duration) -> Result<bool> {
         let query = sqlx::query_as(
-            "SELECT FROM jobs JOIN (SELECT ($1::new_job).*) wanted USING (subject, slot, kind)
-             WHERE jobs.ready OR jobs.due_at <= greatest(
-                 wanted.due_at + $2, now() + interval '1 minute' + interval '1 s' * 2 ^ least(failures, 20))",
+            "SELECT FROM jobs WHERE subject = $1 AND slot = $2 AND kind = $3 AND (ready OR due_at <= greatest(
+                 $4 + $5, now() + interval '1 minute' + interval '1 s' * 2 ^ least(failures, 20)))",
         );
-        Ok(self.db.first::<()>(query.bind(job).bind(grace)).await?.is_some())
+        let query = query.bind(job.subject).bind(job.slot).bind(&job.kind).bind(job.due_at);
+        Ok(self.db.first::<()>(query.bind(grace)).await?.is_some())
     }
 
-    /// Makes the jobs that are due at `now` ready. Gives about how many are ready, up to a bound,
-    /// and how many have been set aside.
-    pub(super) async fn promote(&self, kind: &str, now: Timestamp) -> Result<(i64, i64)> {
+    /// Makes the jobs that have been due longest ready, and says whether more may be due at `now`.
+    pub(super) async fn promote(&self, kind: &str, now: Timestamp) -> Result<bool> {
+        let now = DateTime::from(now);
         let query = sqlx::query_as(
-            "WITH due AS (
-                 SELECT subject, slot FROM jobs WHERE kind = $1 AND NOT ready AND due_at <= $2
-                 ORDER BY due_at LIMIT 5000 FOR UPDATE SKIP LOCKED
-             ),
-             promoted AS (
-                 UPDATE jobs SET ready = true, claim = NULL FROM due
-                 WHERE (jobs.subject, jobs.slot) = (due.subject, due.slot) RETURNING true
-             )
-             SELECT (SELECT count(*) FROM promoted)
-                     + (SELECT count(*) FROM (SELECT FROM jobs WHERE kind = $1 AND ready LIMIT 10000) it),
+            "SELECT subject, slot FROM jobs WHERE kind = $1 AND NOT ready AND due_at <= $2
+             ORDER BY due_at LIMIT $3",
+        );
+        let due: Vec<Key> =
+            self.db.all(query.bind(kind).bind(now).bind(MOST_PROMOTED as i64)).await?;
+        let mut promoted = 0;
+        for (subject, slot) in due {
+            let query = sqlx::query_as(concat!(
+                "UPDATE jobs SET ready = true, claim = NULL",
+                unlocked_if!("NOT ready AND due_at <= $3"),
+                " RETURNING true"
+            ));
+            promoted += self.db.all::<()>(query.bind(subject).bind(slot).bind(now)).await?.len();
+        }
+        Ok(promoted > MOST_PROMOTED / 2)
+    }
+
+    /// How many jobs are ready, up to a bound, and how many have been set aside.
+    pub(super) async fn count(&self, kind: &str) -> Result<(i64, i64)> {
+        let query = sqlx::query_as(
+            "SELECT (SELECT count(*) FROM (SELECT 1 FROM jobs WHERE kind = $1 AND ready LIMIT $2) it),
                  (SELECT count(*) FROM jobs WHERE kind = $1 AND NOT ready AND due_at IS NULL)",
         );
-        Ok(self.db.first(query.bind(kind).bind(DateTime::from(now))).await?.unwrap_or_default())
+        Ok(self.db.first(query.bind(kind).bind(MOST_COUNTED)).await?.unwrap_or_default())
     }
 
     /// Claims the oldest ready job of each of the next `most` owners after `last`, but for those
-    /// who are `busy`. The jobs come due again at `until`.
+    /// who are `busy`, and adds each to `claimed` at once. They come due again at `until`.
     pub(super) async fn claim(
         &self,
         kind: &str,
-        (last, busy): (Option<Uuid>, Vec<Uuid>),
+        (mut last, busy): (Option<Uuid>, Vec<Uuid>),
         most: usize,
         until: Timestamp,
-    ) -> Result<Vec<Job>> {
-        // `owners` steps through the index from one owner to the next, past all their other jobs.
-        let query = sqlx::query_as(
-            "WITH RECURSIVE owners (owner) AS (
-                 (SELECT owner FROM jobs WHERE kind = $1 AND ready AND owner >= $2 ORDER BY owner LIMIT 1)
-                 UNION ALL
-                 SELECT (SELECT owner FROM jobs WHERE kind = $1 AND ready AND owner > owners.owner
-                         ORDER BY owner LIMIT 1)
-                 FROM owners WHERE owner IS NOT NULL
-             ),
-             chosen AS (
-                 SELECT oldest.*
-                 FROM (SELECT owner FROM owners WHERE owner <> ALL ($3) AND owner IS NOT NULL LIMIT $4) turn,
-                     LATERAL (
-                         SELECT subject, slot FROM jobs WHERE kind = $1 AND ready AND owner = turn.owner
-                         ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED
-                     ) oldest
-             )
-             UPDATE jobs SET ready = false, claim = gen_random_uuid(), due_at = $5 FROM chosen
-             WHERE (jobs.subject, jobs.slot) = (chosen.subject, chosen.slot)
-             RETURNING jobs.*",
-        );
-        let first = Uuid::from_u128(last.map_or(0, |last| last.as_u128().wrapping_add(1)));
-        let query = query.bind(kind).bind(first).bind(busy).bind(most as i64);
-        self.db.all(query.bind(DateTime::from(until))).await
+        claimed: &mut Vec<Job>,
+    ) -> Result<()> {
+        loop {
+            // Each page goes on from the next owner, past all the other jobs of the last.
+            let query = sqlx::query_as(
+                "SELECT owner, subject, slot FROM jobs WHERE kind = $1 AND ready AND owner >= $2
+                 ORDER BY owner, due_at LIMIT $3",
+            );
+            let first = Uuid::from_u128(last.map_or(0, |last| last.as_u128().saturating_add(1)));
+            let page: Vec<(Uuid, Uuid, Uuid)> =
+                self.db.all(query.bind(kind).bind(first).bind(JOBS_IN_PAGE as i64)).await?;
+            for &(owner, subject, slot) in &page {
+                // An owner's next job is tried only if another node has taken the one before.
+                if busy.contains(&owner) || claimed.last().is_some_and(|it| it.owner == owner) {
+                    continue;
+                }
+                let query = sqlx::query_as(concat!(
+                    "UPDATE jobs SET ready = false, claim = $4, due_at = $5",
+                    unlocked_if!("kind = $3 AND ready"),
+                    " RETURNING *"
+                ));
+                let query = query.bind(subject).bind(slot).bind(kind).bind(Uuid::new_v4());
+                claimed.extend(self.db.first(query.bind(DateTime::from(until))).await?);
+                if claimed.len() == most {
+                    return Ok(());
+                }
+            }
+            last = page.get(JOBS_IN_PAGE - 1).map(|&(owner, ..)| owner);
+            if last.is_none() {
+                return Ok(());
+            }
+        }
     }
 
     /// Deletes a job, unless it has been replaced or claimed again.
@@ -200,19 +243,19 @@ impl Jobs {
         Ok(())
     }
 
-    /// Gives a job back, to run at `due_at` or else never. A `cause` counts as a failure.
+    /// Gives a job back, to run at `due_at` or else never, with its `failures` in a row.
     pub(super) async fn release(
         &self,
         job: &Job,
         due_at: Option<Timestamp>,
-        cause: Option<&str>,
+        (failures, cause): (i32, Option<&str>),
     ) -> Result<()> {
         let query = sqlx::query_as(
             "UPDATE jobs
-             SET claim = NULL, due_at = $4, cause = $5, failures = failures + ($5 IS NOT NULL)::int
+             SET claim = NULL, due_at = $4, cause = $5, failures = $6
              WHERE subject = $1 AND slot = $2 AND claim = $3",
         );
         let query = query.bind(job.subject).bind(job.slot).bind(job.claim);
-        self.db.run(query.bind(due_at.map(DateTime::from)).bind(cause)).await
+        self.db.run(query.bind(due_at.map(DateTime::from)).bind(cause).bind(failures)).await
     }
 }

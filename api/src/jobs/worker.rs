@@ -1,10 +1,12 @@
 //! Runs the jobs of one kind on this node.
 
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fogwood_engine::Timestamp;
+use futures_util::FutureExt;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};
@@ -12,7 +14,7 @@ use uuid::Uuid;
 
 use super::{Job, Jobs};
 use crate::db;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::locks::lock;
 use crate::metrics::METRICS;
 
@@ -58,7 +60,15 @@ impl Jobs {
             poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
             loop {
                 tokio::select! {
-                    _ = poll.tick() => if !jobs.any_ready(worker.kind, now()).await { continue },
+                    _ = poll.tick() => match jobs.look(worker.kind, now()).await {
+                        Ok(Backlog::None) => continue,
+                        Ok(Backlog::Ready) => {}
+                        Ok(Backlog::MoreDue) => poll.reset_immediately(),
+                        Err(error) => {
+                            report(worker.kind, &error);
+                            continue;
+                        }
+                    },
                     () = waker.notified() => {}
                     Some(ended) = tasks.join_next_with_id() => running.end(&ended),
                 }
@@ -68,11 +78,13 @@ impl Jobs {
                 let room = (worker.at_once - tasks.len()).min(MOST_IN_CLAIM);
                 let until = now().plus(worker.lease.as_millis() as i64);
                 let claimed = jobs.claim_in_turn(worker, &mut running, room, until).await;
-                for job in claimed.unwrap_or_default() {
+                for job in claimed {
                     let (jobs, now, owner) = (Arc::clone(&jobs), Arc::clone(&now), job.owner);
                     let outcome = run(job.clone());
                     let task = tasks.spawn(async move {
-                        let outcome = outcome.await;
+                        let panicked = |_| Err(Error::internal("the job panicked"));
+                        let outcome =
+                            AssertUnwindSafe(outcome).catch_unwind().await.unwrap_or_else(panicked);
                         // If this fails too, the job comes due again when its lease ends.
                         let _ = jobs.settle(worker.kind, &job, outcome, now()).await;
                     });
@@ -83,11 +95,16 @@ impl Jobs {
         });
     }
 
-    async fn any_ready(&self, kind: &'static str, now: Timestamp) -> bool {
-        let Ok((ready, set_aside)) = self.promote(kind, now).await else { return false };
+    async fn look(&self, kind: &'static str, now: Timestamp) -> db::Result<Backlog> {
+        let more_due = self.promote(kind, now).await?;
+        let (ready, set_aside) = self.count(kind).await?;
         METRICS.jobs_ready.get_or_create(&[("kind", kind)]).set(ready);
         METRICS.jobs_set_aside.get_or_create(&[("kind", kind)]).set(set_aside);
-        ready > 0
+        Ok(match ready {
+            _ if more_due => Backlog::MoreDue,
+            0 => Backlog::None,
+            _ => Backlog::Ready,
+        })
     }
 
     /// Goes on from the owner who was served last, and after the last owner from the first.
@@ -97,12 +114,15 @@ impl Jobs {
         running: &mut Running,
         room: usize,
         until: Timestamp,
-    ) -> db::Result<Vec<Job>> {
+    ) -> Vec<Job> {
         let mut claimed = Vec::new();
         while room > 0 && claimed.is_empty() {
             let last = running.last_owner;
             let turn = (last, running.owners_with(worker.for_one_owner));
-            claimed = self.claim(worker.kind, turn, room, until).await?;
+            if let Err(error) = self.claim(worker.kind, turn, room, until, &mut claimed).await {
+                report(worker.kind, &error);
+                break;
+            }
             // A claim that left room has reached the last owner.
             let owners = claimed.iter().map(|job| job.owner);
             running.last_owner = owners.max().filter(|_| claimed.len() == room);
@@ -110,7 +130,7 @@ impl Jobs {
                 break;
             }
         }
-        Ok(claimed)
+        claimed
     }
 
     async fn settle(
@@ -122,19 +142,35 @@ impl Jobs {
     ) -> db::Result<()> {
         match outcome {
             Ok(Next::Done) => self.finish(job).await,
-            Ok(Next::RunAt(due_at)) => self.release(job, Some(due_at), None).await,
+            Ok(Next::RunAt(due_at)) => self.release(job, Some(due_at), (0, None)).await,
             Ok(Next::MoveTo(kind)) => self.change_kind(job, kind).await,
             // An outage is no fault of the job's, however long it lasts.
             Err(error) if error.is(Code::UNAVAILABLE) || error.is(Code::OVERLOADED) => {
-                self.release(job, Some(now.plus(1000)), None).await
+                self.release(job, Some(now.plus(1000)), (job.failures, None)).await
             }
             Err(error) => {
                 let retry = (job.failures < MOST_FAILURES).then(|| now.plus(1000 << job.failures));
                 let (subject, code, set_aside) = (job.subject, error.code, retry.is_none());
                 tracing::warn!(kind, %subject, code, set_aside, "a job failed");
-                self.release(job, retry, Some(error.cause.as_deref().unwrap_or(code))).await
+                let cause = error.cause.as_deref().unwrap_or(code);
+                self.release(job, retry, (job.failures + 1, Some(cause))).await
             }
         }
+    }
+}
+
+/// What a look at the queue found.
+enum Backlog {
+    None,
+    Ready,
+    /// More jobs have come due than one look makes ready.
+    MoreDue,
+}
+
+/// The pulse reports outages, so this tells only of a fault that will not pass.
+fn report(kind: &str, error: &db::Error) {
+    if matches!(error, db::Error::Failed(_)) {
+        tracing::error!(kind, %error, "the queue of jobs cannot be read");
     }
 }
 

@@ -11,12 +11,11 @@ use uuid::Uuid;
 
 use super::inbox::InboxPage;
 use super::{Filter, Listed, Lobby};
+use crate::db::COMMIT_LAG_MS;
 use crate::error::Result;
 use crate::games::LoadedGame;
 use crate::live::{Changes, Topic, Version};
 
-/// An event is stamped before it is committed, by at most this long.
-const COMMIT_LAG_MS: i64 = 15_000;
 /// How long a feed remembers a game that is over.
 const FORGET_AFTER_MS: i64 = 600_000;
 

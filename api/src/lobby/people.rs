@@ -12,6 +12,7 @@ use crate::accounts::Player;
 use crate::error::Result;
 
 const MOST_CONSIDERED: i64 = 1000;
+const GAMES_IN_PAGE: usize = 500;
 const MOST_FOUND: usize = 10;
 
 impl Lobby {
@@ -19,24 +20,38 @@ impl Lobby {
     /// Whole names come first, and then whoever has the newest such game.
     pub async fn find_players(&self, start: &str, viewer: Option<PlayerId>) -> Result<Vec<Player>> {
         let mut players = self.accounts.names_starting(start, MOST_CONSIDERED).await?;
-        let query = sqlx::query_as(
-            "SELECT player, newest.game_id FROM unnest($1::uuid[]) player, LATERAL (
-                 SELECT game_id FROM members m JOIN listings l USING (game_id)
-                 WHERE m.player_id = player AND m.seat IS NOT NULL AND NOT m.invited
-                   AND (l.public OR EXISTS (
-                       SELECT FROM members v WHERE v.game_id = l.game_id AND v.player_id = $2))
-                 ORDER BY game_id DESC LIMIT 1
-             ) newest",
-        );
         let ids = Vec::from_iter(players.iter().map(|player| player.id.uuid()));
-        let rows: Vec<(Uuid, Uuid)> =
-            self.db.all(query.bind(ids).bind(viewer.map(PlayerId::uuid))).await?;
-        let (newest, whole) = (HashMap::<_, _>::from_iter(rows), start.to_lowercase());
+        let (newest, whole) = (self.newest_games(ids, viewer).await?, start.to_lowercase());
         players.retain(|player| newest.contains_key(&player.id.uuid()));
         players.sort_by_cached_key(|Player { id, name, .. }| {
             (name.to_lowercase() != whole, Reverse(newest.get(&id.uuid())))
         });
         players.truncate(MOST_FOUND);
         Ok(players)
+    }
+
+    /// Each player's newest game that `viewer` may see. Each statement goes on from the next player,
+    /// so at most one page of anyone's games is read.
+    async fn newest_games(
+        &self,
+        mut players: Vec<Uuid>,
+        viewer: Option<PlayerId>,
+    ) -> Result<HashMap<Uuid, Uuid>> {
+        let mut newest = HashMap::new();
+        while !players.is_empty() {
+            let query = sqlx::query_as(
+                "SELECT player_id, m.game_id FROM members m JOIN listings l USING (game_id)
+                 WHERE player_id = ANY ($1) AND seat IS NOT NULL AND NOT invited
+                   AND (l.public OR EXISTS (
+                       SELECT FROM members v WHERE v.game_id = m.game_id AND v.player_id = $2))
+                 ORDER BY player_id DESC, m.game_id DESC LIMIT $3",
+            );
+            let query = query.bind(&players).bind(viewer.map(PlayerId::uuid));
+            let page: Vec<(Uuid, Uuid)> = self.db.all(query.bind(GAMES_IN_PAGE as i64)).await?;
+            let last = page.get(GAMES_IN_PAGE - 1).map(|&(player, _)| player);
+            players.retain(|&player| Some(player) < last);
+            newest.extend(page.into_iter().rev());
+        }
+        Ok(newest)
     }
 }

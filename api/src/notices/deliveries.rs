@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Channel, Channels, Medium, Notice, NoticeKind};
-use crate::db::{self, Db, StoredTime};
+use crate::db::{self, Db, Query, StoredTime};
 use crate::error::Result;
 use crate::jobs::NewJob;
 use crate::metrics::METRICS;
@@ -95,9 +95,9 @@ impl Delivery {
                  DELETE FROM deliveries WHERE channel_id = $2 AND id <> $1
                      AND created_at < now() - interval '7 days' AND next_attempt_at IS NULL
              )
-             INSERT INTO deliveries (id, channel_id, kind, game_id, created_at, next_attempt_at, attempts)
-             SELECT $1, id, $3, $4, $5, now(), $6 FROM channels WHERE id = $2 FOR KEY SHARE
-             ON CONFLICT (id) DO UPDATE SET attempts = deliveries.attempts + excluded.attempts
+             INSERT INTO deliveries (player_id, id, channel_id, kind, game_id, created_at, next_attempt_at, attempts)
+             SELECT player_id, $1, id, $3, $4, $5, now(), $6 FROM channels WHERE id = $2 FOR KEY SHARE
+             ON CONFLICT (player_id, id) DO UPDATE SET attempts = deliveries.attempts + excluded.attempts
              RETURNING attempts",
         );
         let Notice { kind, event, created_at, .. } = self.notice;
@@ -116,10 +116,10 @@ impl Delivery {
     ) -> db::Result<()> {
         let query = sqlx::query_as(
             "UPDATE deliveries
-             SET last_status = $2, last_error = $3, delivered = $3 IS NULL, next_attempt_at = $4
-             WHERE id = $1 AND NOT delivered",
+             SET last_status = $3, last_error = $4, delivered = $4 IS NULL, next_attempt_at = $5
+             WHERE player_id = $1 AND id = $2 AND NOT delivered",
         );
-        let query = query.bind(self.id).bind(status.map(|status| status as i16)).bind(error);
+        let query = self.bind_key(query).bind(status.map(|status| status as i16)).bind(error);
         db.run(query.bind(retry_at.map(DateTime::from))).await
     }
 
@@ -127,14 +127,20 @@ impl Delivery {
     pub async fn put_off(&self, db: &Db, until: Timestamp) -> db::Result<()> {
         self.count(db, 0).await?;
         let query = sqlx::query_as(
-            "UPDATE deliveries SET next_attempt_at = $2 WHERE id = $1 AND next_attempt_at IS NOT NULL",
+            "UPDATE deliveries SET next_attempt_at = $3
+             WHERE player_id = $1 AND id = $2 AND next_attempt_at IS NOT NULL",
         );
-        db.run(query.bind(self.id).bind(DateTime::from(until))).await
+        db.run(self.bind_key(query).bind(DateTime::from(until))).await
     }
 
     /// Drops the record of a delivery that has nothing left to say.
     pub async fn withdraw(&self, db: &Db) -> db::Result<()> {
-        db.run(sqlx::query_as("DELETE FROM deliveries WHERE id = $1").bind(self.id)).await
+        let query = sqlx::query_as("DELETE FROM deliveries WHERE player_id = $1 AND id = $2");
+        db.run(self.bind_key(query)).await
+    }
+
+    fn bind_key<'q>(&self, query: Query<'q, ()>) -> Query<'q, ()> {
+        query.bind(self.notice.player.uuid()).bind(self.id)
     }
 }
 
@@ -165,10 +171,10 @@ impl Channels {
         // One without a row needs none: it is too old to be listed.
         let query = sqlx::query_as(
             "UPDATE deliveries SET next_attempt_at = NULL, last_error = 'too many notices were pending'
-             WHERE id = ANY ($1) AND NOT delivered",
+             WHERE channel_id = $1 AND id = ANY ($2) AND NOT delivered",
         );
         let dropped = dropped.iter().flat_map(|it| serde_json::from_str::<Delivery>(it));
-        db.run(query.bind(Vec::from_iter(dropped.map(|delivery| delivery.id)))).await
+        db.run(query.bind(channel).bind(Vec::from_iter(dropped.map(|delivery| delivery.id)))).await
     }
 
     /// Queues a test, in place of any that is still pending, and gives its id.

@@ -1,6 +1,6 @@
 //! Telling players what has happened, on their channels: webhooks, mail and push. It owns
 //! `channels`, `deliveries`, `held_notices`, `receiver_pauses`, `mail_links`, `mail_allowances` and
-//! `push_key`, and imports `lobby`, `chat`, `games`, `accounts` and `jobs`.
+//! `push_key`, and imports `lobby`, `chat`, `games`, `accounts`, `jobs` and `db`.
 //!
 //! `triggers` says who is told what, `deliveries` makes a job of that for each channel, and `sender`
 //! runs it. Only the wording and the transport differ, in `webhook`, `mail` and `push`.

@@ -84,7 +84,8 @@ impl Sender {
             client = client.dns_resolver(Arc::new(guard::PublicOnly));
         }
         let (jobs, clock) = (Arc::clone(&channels.jobs), Arc::clone(&games.clock));
-        let db = channels.db.separate_pool(2, "SET synchronous_commit = off").patient();
+        let db =
+            channels.db.separate_pool(2, "SET synchronous_commit = off").without_queue_timeout();
         let mails = mailer.is_some().then_some(MAILS);
         let sender = Arc::new(Self {
             pauses: Pauses::new(db.clone()),

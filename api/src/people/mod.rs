@@ -8,12 +8,13 @@ use uuid::Uuid;
 
 use crate::accounts::{Accounts, Credentials, Edit, Player, Principal};
 use crate::chat::Chat;
-use crate::error::{Code, Error, Result, uncancelled};
+use crate::error::{Code, Error, Result};
 use crate::games::Games;
-use crate::leagues::{Ratings, Tournaments};
+use crate::leagues::Tournaments;
 use crate::lobby::Lobby;
 use crate::notices::Channels;
 use crate::record::Reviews;
+use crate::threads::uncancelled;
 
 pub struct People {
     pub accounts: Arc<Accounts>,
@@ -22,7 +23,6 @@ pub struct People {
     pub lobby: Arc<Lobby>,
     pub channels: Arc<Channels>,
     pub reviews: Arc<Reviews>,
-    pub ratings: Arc<Ratings>,
     pub tournaments: Arc<Tournaments>,
 }
 

@@ -12,10 +12,10 @@ use uuid::Uuid;
 
 use crate::accounts::{Accounts, Edit, Quota};
 use crate::db::{Db, json_text};
-use crate::error::{Code, Error, Result, uncancelled};
+use crate::error::{Code, Error, Result};
 use crate::games::{Games, LoadedGame};
 use crate::jobs::{Job, Jobs, NewJob, Next, Worker};
-use crate::threads::{ThreadPool, cores};
+use crate::threads::{ThreadPool, cores, uncancelled};
 
 const KIND: &str = "review";
 /// A running job extends its lease at each heartbeat, so that a dead node's is soon taken over.

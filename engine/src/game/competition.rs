@@ -66,12 +66,14 @@ impl NewGame {
     }
 
     /// The same game in `round` of a tournament. It starts at once, with `players` in its seats, and
-    /// the first of them plays first.
+    /// the first of them plays first. It can be `rated` with options that are no longer the defaults,
+    /// since a tournament can outlast a release.
     #[must_use]
     pub fn in_tournament(
         self,
         id: TournamentId,
         round: u16,
+        rated: bool,
         players: &[PlayerId],
         byes: &[PlayerId],
     ) -> Self {
@@ -85,7 +87,7 @@ impl NewGame {
             ..self.settings
         };
         let tournament = Some(TournamentRound { id, round, byes: byes.to_vec() });
-        Self { settings, tournament, rating_range: None, ..self }
+        Self { settings, tournament, rated, rating_range: None, ..self }
     }
 
     pub(super) fn check_competition(&self) -> Result<(), Refusal> {

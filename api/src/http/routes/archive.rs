@@ -131,12 +131,13 @@ pub async fn export_games_of_player(
     auth: Auth,
     exports: Exports,
 ) -> Result<HttpResponse> {
-    let player = accounts.player(path_id(&request, "id", "player")?).await?.id;
+    let player = path_id(&request, "id", "player")?;
     let status = query.status.unwrap_or(Status::Finished);
     if !status.is_over() {
         return Err(invalid_query("status", "only a game that is over can be exported"));
     }
     let filter = Filter { status: Some(status), ..query.filter(Some(player), auth)? };
+    accounts.player(player).await?;
     let page = async move |before| lobby.ids(&Filter { before, ..filter.clone() }, PAGE).await;
     exports.stream(&format!("games-of-{player}"), page).await
 }

@@ -13,17 +13,16 @@ use super::players::Player;
 use super::push::PushSubscription;
 use super::tokens::{TokenInfo, tokens_of};
 use super::webhooks::Webhook;
-use crate::accounts::Principal;
+use crate::accounts::{Accounts, Principal};
 use crate::budget::charged;
-use crate::chat::Message;
+use crate::chat::{Chat, Message};
 use crate::error::Result;
-use crate::games::ListedImport;
+use crate::games::{Games, ListedImport};
 use crate::http::extract::NoQuery;
 use crate::http::views::{Delivery, OrdersView};
-use crate::leagues::TitleRating;
-use crate::lobby::Membership;
-use crate::notices::Medium;
-use crate::people::People;
+use crate::leagues::{Ratings, TitleRating, Tournaments};
+use crate::lobby::{Lobby, Membership};
+use crate::notices::{Channels, Medium};
 
 /// All that is stored about a player, but for secrets and their hashes.
 #[derive(Serialize, ToSchema)]
@@ -88,20 +87,27 @@ struct OwnMessage {
     message: Message,
 }
 
+type OfPlayer = (Data<Accounts>, Data<Channels>, Data<Ratings>, Data<Tournaments>);
+type OfGames = (Data<Games>, Data<Lobby>, Data<Chat>);
+
 /// Get my data
 #[utoipa::path(tag = "accounts", security(("token" = ["account"])),
     responses((status = 200, description = "The data", body = MyData)))]
 #[get("/v1/me/data")]
 pub async fn get_my_data(
-    people: Data<People>,
+    of_player: OfPlayer,
+    of_games: OfGames,
     principal: Principal,
     _: NoQuery,
 ) -> Result<Json<MyData>> {
-    charged(gather(&people, principal)).await.map(Json)
+    charged(gather(of_player, of_games, principal)).await.map(Json)
 }
 
-async fn gather(people: &People, principal: Principal) -> Result<MyData> {
-    let People { accounts, chat, games, lobby, channels, ratings, tournaments, .. } = people;
+async fn gather(
+    (accounts, channels, ratings, tournaments): OfPlayer,
+    (games, lobby, chat): OfGames,
+    principal: Principal,
+) -> Result<MyData> {
     let player = accounts.player(principal.player).await?;
     let (password_set_at, networks) = accounts.password_facts(&player).await?.unzip();
     let webhooks = channels.list(principal, Medium::Webhook).await?;
@@ -128,9 +134,9 @@ async fn gather(people: &People, principal: Principal) -> Result<MyData> {
         created_at: player.created_at.into(),
         password_set_at,
         known_networks: networks.unwrap_or_default() as u32,
-        tokens: tokens_of(accounts, principal).await?,
-        apps: apps_of(accounts, player.id).await?,
-        blocks: blocks_of(accounts, player.id).await?,
+        tokens: tokens_of(&accounts, principal).await?,
+        apps: apps_of(&accounts, player.id).await?,
+        blocks: blocks_of(&accounts, player.id).await?,
         webhooks: webhooks.into_iter().map(Webhook::from).collect(),
         email: email.into(),
         push: push.into_iter().map(PushSubscription::from).collect(),

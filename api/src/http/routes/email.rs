@@ -180,12 +180,13 @@ struct ResetRequest {
 #[post("/v1/resets")]
 pub async fn reset_password(
     people: Data<People>,
+    channels: Data<Channels>,
     limits: Data<Limits>,
     request: HttpRequest,
     body: Body<Nothing>,
 ) -> Result<HttpResponse> {
     let ResetRequest { token, password } = body.read()?;
     let from = limits.admit_sign_in(&request)?;
-    let (begun, address) = people.channels.reset_password(&token, password, from).await?;
+    let (begun, address) = channels.reset_password(&token, password, from).await?;
     Ok(recovered(people.finish_recovery(begun, Some(address)).await?))
 }

@@ -90,16 +90,16 @@ pub async fn join(
     // The rest of the body is judged only after the `Idempotency-Key`.
     let invite = body.json["invite"].as_str().map(str::to_owned).or(query.0.invite);
     let access = Access { game: change.game, player: Some(change.player), invite: invite.clone() };
-    let welcome = async {
+    let eligibility = async {
         let game = &change.games.get(&access).await?.game;
-        change.games.check_welcome(game, change.player).await?;
+        change.games.check_eligibility(game, change.player).await?;
         let range = game.created().rating_range.filter(|_| !game.involves(change.player));
         ratings.check_range(range, game.settings().title, change.player).await
     };
-    let welcome = welcome.await;
+    let eligibility = eligibility.await;
     Change { invite, ..change }
         .write(body, "join", move |pending, player, request: &JoinRequest| {
-            welcome.clone()?;
+            eligibility.clone()?;
             pending.record(pending.game().join(player, request.seat, request.entropy.clone())?)
         })
         .await

@@ -31,7 +31,7 @@ struct StoredSeat {
 
 /// A row with someone's rating.
 #[derive(sqlx::FromRow)]
-pub(super) struct Held {
+pub(super) struct RatingRow {
     #[sqlx(try_from = "String")]
     pub holder: Holder,
     #[sqlx(flatten)]
@@ -72,30 +72,27 @@ impl Ratings {
         Ok(self.db.run(query).await?)
     }
 
+    /// Returns once every game that has been entered is counted.
     pub async fn recount_all(&self) -> Result<()> {
         for &title in TitleId::ALL {
-            self.recount(title).await?;
+            while self.recount_page(title).await? {}
         }
         Ok(())
     }
 
-    /// Returns once every game of `title` that has been entered is counted.
-    pub(super) async fn recount(&self, title: TitleId) -> Result<()> {
-        loop {
-            let mut transaction = self.db.begin().await?;
-            let query = sqlx::query_as(
-                "SELECT stale_from FROM rating_counts WHERE title = $1 AND stale_from IS NOT NULL FOR UPDATE",
-            );
-            let stale: Option<(Vec<u8>,)> = transaction.first(query.bind(title.as_str())).await?;
-            let Some((from,)) = stale else { return Ok(()) };
-            let next = count_page(&mut transaction, title.as_str(), &from).await?;
-            let query = sqlx::query_as("UPDATE rating_counts SET stale_from = $2 WHERE title = $1");
-            transaction.run(query.bind(title.as_str()).bind(&next)).await?;
-            transaction.commit().await?;
-            if next.is_none() {
-                return Ok(());
-            }
-        }
+    /// Counts some of the title's games that need it, and says whether any are left.
+    pub(super) async fn recount_page(&self, title: TitleId) -> Result<bool> {
+        let mut transaction = self.db.begin().await?;
+        let query = sqlx::query_as(
+            "SELECT stale_from FROM rating_counts WHERE title = $1 AND stale_from IS NOT NULL FOR UPDATE",
+        );
+        let stale: Option<(Vec<u8>,)> = transaction.first(query.bind(title.as_str())).await?;
+        let Some((from,)) = stale else { return Ok(false) };
+        let next = count_page(&mut transaction, title.as_str(), &from).await?;
+        let query = sqlx::query_as("UPDATE rating_counts SET stale_from = $2 WHERE title = $1");
+        transaction.run(query.bind(title.as_str()).bind(&next)).await?;
+        transaction.commit().await?;
+        Ok(next.is_some())
     }
 }
 
@@ -121,7 +118,8 @@ async fn count_page(
              ORDER BY position DESC LIMIT 1
          ) latest",
     );
-    let earlier: Vec<Held> = transaction.all(query.bind(title).bind(&holders).bind(from)).await?;
+    let earlier: Vec<RatingRow> =
+        transaction.all(query.bind(title).bind(&holders).bind(from)).await?;
     let mut ratings = BTreeMap::from_iter(earlier.into_iter().map(|it| (it.holder, it.rating)));
     let mut changes = Vec::new();
     for game in seats.chunk_by(|one, other| one.game_id == other.game_id) {

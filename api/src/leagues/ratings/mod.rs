@@ -7,7 +7,7 @@ mod read;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fogwood_engine::{Game, GameId, Status};
+use fogwood_engine::{Game, Status};
 use uuid::Uuid;
 
 use model::Holder;
@@ -18,7 +18,7 @@ use crate::accounts::Accounts;
 use crate::db::Db;
 use crate::error::Result;
 use crate::games::Games;
-use crate::jobs::{Jobs, NewJob, Next, Worker};
+use crate::jobs::{Job, Jobs, NewJob, Next, Worker};
 
 const SLOT: Uuid = Uuid::from_bytes(*b"counts a rating.");
 /// A title is counted by one transaction at a time, so more would only wait.
@@ -55,13 +55,18 @@ impl Ratings {
         self.jobs.spawn(
             WORKER,
             move || clock.now(),
-            move |job| Arc::clone(&ratings).count_game(job.subject.into()),
+            move |job| Arc::clone(&ratings).count_game(job),
         );
     }
 
-    async fn count_game(self: Arc<Self>, id: GameId) -> Result<Next> {
-        let game = &self.games.load(id).await?.game;
+    async fn count_game(self: Arc<Self>, job: Job) -> Result<Next> {
+        let game = &self.games.load(job.subject.into()).await?.game;
         self.enter(game).await?;
-        self.recount(game.settings().title).await.map(|()| Next::Done)
+        while self.recount_page(game.settings().title).await? {
+            self.jobs
+                .extend(&job, self.games.clock.now().plus(WORKER.lease.as_millis() as i64))
+                .await?;
+        }
+        Ok(Next::Done)
     }
 }

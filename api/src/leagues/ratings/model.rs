@@ -140,3 +140,27 @@ impl RatedGame {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+
+    /// The figures are those of `openskill` 6.2.0. Outside tests cannot bring about a shared win.
+    #[test]
+    fn a_shared_win_counts_as_a_draw_between_the_winners() {
+        let holders = [1, 2, 3].map(|number| Holder::Player(Uuid::from_u128(number).into()));
+        let before = [(1700.0, 300.0), (1400.0, 450.0), (1500.0, 100.0)];
+        let before = before.map(|(rating, deviation)| Rating::new(rating, deviation, 3));
+        let mut ratings = BTreeMap::from_iter(holders.into_iter().zip(before));
+        let seats = holders.into_iter().zip([1, 1, 3]).collect();
+        let ended_at = chrono::DateTime::UNIX_EPOCH.into();
+        RatedGame { ended_at, id: Uuid::nil().into(), seats }.count(&mut ratings);
+        let after = ratings.values().map(|it| format!("{:.3} {:.3}", it.rating, it.deviation));
+        assert_eq!(
+            Vec::from_iter(after),
+            ["1759.288 287.125", "1624.993 403.676", "1482.261 99.949"]
+        );
+    }
+}

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::count::Held;
+use super::count::RatingRow;
 use super::{RatedGame, Rating, Ratings};
 use crate::db::StoredTime;
 use crate::error::{Code, Result};
@@ -163,10 +163,10 @@ impl Ratings {
                  ORDER BY provisional, rating DESC, holder OFFSET $3 LIMIT $4",
             );
             let query = query.bind(title.as_str()).bind(programs).bind::<i64>(skipped);
-            let page: Vec<Held> = self.db.all(query.bind(most as i64)).await?;
+            let page: Vec<RatingRow> = self.db.all(query.bind(most as i64)).await?;
             let players =
                 self.accounts.players(page.iter().filter_map(|it| it.holder.player())).await?;
-            for &Held { holder, rating } in &page {
+            for &RatingRow { holder, rating } in &page {
                 let (player, bot) = (holder.player(), holder.bot());
                 let (name, handle) = match player.map(|id| players.get(&id)) {
                     None => (format!("{holder} bot"), None),

@@ -39,5 +39,5 @@ pub struct Tournaments {
     pub jobs: Arc<Jobs>,
     pub live: Arc<Live>,
     /// A rush to one tournament waits here, rather than on a connection each.
-    pub turns: KeyedLocks<TournamentId>,
+    pub locks: KeyedLocks<TournamentId>,
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fogwood_engine::{Game, GameId, Status, Timestamp, TournamentId};
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{StreamExt, stream};
 use uuid::Uuid;
 
-use super::rules::Outcome;
+use super::rules::GameResult;
 use super::{Pairing, Tournament, Tournaments};
 use crate::error::{Code, Result};
 use crate::jobs::{Job, NewJob, Next, Worker};
@@ -15,9 +15,10 @@ use crate::jobs::{Job, NewJob, Next, Worker};
 const SLOT: Uuid = Uuid::from_bytes(*b"for a tournament");
 /// The payload of a job whose subject is a game. Any other's is a tournament.
 const GAME_ENDED: &str = "game_ended";
+/// Each job holds a connection of the main pool, so these leave some for requests.
 const WORKER: Worker = Worker {
     kind: "tournament",
-    at_once: 8,
+    at_once: 3,
     for_one_owner: 1,
     lease: Duration::from_secs(5),
     poll: Duration::from_secs(1),
@@ -36,7 +37,7 @@ pub fn job_after(game: &Game) -> Option<NewJob> {
 }
 
 /// The job that a change needs, if it has games to create, to forfeit or to abort.
-pub(super) fn tending(old: &Tournament, new: &Tournament) -> Option<NewJob> {
+pub(super) fn reconcile_job(old: &Tournament, new: &Tournament) -> Option<NewJob> {
     let aborted = new.status == Status::Aborted && old.status != new.status;
     let needed =
         new.round > old.round || (new.round > 0 && (aborted || new.entrants != old.entrants));
@@ -53,7 +54,7 @@ impl Tournaments {
         if job.payload == GAME_ENDED {
             self.record(&self.games.load(job.subject.into()).await?.game).await?;
         } else {
-            self.tend(job.subject.into()).await?;
+            self.reconcile(job.subject.into()).await?;
         }
         Ok(Next::Done)
     }
@@ -61,24 +62,24 @@ impl Tournaments {
     /// Notes how a game stands, if it is a tournament's.
     pub async fn record(&self, game: &Game) -> Result<()> {
         match &game.created().tournament {
-            Some(round) => self.record_all(round.id, vec![Outcome::of(game)]).await,
+            Some(round) => self.record_all(round.id, vec![GameResult::of(game)]).await,
             None => Ok(()),
         }
     }
 
     /// Counts a damaged game as aborted, so that its tournament can go on.
-    pub async fn strike(&self, game: GameId) -> Result<()> {
+    pub async fn record_as_aborted(&self, game: GameId) -> Result<()> {
         let Some(id) = self.of_game(game).await? else { return Ok(()) };
-        let strike = move |tournament: &mut Tournament| {
+        let abort = move |tournament: &mut Tournament| {
             if tournament.pairings.iter().any(|it| it.game == game && !it.status.is_over()) {
-                tournament.record(Outcome::unranked(game, Status::Aborted));
+                tournament.record(GameResult::unranked(game, Status::Aborted));
             }
             Ok(())
         };
-        self.change(id, None, strike).await
+        self.change(id, None, abort).await
     }
 
-    async fn record_all(&self, id: TournamentId, outcomes: Vec<Outcome>) -> Result<()> {
+    async fn record_all(&self, id: TournamentId, outcomes: Vec<GameResult>) -> Result<()> {
         let record = |tournament: &mut Tournament| {
             outcomes.into_iter().for_each(|outcome| tournament.record(outcome));
             Ok(())
@@ -87,7 +88,7 @@ impl Tournaments {
     }
 
     /// Brings the tournament's games into line with it. Any number of these can run at once.
-    pub(super) async fn tend(&self, id: TournamentId) -> Result<()> {
+    pub(super) async fn reconcile(&self, id: TournamentId) -> Result<()> {
         let tournament = self.load(id).await?;
         let needs_work = |pairing: &&Pairing| match pairing.status {
             Status::Open => true,
@@ -98,21 +99,27 @@ impl Tournaments {
             Status::Finished | Status::Aborted => false,
         };
         let due = tournament.pairings.iter().filter(needs_work);
-        let work = Vec::from_iter(due.map(|pairing| self.tend_game(&tournament, pairing)));
-        let outcomes: Vec<_> = stream::iter(work).buffered(GAMES_AT_ONCE).try_collect().await?;
-        if outcomes.is_empty() { Ok(()) } else { self.record_all(id, outcomes).await }
+        let work = Vec::from_iter(due.map(|pairing| self.reconcile_game(&tournament, pairing)));
+        // A game that fails must not cut the others short.
+        let results: Vec<_> = stream::iter(work).buffered(GAMES_AT_ONCE).collect().await;
+        let outcomes = Vec::from_iter(results.iter().flatten().cloned());
+        if !outcomes.is_empty() {
+            self.record_all(id, outcomes).await?;
+        }
+        results.into_iter().try_for_each(|result| result.map(drop))
     }
 
-    async fn tend_game(&self, tournament: &Tournament, pairing: &Pairing) -> Result<Outcome> {
-        let Pairing { game: id, round, ref players, ref byes, .. } = *pairing;
-        let tend = async {
-            let new = tournament.settings.game.new_game()?.in_tournament(
-                tournament.id,
-                round,
-                players,
-                byes,
-            );
-            self.games.create_if_missing(id, tournament.host, new, &tournament.invite).await?;
+    async fn reconcile_game(
+        &self,
+        tournament: &Tournament,
+        pairing: &Pairing,
+    ) -> Result<GameResult> {
+        let Pairing { game: id, ref players, .. } = *pairing;
+        let reconcile = async {
+            if pairing.status == Status::Open {
+                let new = tournament.settings.game.new_game(tournament.id, pairing)?;
+                self.games.create_if_missing(id, tournament.host, new, &tournament.invite).await?;
+            }
             if tournament.status == Status::Aborted {
                 self.games.abort_for_host(id).await?;
             }
@@ -121,10 +128,12 @@ impl Tournaments {
             }
             self.games.load(id).await
         };
-        match tend.await {
-            Ok(loaded) => Ok(Outcome::of(&loaded.game)),
+        match reconcile.await {
+            Ok(loaded) => Ok(GameResult::of(&loaded.game)),
             // It waits for the operator, and must not hold up the others.
-            Err(error) if error.is(Code::LOG_DAMAGED) => Ok(Outcome::unranked(id, Status::Playing)),
+            Err(error) if error.is(Code::LOG_DAMAGED) => {
+                Ok(GameResult::unranked(id, Status::Playing))
+            }
             Err(error) => Err(error),
         }
     }

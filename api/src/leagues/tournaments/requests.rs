@@ -9,8 +9,9 @@ use super::store::use_key;
 use super::{NewTournament, Tournament, Tournaments};
 use crate::accounts::{Principal, Quota};
 use crate::db::json_text;
-use crate::error::{Code, Error, Result, uncancelled};
+use crate::error::{Code, Error, Result};
 use crate::games::{IdempotencyKey, is_same_invite, new_invite};
+use crate::threads::uncancelled;
 
 const QUOTA: Quota = Quota { most: 20, what: "unfinished tournaments" };
 
@@ -87,27 +88,27 @@ impl Tournaments {
         write: Result<Write>,
     ) -> Result<Tournament> {
         let tournament = self.get(&TournamentAccess { id, player: Some(player), invite }).await?;
-        let welcome = match write {
-            Ok(Write::Join) => self.check_welcome(&tournament, player).await,
+        let eligibility = match write {
+            Ok(Write::Join) => self.check_eligibility(&tournament, player).await,
             _ => Ok(()),
         };
         // A key belongs to the tournament in the path, as it does to a game.
         let key = key.map(|key| key.digests(player, Some(GameId::from(id.uuid()))));
         let decide = move |tournament: &mut Tournament| match write? {
-            Write::Join => tournament.join(player, welcome),
+            Write::Join => tournament.join(player, eligibility),
             Write::Leave(leaver) => tournament.leave(player, leaver),
             Write::Start => tournament.start(player),
             Write::Abort => tournament.abort(player),
         };
         uncancelled(async move {
             self.change(id, key, decide).await?;
-            self.tend(id).await?;
+            self.reconcile(id).await?;
             self.load(id).await
         })
         .await
     }
 
-    async fn check_welcome(&self, tournament: &Tournament, player: PlayerId) -> Result<()> {
+    async fn check_eligibility(&self, tournament: &Tournament, player: PlayerId) -> Result<()> {
         let game = &tournament.settings.game;
         if self.accounts.has_blocked(tournament.host, player).await? {
             return Err(Code::BLOCKED.because("you cannot join this host's tournaments"));

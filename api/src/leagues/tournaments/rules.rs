@@ -79,8 +79,8 @@ impl Tournament {
         self.settings.game.seats.into()
     }
 
-    /// `welcome` is the result of checking the player's account and rating.
-    pub(super) fn join(&mut self, player: PlayerId, welcome: Result<()>) -> Result<()> {
+    /// `eligibility` is the result of checking the player's account and rating.
+    pub(super) fn join(&mut self, player: PlayerId, eligibility: Result<()>) -> Result<()> {
         if self.is_active(player) {
             return Ok(());
         }
@@ -88,7 +88,7 @@ impl Tournament {
         if self.status != Status::Open {
             return Err(Code::TOURNAMENT_STARTED.because("the tournament has started"));
         }
-        welcome?;
+        eligibility?;
         let most = self.settings.format.most_players();
         if self.active().count() >= most {
             return Err(
@@ -156,7 +156,7 @@ impl Tournament {
     }
 
     /// Notes how one of its games stands. The end of a round pairs the next, or ends the tournament.
-    pub(super) fn record(&mut self, Outcome { game, status, ranks }: Outcome) {
+    pub(super) fn record(&mut self, GameResult { game, status, ranks }: GameResult) {
         let Some(pairing) = self.pairings.iter_mut().find(|it| it.game == game) else { return };
         // News that a game is in play can be older than news of its end.
         if status.is_over() || pairing.status == Status::Open {
@@ -220,13 +220,14 @@ impl Tournament {
 }
 
 /// How a game stands.
-pub(super) struct Outcome {
+#[derive(Clone)]
+pub(super) struct GameResult {
     game: GameId,
     status: Status,
     ranks: Vec<u8>,
 }
 
-impl Outcome {
+impl GameResult {
     pub fn of(game: &Game) -> Self {
         let ranks = game.results().into_iter().flatten().map(|result| result.rank).collect();
         Self { game: game.id(), status: game.status(), ranks }

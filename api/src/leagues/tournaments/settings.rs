@@ -1,10 +1,13 @@
 //! A tournament's settings: as its host proposes them, and as they are kept.
 
-use fogwood_engine::{Clock, NewGame, Options, RatingRange, Refusal, Ruleset, TitleId, Visibility};
+use fogwood_engine::{
+    Clock, NewGame, Options, RatingRange, Refusal, Ruleset, TitleId, TournamentId, Visibility,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
+use super::Pairing;
 use crate::accounts::Name;
 use crate::error::{Error, Result};
 
@@ -79,8 +82,10 @@ pub struct TournamentGame {
 }
 
 impl TournamentGame {
-    pub(super) fn new_game(&self) -> Result<NewGame> {
-        Ok(NewGame::read(json!(self))?)
+    pub(super) fn new_game(&self, id: TournamentId, pairing: &Pairing) -> Result<NewGame> {
+        let Pairing { round, ref players, ref byes, .. } = *pairing;
+        let unrated = NewGame::read(json!(Self { rated: false, ..self.clone() }))?;
+        Ok(unrated.in_tournament(id, round, self.rated, players, byes))
     }
 }
 

@@ -1,15 +1,21 @@
 //! Reading tournaments, and the one way to change one.
 
+use std::sync::LazyLock;
+
 use fogwood_engine::{GameId, PlayerId, Status, TitleId, TournamentId};
 use uuid::Uuid;
 
-use super::progress::tending;
+use super::progress::reconcile_job;
 use super::{Tournament, Tournaments};
 use crate::db::{self, Query, StoredTime, Transaction};
 use crate::error::{Error, Result};
 use crate::games::KeyDigests;
 use crate::live::{Topic, Version};
-use crate::threads::compute;
+use crate::threads::ThreadPool;
+
+/// A change holds a connection meanwhile, so it must not queue behind the folds of whole logs.
+static THREADS: LazyLock<anyhow::Result<ThreadPool>> =
+    LazyLock::new(|| ThreadPool::new("pairing", 3));
 
 /// Which tournaments to list.
 pub struct TournamentFilter {
@@ -102,7 +108,7 @@ impl Tournaments {
         key: Option<KeyDigests>,
         decide: impl FnOnce(&mut Tournament) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        let _turn = self.turns.lock(id).await;
+        let _turn = self.locks.lock(id).await;
         let mut transaction = self.db.begin().await?;
         let lock = sqlx::query_as("SELECT FROM tournaments WHERE id = $1 FOR NO KEY UPDATE");
         transaction.run(lock.bind(id.uuid())).await?;
@@ -110,7 +116,7 @@ impl Tournaments {
             return Ok(());
         }
         let row = transaction.first(whole(id)).await?.ok_or_else(Error::no_such_tournament)?;
-        let decided = compute(move || {
+        let decided = THREADS.as_ref().map_err(Error::internal)?.run(move || {
             let old = row.read()?;
             let mut new = old.clone();
             decide(&mut new).map(|()| (old, new))
@@ -120,7 +126,7 @@ impl Tournaments {
             return Ok(transaction.commit().await?);
         }
         save(&mut transaction, &old, &new).await?;
-        self.jobs.commit_with(transaction, tending(&old, &new).as_slice()).await?;
+        self.jobs.commit_with(transaction, reconcile_job(&old, &new).as_slice()).await?;
         self.live.publish(Topic::Tournament(id), None, None);
         Ok(())
     }

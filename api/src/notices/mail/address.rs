@@ -5,8 +5,8 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::accounts::{Network, Password, Principal};
-use crate::db::{StoredTime, Transaction, name_of};
-use crate::error::{Code, Error, Result};
+use crate::db::{self, Transaction, name_of};
+use crate::error::{Code, Result};
 use crate::jobs::NewJob;
 use crate::notices::channels::NewChannel;
 use crate::notices::deliveries::{Delivery, Slot};
@@ -146,9 +146,8 @@ impl Channels {
                 return Ok(None);
             }
         }
-        let now = transaction.first::<(StoredTime,)>(sqlx::query_as("SELECT now()")).await?;
-        let (now,) = now.ok_or_else(|| Error::internal("the database gave no time"))?;
-        let delivery = Delivery::new(channel.id, Notice::new(channel.player, kind, now.into()));
+        let now = db::now(|query| transaction.first(query)).await?;
+        let delivery = Delivery::new(channel.id, Notice::new(channel.player, kind, now));
         Ok(Some(delivery.job(Medium::Mail.job_kind(), Slot::Link.of(channel.id))))
     }
 }
