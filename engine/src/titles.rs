@@ -23,7 +23,7 @@ macro_rules! titles {
         $(use crate::$folder::{self, $title};)*
 
         /// Which board game.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
         #[non_exhaustive]
         pub enum TitleId { $(#[serde(rename = $id)] $title),* }
 

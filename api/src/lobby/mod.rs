@@ -1,5 +1,5 @@
 //! Finding games: the lobby, the archive and the inbox. It reads the listings that `games` writes,
-//! and imports `chat`, `games` and `accounts`.
+//! and imports `chat`, `games`, `accounts`, `live` and `db`.
 
 mod feed;
 mod history;
@@ -28,6 +28,7 @@ use crate::games::{Games, Listing, Waiting};
 
 pub struct Lobby {
     db: Db,
+    open_games: search::OpenGames,
     accounts: Arc<Accounts>,
     games: Arc<Games>,
     chat: Arc<Chat>,
@@ -35,11 +36,12 @@ pub struct Lobby {
 
 impl Lobby {
     pub fn new(db: Db, accounts: Arc<Accounts>, games: Arc<Games>, chat: Arc<Chat>) -> Self {
-        Self { db, accounts, games, chat }
+        Self { open_games: search::read_open_games(db.clone()), db, accounts, games, chat }
     }
 }
 
 /// A listing, with its game's head.
+#[derive(Clone)]
 struct Listed {
     id: GameId,
     listing: Listing,

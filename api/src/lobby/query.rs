@@ -10,9 +10,9 @@ use uuid::Uuid;
 use super::Filter;
 use crate::db::name_of;
 
-type Sql = QueryBuilder<Postgres>;
+pub(super) type Sql = QueryBuilder<Postgres>;
 
-/// The columns of `Row`, in `search.rs`, and one to sort by.
+/// The columns of `Row`, in `search.rs`.
 const SELECT: &str =
     "SELECT l.game_id, l.summary, g.seq, g.hash, g.updated_at, g.waits, l.created_at
     FROM listings l JOIN games g ON g.id = l.game_id";
@@ -26,14 +26,11 @@ impl Filter {
         sql
     }
 
-    /// The newest `limit` games that pass. Public games and the viewer's private ones are found
-    /// apart, so that neither search reads through other people's private games.
-    pub(super) fn newest(&self, limit: u32) -> Sql {
-        let mut sql = Sql::new("WITH shown AS (");
+    /// The newest `limit` public games that pass.
+    pub(super) fn newest_public(&self, limit: u32) -> Sql {
+        let mut sql = Sql::new("");
         let mut columns = self.columns(Some(true));
         let ranged = if self.mine || self.is_narrow() { None } else { columns.pop() };
-        // An id is in order of creation only as far as the nodes' clocks agree.
-        let by_date = if self.is_dated() { "created_at DESC," } else { "" };
         self.select(&mut sql, self.mine);
         require(&mut sql, &columns);
         // With `=`, the planner may walk the primary key, as if matches were spread evenly over
@@ -44,22 +41,25 @@ impl Filter {
             )),
             None => sql.push(" ORDER BY"),
         };
-        sql.push(format_args!(" {by_date} l.game_id DESC LIMIT {limit}) TABLE shown"));
-        if self.viewer.is_some() {
-            sql.push(" UNION ALL (");
-            self.select(&mut sql, true);
-            require(&mut sql, &self.columns(Some(false)));
-            // If public games fill the page, no older private one can be on it.
-            if !self.is_dated() {
-                sql.push(format_args!(
-                    " AND l.game_id > coalesce((SELECT game_id FROM shown ORDER BY 1 DESC OFFSET {}), '{}')",
-                    limit - 1,
-                    Uuid::nil(),
-                ));
-            }
-            sql.push(format_args!(" ORDER BY {by_date} l.game_id DESC LIMIT {limit})"));
-        }
-        sql.push(format_args!(" ORDER BY {by_date} 1 DESC LIMIT {limit}"));
+        self.newest_first(sql, limit)
+    }
+
+    /// The same of the viewer's private games, but only those after `oldest`. They are found apart,
+    /// so that neither search reads through other people's private games.
+    pub(super) fn newest_private(&self, limit: u32, oldest: Option<GameId>) -> Sql {
+        let mut sql = Sql::new("");
+        self.select(&mut sql, true);
+        require(&mut sql, &self.columns(Some(false)));
+        let oldest = oldest.map_or(Uuid::nil(), GameId::uuid);
+        // Shown the value, the planner may walk all the private games after it.
+        sql.push(" AND l.game_id > (SELECT ").push_bind(oldest).push(") ORDER BY");
+        self.newest_first(sql, limit)
+    }
+
+    fn newest_first(&self, mut sql: Sql, limit: u32) -> Sql {
+        // An id is in order of creation only as far as the nodes' clocks agree.
+        let by_date = if self.is_dated() { "l.created_at DESC," } else { "" };
+        sql.push(format_args!(" {by_date} l.game_id DESC LIMIT {limit}"));
         sql
     }
 
@@ -70,7 +70,7 @@ impl Filter {
         !self.is_narrow() && (self.viewer.is_none() || !by_settings)
     }
 
-    fn is_dated(&self) -> bool {
+    pub(super) fn is_dated(&self) -> bool {
         self.since.or(self.until).is_some()
     }
 
