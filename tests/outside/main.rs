@@ -16,5 +16,6 @@ mod postgres;
 mod record;
 mod release;
 mod replay;
+mod schema;
 mod simulate;
 mod talk;

@@ -77,7 +77,7 @@ fn a_damaged_open_game_leaves_the_lobby_and_is_listed_as_aborted_until_it_is_res
     assert_eq!(listed(&ada, "/v1/me/games?status=aborted"), json!([[table.id, "aborted"]]));
     ada.get(&table.path("/export")).problem(409, "log_damaged");
 
-    super::tamper(&node, &restore);
+    node.database().tamper(&restore);
     report(&node, "audit", 0);
     assert_eq!(listed(&ada, "/v1/games?status=open"), json!([[table.id, "open"]]));
 }
@@ -87,9 +87,7 @@ fn a_damaged_game_does_not_use_up_its_hosts_quota() {
     let node = Node::builder().rate_limited().start();
     let ada = node.register("Ada");
     let table = open(&ada);
-    super::tamper(
-        &node,
-        "CREATE TABLE copies AS SELECT gen_random_uuid() AS copy FROM generate_series(1, 99);
+    node.database().tamper("CREATE TABLE copies AS SELECT gen_random_uuid() AS copy FROM generate_series(1, 99);
          INSERT INTO games (id, seed, invite, seq, hash, updated_at, waits, asked)
              SELECT copy, seed, invite, seq, hash, updated_at, waits, asked FROM copies, games;
          INSERT INTO listings SELECT copy, title, status, public, summary FROM copies, listings;

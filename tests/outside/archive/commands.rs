@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{finished, printed, tamper, underway};
+use super::{finished, printed, underway};
 use crate::harness::{Database, Node, Scratch, Table, fogwood};
 
 const MISSING: &str = "00000000-0000-7000-8000-000000000000";
@@ -42,7 +42,8 @@ fn export_writes_what_the_route_serves_and_all_is_every_game_that_is_over() {
 fn a_damaged_game_is_named_and_fails_the_command_without_stopping_it() {
     let node = Node::start();
     let (damaged, whole) = (finished(&node), finished(&node));
-    tamper(&node, &format!("DELETE FROM events WHERE game_id = '{}' AND seq = 5", damaged.id));
+    node.database()
+        .tamper(&format!("DELETE FROM events WHERE game_id = '{}' AND seq = 5", damaged.id));
 
     let (out, err) = printed(node.run(&["export", "--all"]), 1);
     assert_eq!(lines(&out), [node.anonymous().get(&whole.path("/export")).ok()]);
@@ -59,8 +60,7 @@ fn a_damaged_game_is_named_and_fails_the_command_without_stopping_it() {
 fn the_commands_go_through_more_games_than_they_hold_at_once() {
     let node = Node::start();
     // Rows without a log are quick to make, and each is reported.
-    tamper(
-        &node,
+    node.database().tamper(
         "INSERT INTO games (id, seed, invite, seq, hash, updated_at, waits, asked, damaged_seq)
          SELECT gen_random_uuid(), '', '', 0, '', now(), '[]', 0, 0 FROM generate_series(1, 1001)",
     );

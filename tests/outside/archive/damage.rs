@@ -2,15 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{finished, printed, report, tamper, underway};
+use super::{finished, printed, report, underway};
 use crate::harness::{Chooser, Node, Table};
 
 /// Saves the log and the heads, and gives the statements that put `table`'s back.
 pub(super) fn back_up(node: &Node, table: &Table) -> String {
-    tamper(
-        node,
-        "CREATE TABLE kept_events AS TABLE events; CREATE TABLE kept_games AS TABLE games",
-    );
+    node.database()
+        .tamper("CREATE TABLE kept_events AS TABLE events; CREATE TABLE kept_games AS TABLE games");
     let id = &table.id;
     format!(
         "DELETE FROM events WHERE game_id = '{id}';
@@ -50,7 +48,7 @@ const ADDITION: &str =
     "INSERT INTO events (game_id, seq, at, hash, entry) VALUES ($id, 10, now(), '', '{}')";
 
 pub(super) fn change(node: &Node, table: &Table, sql: &str) {
-    tamper(node, &sql.replace("$id", &format!("'{}'", table.id)));
+    node.database().tamper(&sql.replace("$id", &format!("'{}'", table.id)));
 }
 
 fn named(report: &Value) -> Vec<[&Value; 3]> {
@@ -98,7 +96,7 @@ fn a_changed_row_is_named_and_its_game_alone_is_refused_until_it_is_restored() {
         other.step(&mut chooser).unwrap();
         assert_eq!(ada.get("/v1/games").ok()["games"].as_array().unwrap().len(), 2);
 
-        tamper(&node, &restore);
+        node.database().tamper(&restore);
         if number % 2 == 0 {
             report(&node, "audit", 0);
         } else {
@@ -157,7 +155,7 @@ fn the_commands_name_a_log_that_has_lost_its_seed_and_carry_on_with_the_rest() {
     }
     let (out, err) = printed(node.run(&["export", "--all"]), 1);
     assert!(out.contains(&whole.id) && err.contains(&lost.id), "{err}");
-    tamper(&node, &restore);
+    node.database().tamper(&restore);
     assert_eq!(report(&node, "audit", 0)["games"], 2);
 }
 
@@ -170,20 +168,15 @@ fn a_stored_time_that_no_calendar_has_fails_no_list() {
     let url = format!("http://{}/healthz", node.address());
     let webhook = ada.post("/v1/me/webhooks", json!({"url": url})).expect(201);
     let deliveries = format!("/v1/me/webhooks/{}/deliveries", webhook["id"].as_str().unwrap());
-    tamper(
-        &node,
-        "INSERT INTO deliveries (channel_id, kind, created_at) SELECT id, 'test', now() FROM channels",
+    node.database().tamper("INSERT INTO deliveries (player_id, channel_id, kind, created_at) SELECT player_id, id, 'test', now() FROM channels",
     );
     for time in ["infinity", "-infinity", "290000-01-01", "4000-01-01 BC"] {
-        tamper(
-            &node,
-            &format!(
-                "UPDATE games SET updated_at = '{time}'; UPDATE players SET created_at = '{time}';
+        node.database().tamper(&format!(
+            "UPDATE games SET updated_at = '{time}'; UPDATE players SET created_at = '{time}';
                  UPDATE tokens SET created_at = '{time}'; UPDATE channels SET created_at = '{time}';
                  UPDATE deliveries SET created_at = '{time}', next_attempt_at = '{time}';
                  UPDATE signing_keys SET created_at = '{time}'"
-            ),
-        );
+        ));
         for path in [
             "/v1/games",
             "/v1/me/games",

@@ -36,11 +36,6 @@ fn finished(node: &Node) -> Table {
     table
 }
 
-/// Runs `sql` as someone who has turned the database's guard off.
-fn tamper(node: &Node, sql: &str) {
-    node.database().execute(&format!("SET session_replication_role = replica; {sql}")).unwrap();
-}
-
 /// What a command printed, on both its outputs. It must have had this exit status.
 #[track_caller]
 fn printed(output: Output, status: i32) -> (String, String) {

@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use super::{finished, report, tamper, underway};
+use super::{finished, report, underway};
 use crate::harness::{Chooser, Node, Table};
 
 /// Every row of the tables that hold games and players, as text.
@@ -42,7 +42,7 @@ fn wiped_or_altered_listings_and_heads_are_found_and_come_back_exactly() {
         ("UPDATE games SET seq = seq + 5", "damaged"),
         ("UPDATE games SET seq = -1, hash = ''", "damaged"),
     ] {
-        tamper(&node, sql);
+        node.database().tamper(sql);
         assert_eq!(report(&node, "audit", 1)[finding].as_array().unwrap().len(), 3, "{sql}");
         guest.get("/v1/games").ok();
         assert_eq!(report(&node, "rebuild", 0)["games"], 3, "{sql}");
@@ -67,7 +67,7 @@ fn a_clock_or_an_expiry_that_would_run_late_or_never_is_found_and_set_again() {
         "UPDATE jobs SET kind = 'scribble'",
         "DELETE FROM jobs",
     ] {
-        tamper(&node, sql);
+        node.database().tamper(sql);
         assert_eq!(report(&node, "audit", 1)["stale"], json!([timed.id, open.id]), "{sql}");
         report(&node, "rebuild", 0);
         assert_eq!(rows(&node), stored, "{sql}");
@@ -80,11 +80,11 @@ fn a_job_that_downtime_or_its_own_failures_have_put_off_is_not_stale() {
     let clock = json!({"turn_seconds": 3600, "on_timeout": "forfeit"});
     Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
     node.kill();
-    tamper(&node, "UPDATE jobs SET due_at = due_at + interval '1 hour', failures = 14");
+    node.database().tamper("UPDATE jobs SET due_at = due_at + interval '1 hour', failures = 14");
     report(&node, "audit", 0);
-    tamper(&node, "UPDATE jobs SET failures = 0");
+    node.database().tamper("UPDATE jobs SET failures = 0");
     report(&node, "audit", 1);
-    tamper(&node, "INSERT INTO downtime VALUES (now(), now() + interval '1 hour')");
+    node.database().tamper("INSERT INTO downtime VALUES (now(), now() + interval '1 hour')");
     report(&node, "audit", 0);
 }
 
@@ -92,7 +92,7 @@ fn a_job_that_downtime_or_its_own_failures_have_put_off_is_not_stale() {
 fn a_rebuild_does_not_cover_up_a_log_that_has_lost_its_end() {
     let node = Node::start();
     let table = finished(&node);
-    tamper(&node, "DELETE FROM events WHERE seq > 5");
+    node.database().tamper("DELETE FROM events WHERE seq > 5");
     let damaged = report(&node, "rebuild", 1)["damaged"][0].take();
     assert_eq!((&damaged["seq"], &damaged["flaw"]), (&json!(6), &json!("missing")));
     node.anonymous().get(&table.path("")).problem(409, "log_damaged");

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{printed, report, resign, tamper, underway};
+use super::{printed, report, resign, underway};
 use crate::harness::{Chooser, Node, Scratch, Table, fogwood};
 
 /// The report of `fogwood verify` on a game's export, against a kept receipt and its key.
@@ -51,8 +51,7 @@ fn a_kept_receipt_catches_an_operator_who_takes_moves_back_and_passes_every_audi
     let node = Node::start();
     let table = underway(&node, 6);
     let kept = table.players[0].get(&table.path("/receipt")).ok();
-    tamper(
-        &node,
+    node.database().tamper(
         "DELETE FROM events WHERE seq > 6;
          UPDATE games SET (seq, hash) = (SELECT seq, hash FROM events WHERE seq = 6)",
     );

@@ -49,3 +49,16 @@ fn a_job_that_keeps_failing_is_set_aside_with_its_cause_and_counted() {
     eventually("it is set aside", || node.anonymous().get("/metrics").text.find(counted));
     assert!(job()["cause"].as_str().unwrap().contains("expected"), "{}", job());
 }
+
+#[test]
+fn a_job_that_repeats_forgets_its_failures_once_it_has_run() {
+    let node = Node::start();
+    Table::seat(&node, json!({"title": "dragonwood", "clock": {"turn_seconds": 3600}}));
+    node.database().execute("UPDATE jobs SET failures = 14, due_at = now()").unwrap();
+    let job = eventually("the job has run", || {
+        node.database()
+            .query("SELECT failures FROM jobs WHERE due_at > now() + interval '30 minutes'")
+            .pop()
+    });
+    assert_eq!(job["failures"], 0);
+}

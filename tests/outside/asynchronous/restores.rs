@@ -19,10 +19,9 @@ fn a_stream_ends_rather_than_skip_the_events_that_replace_those_it_sent() {
         assert!(game.any(|message| message.id == head));
         assert_eq!(mine.next().unwrap().data["type"], "inbox");
 
-        let restore = "SET session_replication_role = replica;
-            DELETE FROM events WHERE seq > (SELECT seq FROM backup);
+        let restore = "DELETE FROM events WHERE seq > (SELECT seq FROM backup);
             DELETE FROM games; INSERT INTO games TABLE backup";
-        database.execute(restore).unwrap();
+        database.tamper(restore);
         table.step(&mut chooser).unwrap();
 
         for (mut stream, reason) in [(game, "log_damaged"), (mine, "restarting")] {

@@ -17,7 +17,7 @@ pub fn backdate(node: &Node, table: &Table, seconds: i64) {
     let mut row = database.query(&sql).remove(0);
     let seed = Seed::from_bytes(serde_json::from_value::<Hash>(row["seed"].take()).unwrap().0);
 
-    let (mut game, mut sql) = (None::<Game>, "SET session_replication_role = replica;".to_owned());
+    let (mut game, mut sql) = (None::<Game>, String::new());
     for stored in
         database.query(&format!("SELECT at, entry FROM events WHERE game_id = '{id}' ORDER BY seq"))
     {
@@ -40,7 +40,7 @@ pub fn backdate(node: &Node, table: &Table, seconds: i64) {
         }
         sql += &format!("UPDATE games SET side_state = '{side_state}' WHERE id = '{id}'");
     }
-    database.execute(&sql).unwrap();
+    database.tamper(&sql);
     let rebuild = node.run(&["rebuild", id]);
     assert!(rebuild.status.success(), "{rebuild:?}");
 }

@@ -8,9 +8,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::rig::Rig;
 use crate::harness::wire::{Wire, request};
-use crate::harness::{Chooser, eventually};
+use crate::harness::{Chooser, Node, eventually};
 
 pub struct Caller {
     /// Keeps its keys apart from those of other callers.
@@ -26,7 +25,7 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(
-        rig: &Rig,
+        nodes: &[Node; 2],
         number: usize,
         seed: u64,
         tokens: &[String],
@@ -36,7 +35,7 @@ impl Caller {
             number,
             chooser: Chooser::new(seed.wrapping_mul(16).wrapping_add(number as u64)),
             tokens: tokens.to_vec(),
-            addresses: rig.nodes.each_ref().map(|node| node.address().to_owned()),
+            addresses: nodes.each_ref().map(|node| node.address().to_owned()),
             wires: [None, None],
             requests: 0,
             hanging_up: Arc::clone(hanging_up),

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::caller::Caller;
 use super::league;
-use super::rig::Rig;
-use crate::harness::eventually;
+use super::rig::audit;
+use crate::harness::{Database, Node, eventually};
 use crate::leagues::account;
 
 const TITLES: [&str; 2] = ["dragonwood", "adventure_land"];
@@ -38,11 +38,11 @@ impl Crowd {
     /// A player who takes longer forfeits, and their client then fails on its next move.
     pub const TURN: Duration = Duration::from_secs(12);
 
-    pub fn gather(rig: &Rig, seed: u64) -> Self {
+    pub fn gather(nodes: &[Node; 2], seed: u64) -> Self {
         let shared = Arc::<Shared>::default();
-        let tokens = ["Ada", "Bo"].map(|name| rig.nodes[0].register(name).token);
+        let tokens = ["Ada", "Bo"].map(|name| nodes[0].register(name).token);
         let seat = |number: usize| {
-            let caller = Caller::new(rig, number, seed, &tokens, &shared.hanging_up);
+            let caller = Caller::new(nodes, number, seed, &tokens, &shared.hanging_up);
             let shared = Arc::clone(&shared);
             thread::spawn(move || play(caller, &shared))
         };
@@ -52,10 +52,10 @@ impl Crowd {
     }
 
     /// Adds players of one rated tournament after another.
-    pub fn add_league(&mut self, rig: &Rig, seed: u64) {
-        let players = ["Cyd", "Dee", "Eve", "Fay"].map(|name| account(&rig.nodes[0], name));
+    pub fn add_league(&mut self, nodes: &[Node; 2], seed: u64) {
+        let players = ["Cyd", "Dee", "Eve", "Fay"].map(|name| account(&nodes[0], name));
         let tokens = players.each_ref().map(|player| player.token.clone());
-        let mut caller = Caller::new(rig, TABLES, seed, &tokens, &self.shared.hanging_up);
+        let mut caller = Caller::new(nodes, TABLES, seed, &tokens, &self.shared.hanging_up);
         let shared = Arc::clone(&self.shared);
         self.tables.push(thread::spawn(move || {
             let mut games = Vec::new();
@@ -87,11 +87,11 @@ impl Crowd {
 
     /// Each client retries until it has an answer, so the log must hold what was acknowledged and
     /// nothing else. Gives the number of actions.
-    pub fn settle(mut self, rig: &Rig) -> usize {
+    pub fn settle(mut self, nodes: &[Node; 2], database: &Database) -> usize {
         self.shared.done.store(true, SeqCst);
         let acknowledged: Ledger =
             self.tables.drain(..).flat_map(|table| table.join().unwrap()).collect();
-        let games = rig.database.query(
+        let games = database.query(
             "SELECT id, ARRAY(
                  SELECT json_build_array(seq, encode(hash, 'hex')) FROM events
                  WHERE game_id = games.id AND entry->>'type' = 'acted' ORDER BY seq
@@ -102,7 +102,7 @@ impl Crowd {
             let id = game["id"].as_str().unwrap();
             assert_eq!(game["actions"], json!(acknowledged[id]), "the actions of {id}");
         }
-        rig.audit();
+        audit(nodes, database);
         acknowledged.values().map(Vec::len).sum()
     }
 }

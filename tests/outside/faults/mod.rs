@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod caller;
+mod citus;
 mod crowd;
 mod league;
 mod outages;
@@ -19,9 +20,9 @@ use crate::harness::Chooser;
 
 fn survives(fault: Fault, times: usize) {
     let mut rig = Rig::start();
-    let crowd = Crowd::gather(&rig, fault as u64);
+    let crowd = Crowd::gather(&rig.nodes, fault as u64);
     (0..times).for_each(|time| rig.inflict(fault, time % 2, true, &crowd));
-    crowd.settle(&rig);
+    crowd.settle(&rig.nodes, &rig.database);
 }
 
 #[test]
@@ -76,12 +77,15 @@ fn play_survives_a_seeded_mix_of_faults() {
         |name, default: u64| env::var(name).map_or(default, |text| text.parse().expect(name));
     let (seed, count) = (setting("FAULTS_SEED", 2), setting("FAULTS_COUNT", 6));
     let (mut rig, mut chooser) = (Rig::with_synchronous_standby(), Chooser::new(seed));
-    let mut crowd = Crowd::gather(&rig, seed);
-    crowd.add_league(&rig, seed);
+    let mut crowd = Crowd::gather(&rig.nodes, seed);
+    crowd.add_league(&rig.nodes, seed);
     for number in 1..=count {
         let fault = Fault::ALL[chooser.below(Fault::ALL.len() as u32) as usize];
         println!("seed {seed}, fault {number} of {count}: {fault:?}");
         rig.inflict(fault, chooser.below(2) as usize, chooser.below(8) == 0, &crowd);
     }
-    println!("{} actions were acknowledged, and each is stored once", crowd.settle(&rig));
+    println!(
+        "{} actions were acknowledged, and each is stored once",
+        crowd.settle(&rig.nodes, &rig.database)
+    );
 }

@@ -157,16 +157,18 @@ impl Rig {
 
     /// Every log folds, every listing agrees with its log, and neither node met a fault of its own.
     pub fn audit(&self) {
-        let output = self.nodes[0].run(&["audit", "--json"]);
-        assert!(output.status.success(), "{output:?}");
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            report["events"],
-            self.database.query("SELECT count(*) FROM events")[0]["count"]
-        );
-        for log in self.nodes.iter().map(Node::stderr) {
-            let signs = ["panicked", "internal fault", "damaged"];
-            assert_eq!(log.lines().find(|line| signs.iter().any(|sign| line.contains(sign))), None);
-        }
+        audit(&self.nodes, &self.database);
+    }
+}
+
+/// `fogwood audit` passes, and no node has logged a fault of its own.
+pub fn audit(nodes: &[Node; 2], database: &Database) {
+    let output = nodes[0].run(&["audit", "--json"]);
+    assert!(output.status.success(), "{output:?}");
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report["events"], database.query("SELECT count(*) FROM events")[0]["count"]);
+    for log in nodes.iter().map(Node::stderr) {
+        let signs = ["panicked", "internal fault", "damaged"];
+        assert_eq!(log.lines().find(|line| signs.iter().any(|sign| line.contains(sign))), None);
     }
 }

@@ -39,7 +39,7 @@ fn is_not_told_of(end_wait: fn(&mut Rig)) {
 fn a_move_whose_wait_was_cancelled_is_not_told_of_until_the_standby_has_it() {
     is_not_told_of(|rig| {
         let cancel =
-            format!("SELECT pg_cancel_backend(pid) {WAITING} AND query LIKE '%batch of appends%'");
+            format!("SELECT pg_cancel_backend(pid) {WAITING} AND query LIKE 'SELECT append(%'");
         assert_eq!(rig.database.query(&cancel).len(), 1);
     });
 }

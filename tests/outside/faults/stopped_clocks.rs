@@ -6,12 +6,12 @@ use super::rig::{Fault, Rig};
 use crate::asynchronous::{millis, now};
 use crate::harness::{Chooser, Client, Node, Table, eventually};
 
-fn timed(node: &Node, seconds: u32) -> Table {
+pub(super) fn timed(node: &Node, seconds: u32) -> Table {
     let clock = json!({"turn_seconds": seconds, "on_timeout": "forfeit"});
     Table::seat(node, json!({"title": "dragonwood", "clock": clock}))
 }
 
-fn deadline(table: &Table) -> i64 {
+pub(super) fn deadline(table: &Table) -> i64 {
     millis(&table.game()["deadlines"][0]["at"])
 }
 
@@ -101,9 +101,7 @@ fn a_game_gets_back_the_time_in_which_it_was_damaged() {
     let retrier = Retrier::new(&node);
     let audit_after = |shift: &str| {
         let shift = format!("UPDATE events SET at = at + interval '{shift}' WHERE seq = 1");
-        node.database()
-            .execute(&format!("SET session_replication_role = replica; {shift}"))
-            .unwrap();
+        node.database().tamper(&shift);
         retrier.player.get(&retrier.table.path("/audit")).ok()["ok"].take()
     };
     assert_eq!(audit_after("1 s"), false);

@@ -2,32 +2,85 @@
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::{env, process};
 
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
+use url::Url;
 
-use super::Postgres;
+use super::{Postgres, citus};
 
-/// An empty database, which is dropped with this value.
+/// The server that the tests in this process share, as the URL of a database on it.
+static SHARED: LazyLock<String> = LazyLock::new(|| {
+    static OWN: LazyLock<Postgres> = LazyLock::new(Postgres::start);
+    env::var("FOGWOOD_TEST_DATABASE_URL").unwrap_or_else(|_| OWN.url("postgres"))
+});
+
+/// The same for each of its workers, if it is a Citus coordinator.
+static WORKERS: LazyLock<Vec<String>> = LazyLock::new(|| citus::workers(&SHARED));
+
+/// A database, which is dropped with this value.
 pub struct Database {
     name: String,
     url: String,
-    admin_url: String,
+    /// Another database on each server that has this one, the coordinator first.
+    admin_urls: Vec<String>,
 }
 
 impl Database {
-    /// On a Postgres that the tests in this process share.
+    /// An empty one, on the shared server.
     pub fn new() -> Self {
-        static SHARED: LazyLock<Postgres> = LazyLock::new(Postgres::start);
-        Self::on(&SHARED)
+        Self::on_shared("template0")
     }
 
+    /// One for a node to start on. On Citus it is distributed.
+    pub fn for_node() -> Self {
+        static DISTRIBUTED: LazyLock<String> = LazyLock::new(citus::template);
+        if WORKERS.is_empty() { Self::new() } else { Self::on_shared(&DISTRIBUTED) }
+    }
+
+    /// An empty one.
     pub fn on(postgres: &Postgres) -> Self {
+        Self::create(vec![postgres.url("postgres")], "template0")
+    }
+
+    fn on_shared(template: &str) -> Self {
+        Self::create([&*SHARED].into_iter().chain(&*WORKERS).cloned().collect(), template)
+    }
+
+    fn create(admin_urls: Vec<String>, template: &str) -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let name = format!("test_{}", COUNT.fetch_add(1, Ordering::Relaxed));
-        let admin_url = postgres.url("postgres");
-        run(&admin_url, format!("CREATE DATABASE {name} TEMPLATE template0")).unwrap();
-        Self { url: postgres.url(&name), name, admin_url }
+        let name = format!("test_{}_{}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        for url in &admin_urls {
+            run(url, &format!("CREATE DATABASE {name} TEMPLATE {template}")).unwrap();
+        }
+        Self { url: with_database(&admin_urls[0], &name), name, admin_urls }
+    }
+
+    /// Gives it another name, under which it outlasts the tests until their next run.
+    pub(super) fn keep_as(self, name: &str) {
+        for url in &self.admin_urls {
+            run(url, &format!("DROP DATABASE IF EXISTS {name} WITH (FORCE)")).unwrap();
+            self.shut_out(url);
+            run(url, &format!("ALTER DATABASE {} RENAME TO {name}", self.name)).unwrap();
+        }
+    }
+
+    /// Has the server at `url` end this database's sessions, and take no more.
+    pub(super) fn shut_out(&self, url: &str) {
+        let name = &self.name;
+        run(url, &format!("ALTER DATABASE {name} ALLOW_CONNECTIONS false")).unwrap();
+        query(
+            url,
+            &format!(
+                "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '{name}'"
+            ),
+        );
+    }
+
+    /// For each Citus worker, the URL of another database on it.
+    pub(super) fn workers(&self) -> &[String] {
+        &self.admin_urls[1..]
     }
 
     pub fn name(&self) -> &str {
@@ -40,7 +93,17 @@ impl Database {
 
     /// Runs statements as the superuser.
     pub fn execute(&self, sql: &str) -> sqlx::Result<()> {
-        run(&self.url, sql.to_owned()).map(drop)
+        run(&self.url, sql).map(drop)
+    }
+
+    /// Runs statements as someone who has turned the log's guard off.
+    #[track_caller]
+    pub fn tamper(&self, sql: &str) {
+        let begin = "BEGIN; SET LOCAL citus.propagate_set_commands = local";
+        self.execute(&format!(
+            "{begin}; SET LOCAL session_replication_role = replica; {sql}; COMMIT"
+        ))
+        .unwrap();
     }
 
     /// Runs statements in a transaction that stays open until the result is dropped.
@@ -64,21 +127,39 @@ impl Database {
 
     /// The rows of one query, each as an object.
     pub fn query(&self, sql: &str) -> Vec<Value> {
-        let rows = run(&self.url, format!("SELECT row_to_json(q)::text FROM ({sql}) q")).unwrap();
-        rows.iter().map(|row| serde_json::from_str(row.get(0)).unwrap()).collect()
+        query(&self.url, sql)
     }
 }
 
 impl Drop for Database {
     fn drop(&mut self) {
         // A test may have left its Postgres crashed.
-        run(&self.admin_url, format!("DROP DATABASE {} WITH (FORCE)", self.name)).ok();
+        for url in &self.admin_urls {
+            run(url, &format!("DROP DATABASE {} WITH (FORCE)", self.name)).ok();
+        }
     }
 }
 
-fn run(url: &str, sql: String) -> sqlx::Result<Vec<sqlx::postgres::PgRow>> {
+/// `url`, for another database on the same server. It always has a query, which a test can add to.
+pub(super) fn with_database(url: &str, name: &str) -> String {
+    let mut url = Url::parse(url).unwrap();
+    url.set_path(name);
+    if url.query().is_none() {
+        url.set_query(Some("sslmode=prefer"));
+    }
+    url.into()
+}
+
+pub(super) fn query(url: &str, sql: &str) -> Vec<Value> {
+    let rows = run(url, &format!("SELECT row_to_json(q)::text FROM ({sql}) q")).unwrap();
+    rows.iter().map(|row| serde_json::from_str(row.get(0)).unwrap()).collect()
+}
+
+pub(super) fn run(url: &str, sql: &str) -> sqlx::Result<Vec<sqlx::postgres::PgRow>> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let mut connection = PgConnection::connect(url).await?;
+        // Tests put triggers on tables, which Citus takes only when told to.
+        sqlx::raw_sql("SET citus.enable_unsafe_triggers = on").execute(&mut connection).await?;
         let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection).await?;
         connection.close().await?;
         Ok(rows)

@@ -12,6 +12,7 @@
 #![cfg(test)]
 
 mod certificates;
+mod citus;
 mod client;
 mod contract;
 mod database;

@@ -70,7 +70,7 @@ impl Builder {
     }
 
     pub fn try_start(mut self) -> Result<Node, Exit> {
-        let database = self.storage.is_empty().then(Database::new);
+        let database = self.storage.is_empty().then(Database::for_node);
         if let Some(database) = &database {
             self = self.database_url(database.url());
         }

@@ -87,18 +87,17 @@ fn games_that_end_together_on_two_nodes_count_once_and_rebuild_gives_the_same() 
 
 #[test]
 fn a_game_that_is_counted_late_takes_its_place_by_its_end() {
-    let mut node = Node::start();
+    let node = Node::start();
     let [ada, ben] = ["Ada", "Ben"].map(|name| account(&node, name));
     node.database()
         .execute(
             "CREATE FUNCTION later() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-                 NEW.due_at := now() + interval '1 day'; RETURN NEW;
+                 NEW.due_at := now() + interval '1 day'; NEW.ready := false; RETURN NEW;
              END $$;
              CREATE TRIGGER later BEFORE INSERT ON jobs FOR EACH ROW WHEN (NEW.kind = 'rating') EXECUTE FUNCTION later()",
         )
         .unwrap();
     let early = won_by_first(&[&ada, &ben]);
-    node.restart();
     node.database().execute("DROP TRIGGER later ON jobs").unwrap();
     let late = won_by_first(&[&ben, &ada]);
     assert_eq!(changes(&late)[0]["before"], 1500.0);

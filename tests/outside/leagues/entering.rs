@@ -5,7 +5,7 @@ use crate::harness::together;
 
 #[test]
 fn settings_that_a_tournament_cannot_have_are_named() {
-    let node = Node::start();
+    let node = Node::builder().rate_limited().start();
     let host = node.register("Host");
     let game = |changes| json!({"game": with(clocked(), changes)});
     let sound = json!({"name": "Cup", "format": "swiss", "rounds": 3, "game": clocked()});

@@ -29,8 +29,20 @@ fn variable(flag: &str) -> String {
 #[test]
 fn every_flag_has_a_variable_of_the_same_name() {
     for command in [
-        "serve", "verify", "replay", "simulate", "export", "audit", "rebuild", "token", "revoke",
-        "abort", "review", "mirror",
+        "serve",
+        "verify",
+        "replay",
+        "simulate",
+        "export",
+        "audit",
+        "rebuild",
+        "token",
+        "revoke",
+        "abort",
+        "review",
+        "mirror",
+        "ratings",
+        "distribute",
     ] {
         let flags = flags(command);
         assert!(!flags.is_empty(), "{command}");

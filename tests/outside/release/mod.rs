@@ -12,6 +12,8 @@ mod old_nodes;
 mod pending_work;
 mod upgraded;
 
+pub use upgraded::Upgraded;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -21,7 +21,7 @@ pub struct Upgraded {
     pub node: Node,
     /// By the name of their owner.
     pub hooks: HashMap<&'static str, Hook>,
-    _database: Database,
+    pub database: Database,
 }
 
 impl Upgraded {
@@ -51,7 +51,7 @@ impl Upgraded {
         let hooks = receivers.into_iter().map(|(owner, webhook, receiver)| {
             (owner, Hook::existing(&client(&node, owner), webhook, receiver))
         });
-        Self { hooks: hooks.collect(), node, _database: database }
+        Self { hooks: hooks.collect(), node, database }
     }
 
     /// A client with the token of this name.

@@ -28,12 +28,11 @@ fn retime(node: &Node, table: &Table, seconds: i64) {
     let mac = Hmac::<sha2::Sha256>::new_from_slice(&seed).unwrap().chain_update(parent);
     let hash = hex::encode(mac.chain_update(last.to_string()).finalize().into_bytes());
     let sql = format!(
-        "SET session_replication_role = replica;
-         UPDATE events SET at = '{at}', hash = '\\x{hash}' WHERE game_id = '{id}' AND seq = {};
+        "UPDATE events SET at = '{at}', hash = '\\x{hash}' WHERE game_id = '{id}' AND seq = {};
          UPDATE games SET hash = '\\x{hash}' WHERE id = '{id}'",
         last["seq"]
     );
-    node.database().execute(&sql).unwrap();
+    node.database().tamper(&sql);
 }
 
 #[test]
@@ -96,11 +95,11 @@ fn an_erased_or_damaged_game_is_found_and_one_that_is_only_unlisted_is_not() {
     erase(&node, &ended);
     erase(&node, &playing);
     let sql = format!(
-        "SET session_replication_role = replica; DELETE FROM listings WHERE game_id = '{}';
+        "DELETE FROM listings WHERE game_id = '{}';
          DELETE FROM events WHERE game_id = '{}' AND seq = 1",
         unlisted.id, damaged.id
     );
-    node.database().execute(&sql).unwrap();
+    node.database().tamper(&sql);
     node.anonymous().get(&damaged.path("/audit")).ok();
 
     let run = auditor.pass();

@@ -104,7 +104,7 @@ const GAME_TABLES: [(&str, &str); 4] =
 /// Runs a statement on each table of games, with the log's guard off.
 fn on_each_table(node: &Node, statement: impl Fn(&str, &str) -> String) {
     let sql = GAME_TABLES.map(|(table, id)| statement(table, id)).join(";");
-    node.database().execute(&format!("SET session_replication_role = replica; {sql}")).unwrap();
+    node.database().tamper(&sql);
 }
 
 fn back_up(node: &Node) {
