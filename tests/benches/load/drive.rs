@@ -196,21 +196,22 @@ async fn act(
     Ok(count)
 }
 
-/// Asks for `path` over and over on every connection.
+/// Asks for each path over and over, with its token and on a connection of its own.
 pub async fn read(
     address: &str,
-    pairs: &[Pair],
-    path: &'static str,
+    requests: Vec<(String, String)>,
     length: Duration,
 ) -> Result<Figures> {
     let sample = Sample::new(length);
-    let readers = pairs.iter().cloned().map(|[token, _]| {
+    let readers = requests.into_iter().map(|(path, token)| {
         let (address, sample) = (address.to_owned(), Rc::clone(&sample));
         async move {
             let (mut connection, mut count) = (Connection::open(&address).await?, 0);
             loop {
                 let sent = Instant::now();
-                connection.send(Request { path, token: &token, ..Request::default() }).await?;
+                connection
+                    .send(Request { path: &path, token: &token, ..Request::default() })
+                    .await?;
                 count += 1;
                 if !sample.note(sent, Instant::now()) {
                     return Ok(count);

@@ -98,11 +98,25 @@ async fn follow(address: String, token: String) -> Result<()> {
     }
 }
 
-/// Plays the first listed action against a bot, over and over.
 async fn measure(name: &str, node: &Server, token: &str) -> Result<()> {
-    let mut connection = Connection::open(&node.address).await?;
+    let latencies = play_a_bot(&node.address, token, LENGTH).await?;
+    let figures = latencies.map(|mut it| {
+        format!("{:.1}, {:.1}", percentile_ms(&mut it, 0.5), percentile_ms(&mut it, 0.99))
+    });
+    println!("  {name}: {}", figures.join(" | "));
+    Ok(())
+}
+
+/// Plays the first listed action against a bot, over and over. Gives the latencies of the moves, of
+/// the bot's answers and of the inbox.
+pub async fn play_a_bot(
+    address: &str,
+    token: &str,
+    length: Duration,
+) -> Result<[Vec<Duration>; 3]> {
+    let mut connection = Connection::open(address).await?;
     let settings = json!({"title": "dragonwood", "bots": ["greedy"]});
-    let (end, mut latencies) = (Instant::now() + LENGTH, [vec![], vec![], vec![]]);
+    let (end, mut latencies) = (Instant::now() + length, [vec![], vec![], vec![]]);
     while Instant::now() < end {
         let id = post(&mut connection, "/v1/games", token, settings.clone()).await?.id;
         let act = format!("/v1/games/{id}/actions");
@@ -124,9 +138,5 @@ async fn measure(name: &str, node: &Server, token: &str) -> Result<()> {
             }
         }
     }
-    let figures = latencies.map(|mut it| {
-        format!("{:.1}, {:.1}", percentile_ms(&mut it, 0.5), percentile_ms(&mut it, 0.99))
-    });
-    println!("  {name}: {}", figures.join(" | "));
-    Ok(())
+    Ok(latencies)
 }
