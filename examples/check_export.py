@@ -114,7 +114,8 @@ def check_dice(seed: bytes, events: list[Json]) -> int:
 
 
 def needs_format_2(event: Json) -> bool:
-    marked = {"by_operator", "claimed", "fork"} & event.keys() or "holidays" in event.get("clock", {})
+    added = {"by_operator", "claimed", "fork", "rated", "rating_range", "tournament"}
+    marked = added & event.keys() or "holidays" in event.get("clock", {})
     return bool(marked) or event["type"] in ("reserved", "entropy_added")
 
 

@@ -13,6 +13,7 @@ import httpx
 import pytest
 from openskill.models import BradleyTerryFull
 
+from check_export import check
 from harness import PATIENCE, ROOT, Json, Player, binary, fogwood, run, serve
 
 CLOCK = {"turn_seconds": 3600}
@@ -43,7 +44,9 @@ def test_32_bots_finish_a_swiss_on_two_nodes_that_are_killed(postgres: Path, tmp
         urls = [url for url, _ in nodes]
         # A connection that is kept would outlive its node.
         fresh = httpx.Limits(max_keepalive_connections=0)
-        http = stack.enter_context(httpx.Client(base_url=urls[0], timeout=PATIENCE, limits=fresh, trust_env=False))
+        http = stack.enter_context(
+            httpx.Client(base_url=urls[0], timeout=PATIENCE, limits=fresh, trust_env=False)
+        )
         host = Player(http, "Host")
         game = {"title": "dragonwood", "ruleset": "rulebook", "options": {"deck_passes": 1}, "clock": CLOCK}
         new = host.post("/v1/tournaments", name="Open", format="swiss", rounds=5, game=game)
@@ -102,7 +105,9 @@ def test_the_script_agrees_on_byes_and_larger_tables(
 
         for pairing in until(http, path, has_begun)["games"]:
             if pairing["round"] == number:
-                resign_all_but_one(pairing["id"], [it for it in players if it.id in pairing["players"]], chance)
+                resign_all_but_one(
+                    pairing["id"], [it for it in players if it.id in pairing["players"]], chance
+                )
     until(http, path, lambda it: it["status"] == "finished")
     assert_standings_follow_from_export(http, path, tmp_path / "cup.jsonl")
 
@@ -128,6 +133,7 @@ def test_the_ratings_are_those_of_the_openskill_package(tmp_path: Path) -> None:
     ratings = {player.id: model.rating() for player in players}
     exports = [json.loads(line) for line in file.read_bytes().splitlines()]
     for export in sorted(exports, key=lambda it: (it["events"][-1]["at"], it["id"])):
+        check(export)
         seated = {it["seat"]: it["player"] for it in export["events"] if it["type"] == "joined"}
         results = export["events"][-1]["outcomes"][-1]["results"]
         ids = [seated[result["seat"]] for result in results]
