@@ -31,7 +31,7 @@ def play_tournament(server: str, tournament_id: str) -> None:
         played.result()
     for line in tournament["standings"]:
         if line["player"] == me["id"]:
-            print(f"Rank {line['rank']} of {tournament['player_count']}, with {line['points']:g} points")
+            print(f"Rank {line['rank']} of {tournament['player_count']}. Points: {line['points']:g}")
 
 
 if __name__ == "__main__":

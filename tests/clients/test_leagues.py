@@ -53,7 +53,13 @@ def test_32_bots_finish_a_swiss_on_two_nodes_that_are_killed(postgres: Path, tmp
         path = f"/v1/tournaments/{new['id']}"
         bots = []
         for number in range(32):
-            command = [sys.executable, "-S", ROOT / "examples/tournament_bot.py", urls[number % 2], new["id"]]
+            command = [
+                sys.executable,
+                "-S",
+                str(ROOT / "examples/tournament_bot.py"),
+                urls[number % 2],
+                new["id"],
+            ]
             bots.append(stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE)))
             stack.callback(bots[-1].kill)
         until(http, path, lambda it: it["player_count"] == 32)
@@ -124,7 +130,7 @@ def test_the_ratings_are_those_of_the_openskill_package(tmp_path: Path) -> None:
             for guest in guests:
                 guest.post(f"/v1/games/{game['id']}/join")
             resign_all_but_one(game["id"], [host, *guests], chance)
-        seats, served = sum(map(len, tables)), []
+        seats, served = sum(map(len, tables)), list[Json]()
         while sum(line["games"] for line in served) < seats:
             served = http.get("/v1/leaderboards/dragonwood").json()["people"]
         file.write_bytes(http.get("/v1/leaderboards/dragonwood/export").content)
