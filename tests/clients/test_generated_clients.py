@@ -24,6 +24,7 @@ def document(request: pytest.FixtureRequest) -> Path:
 @pytest.fixture(scope="session")
 def python(document: Path) -> Command:
     output = ["--meta", "none", "--overwrite", "--output-path", str(HERE / "python/fogwood_client")]
+    output += ["--config", str(HERE / "python/generator.yml")]
     run("openapi-python-client", "generate", "--fail-on-warning", "--path", document, *output)
     run("mypy", "--strict", HERE / "python/play.py")
     flags = ["--allow-new-fields"] if document == RELEASED else []
