@@ -32,12 +32,9 @@ const BEAT: &str = "
     gap AS (
         INSERT INTO downtime (began_at, ended_at)
         SELECT before.at, beat.at FROM before, beat WHERE beat.at > before.at + $2
-        ON CONFLICT DO NOTHING RETURNING ended_at
-    ),
-    known AS (SELECT ended_at FROM downtime UNION ALL TABLE gap)
-    SELECT now, at, (SELECT count(*) FROM known), (SELECT max(ended_at) FROM known),
-        current_setting('synchronous_standby_names') <> ''
-    FROM time, beat";
+        ON CONFLICT DO NOTHING
+    )
+    SELECT now, at, current_setting('synchronous_standby_names') <> '' FROM time, beat";
 
 pub(super) struct Pulse {
     db: Db,
@@ -78,7 +75,7 @@ impl Games {
         if probe.is_ok() {
             probe = self.appender.probe(db).await;
         }
-        type Row = (StoredTime, StoredTime, i64, Option<StoredTime>, bool);
+        type Row = (StoredTime, StoredTime, bool);
         let beat =
             db.first::<Row>(sqlx::query_as(BEAT).bind(probe.is_ok()).bind(LONGEST_GAP)).await;
         // A database that answers but takes no writes at all refuses the pulse too.
@@ -87,9 +84,13 @@ impl Games {
             Err(db::Error::Unavailable(_)) => {}
             Err(error) => self.note_trouble(Some(error.clone())),
         }
-        let Some((now, last_pulse, count, latest, has_standby)) = beat? else { return Ok(()) };
+        let Some((now, last_pulse, has_standby)) = beat? else { return Ok(()) };
         self.db.note_standby(has_standby);
         self.clock.set_time(now.into());
+        // A beat that waited for another node's sees that one's pulse, but not the downtime that it
+        // noted. Only a later statement sees both.
+        let query = sqlx::query_as("SELECT count(*), max(ended_at) FROM downtime");
+        let (count, latest): (i64, Option<StoredTime>) = db.first(query).await?.unwrap_or_default();
         if !self.clock.knows_downtime(count as usize, latest.map(Into::into)) {
             let query = sqlx::query_as("SELECT began_at, ended_at FROM downtime ORDER BY ended_at");
             self.clock.set_downtime(db.all(query).await?);

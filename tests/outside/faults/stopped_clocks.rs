@@ -100,7 +100,9 @@ fn a_game_gets_back_the_time_in_which_it_was_damaged() {
     let node = Node::start();
     let retrier = Retrier::new(&node);
     let audit_after = |shift: &str| {
-        let shift = format!("UPDATE events SET at = at + interval '{shift}' WHERE seq = 1");
+        let shift = format!(
+            "UPDATE events SET at = timezone('UTC', timezone('UTC', at) + interval '{shift}') WHERE seq = 1"
+        );
         node.database().tamper(&shift);
         retrier.player.get(&retrier.table.path("/audit")).ok()["ok"].take()
     };
@@ -122,4 +124,28 @@ fn a_pulse_from_the_future_freezes_no_clock() {
     let game = table.game();
     assert_eq!(game["won_by"]["reason"], "time");
     assert!(millis(&game["updated_at"]) <= now());
+}
+
+/// The trigger's row is hidden from the beat, as that of another node would be if the beat had waited
+/// for it. No later beat succeeds, to learn of it then.
+#[test]
+fn a_node_learns_of_downtime_that_another_notes_while_it_pulses() {
+    let node = Node::start();
+    let table = timed(&node, 3600);
+    let before = deadline(&table);
+    node.database()
+        .execute(
+            "CREATE TABLE noted (at timestamptz);
+             CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                 IF EXISTS (SELECT FROM noted) THEN RAISE 'no more beats'; END IF;
+                 IF OLD.at > (SELECT updated_at FROM games) THEN
+                     INSERT INTO noted VALUES (NEW.at);
+                     INSERT INTO downtime VALUES (OLD.at, NEW.at - interval '1 ms');
+                 END IF;
+                 RETURN NEW;
+             END $$;
+             CREATE TRIGGER note BEFORE UPDATE ON pulse FOR EACH ROW EXECUTE FUNCTION note()",
+        )
+        .unwrap();
+    eventually("the time is given back", || (deadline(&table) > before).then_some(()));
 }
