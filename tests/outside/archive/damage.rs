@@ -21,7 +21,11 @@ pub(super) fn back_up(node: &Node, table: &Table) -> String {
 
 /// Changes to the game `$id`, whose head is event 9, and the first bad event and flaw of each.
 const CHANGES: [(&str, u64, &str); 13] = [
-    ("UPDATE events SET at = at + '1 ms' WHERE game_id = $id AND seq = 9", 9, "wrong_hash"),
+    (
+        "UPDATE events SET at = timezone('UTC', timezone('UTC', at) + '1 ms') WHERE game_id = $id AND seq = 9",
+        9,
+        "wrong_hash",
+    ),
     ("UPDATE events SET at = 'infinity' WHERE game_id = $id AND seq = 5", 5, "wrong_hash"),
     ("UPDATE events SET hash = '' WHERE game_id = $id AND seq = 6", 6, "wrong_hash"),
     ("UPDATE events SET entry = '[]' WHERE game_id = $id AND seq = 7", 7, "unreadable"),

@@ -61,7 +61,7 @@ fn a_clock_or_an_expiry_that_would_run_late_or_never_is_found_and_set_again() {
     let open = Table::of(timed.players[..1].to_vec(), json!({"title": "dragonwood"}));
     let stored = rows(&node);
     for sql in [
-        "UPDATE jobs SET due_at = due_at + interval '10 minutes'",
+        "UPDATE jobs SET due_at = timezone('UTC', timezone('UTC', due_at) + interval '10 minutes')",
         "UPDATE jobs SET due_at = 'infinity'",
         "UPDATE jobs SET due_at = NULL",
         "UPDATE jobs SET kind = 'scribble'",
@@ -80,7 +80,7 @@ fn a_job_that_downtime_or_its_own_failures_have_put_off_is_not_stale() {
     let clock = json!({"turn_seconds": 3600, "on_timeout": "forfeit"});
     Table::seat(&node, json!({"title": "dragonwood", "clock": clock}));
     node.kill();
-    node.database().tamper("UPDATE jobs SET due_at = due_at + interval '1 hour', failures = 14");
+    node.database().tamper("UPDATE jobs SET due_at = timezone('UTC', timezone('UTC', due_at) + interval '1 hour'), failures = 14");
     report(&node, "audit", 0);
     node.database().tamper("UPDATE jobs SET failures = 0");
     report(&node, "audit", 1);

@@ -72,7 +72,7 @@ fn a_commit_whose_answer_is_lost_gives_503_and_its_retry_finds_it_on_either_node
     for (marker, path, body, status) in [
         (AN_ACTION, table.path("/actions"), action, 200),
         (r#""created""#, "/v1/games".to_owned(), json!({"title": "dragonwood"}), 201),
-        (r#""resigned""#, table.path("/resign"), json!({}), 200),
+        (r#""type":"resigned""#, table.path("/resign"), json!({}), 200),
     ] {
         let (player, before) = (player.with_key(&path), count());
         rig.relay.lose_answer_to(marker);

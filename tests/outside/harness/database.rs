@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, process};
 
 use serde_json::Value;
+use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
 use url::Url;
 
@@ -99,11 +100,16 @@ impl Database {
     /// Runs statements as someone who has turned the log's guard off.
     #[track_caller]
     pub fn tamper(&self, sql: &str) {
-        let begin = "BEGIN; SET LOCAL citus.propagate_set_commands = local";
-        self.execute(&format!(
-            "{begin}; SET LOCAL session_replication_role = replica; {sql}; COMMIT"
-        ))
-        .unwrap();
+        // Citus passes on to its workers the whole text that it is sent, so each statement goes alone.
+        let steps = [
+            "BEGIN",
+            "SET LOCAL citus.multi_shard_modify_mode = sequential",
+            "SET LOCAL citus.propagate_set_commands = local",
+            "SET LOCAL session_replication_role = replica",
+            &format!("DO $test$ BEGIN {}; END $test$", sql.trim_end().trim_end_matches(';')),
+            "COMMIT",
+        ];
+        run_each(&self.url, &steps).unwrap();
     }
 
     /// Runs statements in a transaction that stays open until the result is dropped.
@@ -155,12 +161,18 @@ pub(super) fn query(url: &str, sql: &str) -> Vec<Value> {
     rows.iter().map(|row| serde_json::from_str(row.get(0)).unwrap()).collect()
 }
 
-pub(super) fn run(url: &str, sql: &str) -> sqlx::Result<Vec<sqlx::postgres::PgRow>> {
+pub(super) fn run(url: &str, sql: &str) -> sqlx::Result<Vec<PgRow>> {
+    run_each(url, &[sql])
+}
+
+/// Sends each text by itself, and gives the rows of the last.
+fn run_each(url: &str, texts: &[&str]) -> sqlx::Result<Vec<PgRow>> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let mut connection = PgConnection::connect(url).await?;
+        let (mut connection, mut rows) = (PgConnection::connect(url).await?, Vec::new());
         // Tests put triggers on tables, which Citus takes only when told to.
-        sqlx::raw_sql("SET citus.enable_unsafe_triggers = on").execute(&mut connection).await?;
-        let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection).await?;
+        for &text in ["SET citus.enable_unsafe_triggers = on"].iter().chain(texts) {
+            rows = sqlx::raw_sql(AssertSqlSafe(text)).fetch_all(&mut connection).await?;
+        }
         connection.close().await?;
         Ok(rows)
     })

@@ -122,7 +122,11 @@ fn one_players_flood_is_limited_across_nodes_and_holds_up_no_other() {
     refusal.problem(429, "rate_limited");
     assert_eq!(say(&ada.with_key("19"), &table, "Hurry up")["id"], 20);
     say(&table.players[1], &table, "No");
-    node.database().execute("UPDATE messages SET at = at - interval '1 minute'").unwrap();
+    node.database()
+        .execute(
+            "UPDATE messages SET at = timezone('UTC', timezone('UTC', at) - interval '1 minute')",
+        )
+        .unwrap();
     say(ada, &table, "Please");
 }
 
