@@ -91,10 +91,10 @@ def fogwood(*flags: str, data_dir: Path | None = None, strict: bool = False) -> 
         yield url
 
 
-def run(*command: str | Path, cwd: Path = ROOT, **env: str) -> str:
+def run(*command: str | Path, cwd: Path = ROOT, patience: int = PATIENCE, **env: str) -> str:
     """The output of a program that must succeed. Tools installed beside this Python are found first."""
     env = os.environ | env | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=PATIENCE)
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=patience)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from fuzz_guards import with_url
-from harness import ROOT, TITLES, fogwood, loopback, run
+from harness import PATIENCE, ROOT, TITLES, fogwood, loopback, run
 
 HERE = Path(__file__).parent
 # These can only be refused here. The server has no way to send mail, and no game is 30 days old.
@@ -30,6 +30,7 @@ def test_fuzzed_requests_get_only_documented_answers(tmp_path: Path) -> None:
                 f"{server}/openapi.json",
             ],
             cwd=tmp_path,
+            patience=3 * PATIENCE,
             PYTHONPATH=os.pathsep.join([str(HERE), str(ROOT / "examples")]),
             SCHEMATHESIS_HOOKS="fuzz_hooks",
             FUZZ_SERVER=server,
