@@ -93,7 +93,8 @@ def main(url: str) -> None:
             "a leaderboard": lambda: guest.get("/v1/leaderboards/dragonwood"),
             "creating and joining": start,
         }
-        database.execute("ANALYZE")
+        # Citus passes this on to its workers only for tables that are named.
+        database.execute("ANALYZE games, events, listings, members, jobs")
         idle, _ = measure(servers, lambda: time.sleep(SECONDS))
         print("ms of CPU on the coordinator, and on each worker")
         print(f"a second of one idle node: {', '.join(f'{1000 * it:.0f}' for it in idle)}")
