@@ -61,12 +61,13 @@ BEGIN
         staying := '{}';
         FOREACH member IN ARRAY new_members LOOP
             CONTINUE WHEN member.game_id <> listing.game_id;
-            INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won)
+            INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won, private, tally)
             VALUES (member.game_id, member.player_id, coalesce(member.ended_at, 'infinity'),
-                member.seat, member.hosts, member.invited, member.won)
+                member.seat, member.hosts, member.invited, member.won, member.private, member.tally)
             ON CONFLICT (game_id, player_id) DO UPDATE
             SET ended_at = excluded.ended_at, seat = excluded.seat, hosts = excluded.hosts,
-                invited = excluded.invited, won = excluded.won;
+                invited = excluded.invited, won = excluded.won, private = excluded.private,
+                tally = excluded.tally;
             staying := staying || member.player_id;
         END LOOP;
         DELETE FROM members WHERE game_id = listing.game_id AND player_id <> ALL (staying);

@@ -12,6 +12,7 @@ mod error;
 mod games;
 mod http;
 mod jobs;
+mod json;
 mod leagues;
 mod live;
 mod lobby;

@@ -6,8 +6,8 @@ use uuid::Uuid;
 
 use super::side_state::StoredSideState;
 use super::{Listing, PendingAppend, Waiting, people};
-use crate::db::{self, json_text};
 use crate::jobs::NewJob;
+use crate::json::{json_text, name_of};
 
 /// All the rows of one append.
 pub(super) struct Append {
@@ -75,6 +75,9 @@ pub(super) struct NewMember {
     hosts: bool,
     invited: bool,
     won: bool,
+    private: bool,
+    /// The title, if the game counts in the player's profile.
+    tally: Option<String>,
 }
 
 impl Append {
@@ -143,6 +146,9 @@ impl Append {
 
     fn add_listing(&mut self, game: &Game) {
         let (game_id, listing) = (game.id().uuid(), Listing::of(game));
+        let public = listing.visibility == Visibility::Public;
+        // A fork can start from a position that is won.
+        let counts = public && listing.status == Status::Finished && listing.fork_of.is_none();
         self.members.extend(people(game).map(|player| {
             let occupant = listing.roster.find(player);
             let mut results = game.results().into_iter().flatten();
@@ -154,15 +160,17 @@ impl Append {
                 hosts: player == listing.host,
                 invited: occupant.is_some_and(|occupant| occupant.invited),
                 won: results.any(|it| it.rank == 1 && Some(it.seat) == game.seat_of(player)),
+                private: !public,
+                tally: (counts && occupant.is_some()).then(|| listing.title.as_str().to_owned()),
             }
         }));
         self.listing = Some(NewListing {
             game_id,
             title: listing.title.as_str().to_owned(),
-            status: db::name_of(listing.status),
-            public: listing.visibility == Visibility::Public,
+            status: name_of(listing.status),
+            public,
             summary: json_text(&listing),
-            ruleset: db::name_of(listing.ruleset),
+            ruleset: name_of(listing.ruleset),
             seats: listing.seats.into(),
             created_at: listing.created_at.into(),
         });

@@ -85,9 +85,9 @@ impl Games {
             "SELECT (g.waits, g.asked, g.updated_at) IS DISTINCT FROM (head.waits, head.asked, head.updated_at)
                  OR (l.game_id, l.title, l.status, l.public, l.summary, l.ruleset, l.seats, l.created_at)::new_listing
                      IS DISTINCT FROM $2
-                 OR ARRAY(SELECT (player_id, ended_at, seat, hosts, invited, won)::text
+                 OR ARRAY(SELECT (player_id, ended_at, seat, hosts, invited, won, private, tally)::text
                           FROM members WHERE game_id = $1 ORDER BY 1)
-                 <> ARRAY(SELECT (player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited, won)::text
+                 <> ARRAY(SELECT (player_id, coalesce(ended_at, 'infinity'), seat, hosts, invited, won, private, tally)::text
                           FROM unnest($3::new_member[]) ORDER BY 1)
              FROM games g LEFT JOIN listings l ON l.game_id = g.id, (SELECT ($4::new_head).*) head
              WHERE g.id = $1 AND g.hash = head.hash",

@@ -51,14 +51,11 @@ impl Lobby {
         Ok(games.into_iter().map(|(id,): (Uuid,)| id.into()).collect())
     }
 
-    /// One for each title. Forks do not count, since one can start from a position that is won.
+    /// One for each title.
     pub async fn tallies(&self, player: PlayerId) -> Result<Vec<Tally>> {
         let query = sqlx::query_as(
-            "SELECT title, count(*), count(*) FILTER (WHERE won)
-             FROM members JOIN listings USING (game_id)
-             WHERE player_id = $1 AND seat IS NOT NULL AND public AND status = 'finished'
-                 AND strpos(summary, '\"fork_of\":') = 0
-             GROUP BY title",
+            "SELECT tally, count(*), count(*) FILTER (WHERE won) FROM members
+             WHERE player_id = $1 AND tally IS NOT NULL GROUP BY tally",
         );
         let rows: Vec<(String, i64, i64)> = self.db.all(query.bind(player.uuid())).await?;
         let tally = |&title: &TitleId| {

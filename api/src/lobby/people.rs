@@ -40,13 +40,14 @@ impl Lobby {
         let mut newest = HashMap::new();
         while !players.is_empty() {
             let query = sqlx::query_as(
-                "SELECT player_id, m.game_id FROM members m JOIN listings l USING (game_id)
-                 WHERE player_id = ANY ($1) AND seat IS NOT NULL AND NOT invited
-                   AND (l.public OR EXISTS (
-                       SELECT FROM members v WHERE v.game_id = m.game_id AND v.player_id = $2))
-                 ORDER BY player_id DESC, m.game_id DESC LIMIT $3",
+                "SELECT m.player_id, m.game_id
+                 FROM members m LEFT JOIN members v ON v.game_id = m.game_id AND v.player_id = $2
+                 WHERE m.player_id = ANY ($1) AND m.seat IS NOT NULL AND NOT m.invited
+                   AND (NOT m.private OR v.game_id IS NOT NULL)
+                 ORDER BY m.player_id DESC, m.game_id DESC LIMIT $3",
             );
-            let query = query.bind(&players).bind(viewer.map(PlayerId::uuid));
+            // Citus refuses a join that a null makes false.
+            let query = query.bind(&players).bind(viewer.map_or(Uuid::nil(), PlayerId::uuid));
             let page: Vec<(Uuid, Uuid)> = self.db.all(query.bind(GAMES_IN_PAGE as i64)).await?;
             let last = page.get(GAMES_IN_PAGE - 1).map(|&(player, _)| player);
             players.retain(|&player| Some(player) < last);

@@ -3,14 +3,16 @@
 //! of the archive, Postgres may instead walk it from the newest game until the page is full.
 
 use chrono::DateTime;
-use fogwood_engine::{GameId, PlayerId, Status};
+use fogwood_engine::{GameId, PlayerId, Status, Timestamp};
 use sqlx::{Postgres, QueryBuilder};
 use uuid::Uuid;
 
 use super::Filter;
-use crate::db::name_of;
+use crate::json::name_of;
 
 pub(super) type Sql = QueryBuilder<Postgres>;
+/// What a list is sorted by: the time of creation if it is filtered by date, and then the id.
+pub(super) type Position = (Option<Timestamp>, GameId);
 
 /// The columns of `Row`, in `search.rs`.
 const SELECT: &str =
@@ -44,15 +46,23 @@ impl Filter {
         self.newest_first(sql, limit)
     }
 
-    /// The same of the viewer's private games, but only those after `oldest`. They are found apart,
-    /// so that neither search reads through other people's private games.
-    pub(super) fn newest_private(&self, limit: u32, oldest: Option<GameId>) -> Sql {
+    /// The same of the viewer's private games, but none that would be listed after `last`. They are
+    /// found apart, so that neither search reads through other people's private games.
+    pub(super) fn newest_private(&self, limit: u32, last: Option<Position>) -> Sql {
         let mut sql = Sql::new("");
         self.select(&mut sql, true);
         require(&mut sql, &self.columns(Some(false)));
-        let oldest = oldest.map_or(Uuid::nil(), GameId::uuid);
         // Shown the value, the planner may walk all the private games after it.
-        sql.push(" AND l.game_id > (SELECT ").push_bind(oldest).push(") ORDER BY");
+        if self.is_dated() {
+            let time = last.and_then(|(time, _)| time).map(DateTime::from);
+            sql.push(" AND l.created_at >= (SELECT coalesce(")
+                .push_bind(time)
+                .push(", '-infinity'))");
+        } else {
+            let id = last.map_or(Uuid::nil(), |(_, id)| id.uuid());
+            sql.push(" AND m.game_id > (SELECT ").push_bind(id).push(")");
+        }
+        sql.push(" AND m.private ORDER BY");
         self.newest_first(sql, limit)
     }
 
@@ -63,11 +73,14 @@ impl Filter {
         sql
     }
 
-    /// Whether one plan suits every player. Otherwise the best way in depends on how many games
-    /// they have, and the statement must be planned each time.
-    pub(super) fn has_one_plan(&self) -> bool {
+    /// Whether one plan suits every player, where `own` keeps to the viewer's games. Otherwise the
+    /// best index depends on how many games they have, and the statement is planned each time.
+    pub(super) fn has_one_plan(&self, own: bool) -> bool {
+        let players = [self.player, self.opponent, self.host, self.winner];
         let by_settings = self.title.is_some() || self.ruleset.is_some() || self.seats.is_some();
-        !self.is_narrow() && (self.viewer.is_none() || !by_settings)
+        let by_columns = by_settings || self.is_narrow() && self.status.is_some();
+        let others = [own, by_columns, self.is_dated()];
+        players.iter().flatten().count() + others.into_iter().filter(|&it| it).count() <= 1
     }
 
     pub(super) fn is_dated(&self) -> bool {

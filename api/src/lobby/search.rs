@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use fogwood_engine::{GameId, PlayerId, Ruleset, Status, Timestamp, TitleId};
 use uuid::Uuid;
 
-use super::query::Sql;
+use super::query::{Position, Sql};
 use super::{GameSummary, Listed, Lobby};
 use crate::db::{self, Db, Lookup, StoredTime};
 use crate::error::Result;
@@ -70,6 +70,10 @@ impl Found {
         }
         Self { id, created_at: created_at.map(Into::into), listed }
     }
+
+    fn position(&self, filter: &Filter) -> Position {
+        (self.created_at.filter(|_| filter.is_dated()), self.id)
+    }
 }
 
 async fn find(db: &Db, mut sql: Sql, has_one_plan: bool) -> db::Result<Vec<Found>> {
@@ -103,19 +107,20 @@ impl Lobby {
     }
 
     async fn newest(&self, filter: &Filter, limit: u32) -> Result<Vec<Found>> {
-        let mut found =
-            if *filter == (Filter { viewer: filter.viewer, ..Filter::of_lobby(filter.title) }) {
-                let page = self.open_games.get(&[(filter.title, limit)]).await?.pop();
-                page.map(|(_, found)| found).unwrap_or_default()
-            } else {
-                find(&self.db, filter.newest_public(limit), filter.has_one_plan()).await?
-            };
+        let mut found = if *filter
+            == (Filter { viewer: filter.viewer, ..Filter::of_lobby(filter.title) })
+        {
+            let page = self.open_games.get(&[(filter.title, limit)]).await?.pop();
+            page.map(|(_, found)| found).unwrap_or_default()
+        } else {
+            find(&self.db, filter.newest_public(limit), filter.has_one_plan(filter.mine)).await?
+        };
         if filter.viewer.is_some() {
             // If public games fill the page, no older private one can be on it.
-            let oldest = found.get(limit as usize - 1).filter(|_| !filter.is_dated());
-            let private = filter.newest_private(limit, oldest.map(|it| it.id));
-            found.extend(find(&self.db, private, filter.has_one_plan()).await?);
-            found.sort_by_key(|it| Reverse((it.created_at.filter(|_| filter.is_dated()), it.id)));
+            let last = found.get(limit as usize - 1).map(|it| it.position(filter));
+            let private = filter.newest_private(limit, last);
+            found.extend(find(&self.db, private, filter.has_one_plan(true)).await?);
+            found.sort_by_key(|it| Reverse(it.position(filter)));
             found.truncate(limit as usize);
         }
         Ok(found)

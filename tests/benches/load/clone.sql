@@ -22,14 +22,14 @@ INSERT INTO events (game_id, seq, at, key_digest, request_digest, hash, entry)
 
 -- 20,000 copies, spread over the whole archive, keep the players who act and read. The others go to
 -- new players, who have 100 games each, but for one player who has a hundredth of all games.
-INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won)
+INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won, private, tally)
     SELECT copy,
         CASE
             WHEN i % 100 = 1 AND seat = 0 THEN md5('0')::uuid
             WHEN i % (:games / 20000) = 0 THEN player_id
             ELSE md5((1 + i % (:games / 100) * 2 + seat)::text)::uuid
         END,
-        made_at, seat, hosts, invited, won
+        made_at, seat, hosts, invited, won, i % 11 = 0, CASE WHEN i % 11 > 0 THEN tally END
     FROM copies JOIN members ON game_id = original ORDER BY i;
 INSERT INTO players (id, name) SELECT md5(i::text)::uuid, 'Player ' || i FROM generate_series(0, :games / 50) i;
 INSERT INTO ratings (title, holder, program, rating, deviation, games, provisional)

@@ -105,9 +105,9 @@ fn a_migration_applies_to_distributed_tables() {
     for undo in [
         "DROP TABLE shares, imports",
         "ALTER TABLE listings DROP ruleset, DROP seats, DROP created_at",
-        "ALTER TABLE members DROP won",
+        "ALTER TABLE members DROP won, DROP private, DROP tally",
         "ALTER TYPE new_listing DROP ATTRIBUTE ruleset, DROP ATTRIBUTE seats, DROP ATTRIBUTE created_at",
-        "ALTER TYPE new_member DROP ATTRIBUTE won",
+        "ALTER TYPE new_member DROP ATTRIBUTE won, DROP ATTRIBUTE private, DROP ATTRIBUTE tally",
         "DELETE FROM _sqlx_migrations WHERE description = 'archive'",
     ] {
         node.database().execute(undo).unwrap();

@@ -17,10 +17,11 @@ INSERT INTO listings (game_id, title, status, public, summary, ruleset, seats, c
         CASE WHEN i % 107 < 3 AND i < $games / 5 THEN 3 ELSE 2 END,
         '2020-01-01T00:00Z'::timestamptz + i * interval '1 hour'
     FROM made, listings;
-INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won)
+INSERT INTO members (game_id, player_id, ended_at, seat, hosts, invited, won, private, tally)
     SELECT id, ('f' || lpad(to_hex(player), 31, '0'))::uuid,
         CASE WHEN status IN ('open', 'playing') THEN 'infinity' ELSE now() END, seat, seat = 0, false,
-        status = 'finished' AND seat = i % 2
+        status = 'finished' AND seat = i % 2, NOT public,
+        CASE WHEN public AND status = 'finished' THEN title END
     FROM made, generate_series(0, 1) seat,
         LATERAL (SELECT CASE WHEN public AND i % 3 <> 0 AND title = 'dragonwood' THEN seat
                              ELSE 2 + (i / 3 + seat) % 1000 END) it (player);
