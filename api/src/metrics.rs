@@ -47,6 +47,14 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
         registry.register(name, help, metric.clone());
         metric
     }
+    /// Each starts at zero, or else an alert on its increase would miss the first attempt.
+    fn attempts() -> Family<Label, Counter> {
+        let by_result = Family::default();
+        for result in ["delivered", "failed"] {
+            drop(by_result.get_or_create(&[("result", result)]));
+        }
+        by_result
+    }
     let mut registry = Registry::with_prefix("fogwood");
     let r = &mut registry;
     let requests = Family::new_with_constructor(seconds as fn() -> Histogram);
@@ -81,9 +89,9 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
         bot_backlog: add(r, "bot_backlog", "Games that wait for a bot's turn", Gauge::default()),
         jobs_ready: add(r, "jobs_ready", "Jobs that wait for their turn", Family::default()),
         jobs_set_aside: add(r, "jobs_set_aside", "Jobs that kept failing", Family::default()),
-        deliveries: add(r, "webhook_attempts", "Webhook attempts, by result", Family::default()),
-        mails: add(r, "mail_attempts", "Attempts to send a mail, by result", Family::default()),
-        pushes: add(r, "push_attempts", "Attempts to push, by result", Family::default()),
+        deliveries: add(r, "webhook_attempts", "Webhook attempts, by result", attempts()),
+        mails: add(r, "mail_attempts", "Attempts to send a mail, by result", attempts()),
+        pushes: add(r, "push_attempts", "Attempts to push, by result", attempts()),
         dropped_notices: add(
             r,
             "webhook_notices_dropped",

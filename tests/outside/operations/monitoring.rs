@@ -43,6 +43,7 @@ fn metrics_count_what_happened_by_route_and_are_all_in_the_manual() {
         &format!("fogwood_http_request_duration_seconds_count{{{labels}}} 1"),
         "fogwood_followers 1",
         "fogwood_database_up 1",
+        r#"fogwood_mail_attempts_total{result="failed"} 0"#,
     ] {
         assert!(text.lines().any(|found| found == line), "no {line} in {text}");
     }
