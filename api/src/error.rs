@@ -5,6 +5,7 @@ use std::time::Duration;
 use fogwood_engine::{Fault, Reason, Refusal, Seq};
 
 use crate::db;
+use crate::json::name_of;
 use crate::scope::Scope;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -152,7 +153,7 @@ impl Error {
     }
 
     pub fn needs_scope(scope: Scope) -> Self {
-        let detail = format!("this needs a token with the scope `{}`", db::name_of(scope));
+        let detail = format!("this needs a token with the scope `{}`", name_of(scope));
         Self { challenge: Challenge::Scope(scope), ..Code::INSUFFICIENT_SCOPE.because(detail) }
     }
 

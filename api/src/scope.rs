@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::db::{self, name_of};
+use crate::db;
+use crate::json::name_of;
 
 /// Something that a token may be allowed to do. `play`, `host` and `notices` include `read`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -4,8 +4,8 @@ use fogwood_engine::PlayerId;
 use uuid::Uuid;
 
 use super::{Accounts, Handle, Player, PlayerKind};
-use crate::db::name_of;
 use crate::error::Result;
+use crate::json::name_of;
 use crate::live::Version;
 
 impl Accounts {

@@ -12,6 +12,7 @@ use super::tokens::{self, Grantee};
 use super::{Accounts, Edit, Name, TokenTerms};
 use crate::db::{self, Db, Lookup, StoredTime};
 use crate::error::{Code, Error, Result};
+use crate::json::name_of;
 
 const DELETED_NAME: &str = "Deleted player";
 
@@ -64,7 +65,7 @@ impl Accounts {
     pub async fn register(&self, name: &Name, kind: PlayerKind) -> Result<(PlayerId, String)> {
         let (id, mut transaction) = (Uuid::new_v4(), self.db.begin().await?);
         let query = sqlx::query_as("INSERT INTO players (id, name, kind) VALUES ($1, $2, $3)");
-        transaction.run(query.bind(id).bind(&name.0).bind(db::name_of(kind))).await?;
+        transaction.run(query.bind(id).bind(&name.0).bind(name_of(kind))).await?;
         let terms = TokenTerms::default();
         let token = tokens::insert(&mut transaction, id.into(), Grantee::Player, &terms, None);
         let token = token.await?.secret;

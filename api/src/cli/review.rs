@@ -12,7 +12,7 @@ use super::Verdict;
 use super::files::{Source, sources};
 use super::findings::{Findings, seat_name};
 use super::printable::printable;
-use crate::db::name_of;
+use crate::json::name_of;
 use crate::threads::cores;
 
 /// The length of each game's part of the progress bar.

@@ -23,16 +23,7 @@ pub use schema::open;
 pub use time::{COMMIT_LAG_MS, StoredTime, now};
 pub use transaction::Transaction;
 
-/// A unit variant's name on the wire, which is also its name in the database.
-pub fn name_of(variant: impl serde::Serialize) -> String {
-    json_text(&variant).trim_matches('"').to_owned()
-}
-
-/// The unit variant with this name.
+/// The unit variant with this stored name.
 pub fn named<T: serde::de::DeserializeOwned>(name: String) -> Result<T> {
     serde_json::from_value(name.into()).map_err(|error| Error::Failed(error.to_string()))
-}
-
-pub fn json_text(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("stored types serialise without fail")
 }

@@ -5,8 +5,9 @@ use fogwood_engine::{Entry, Game, GameId, PlayerId, Status};
 
 use super::write::LOCKED_PAUSE;
 use super::{Games, Listing, MOST_RACES, PendingAppend, too_many_races};
-use crate::db::{self, json_text};
+use crate::db;
 use crate::error::Result;
+use crate::json::json_text;
 
 impl Games {
     /// False if the game is over already.

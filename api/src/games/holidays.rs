@@ -10,8 +10,9 @@ use super::Clock;
 use super::clock::Span;
 use crate::accounts::Edit;
 use crate::db::lease::LeaseCache;
-use crate::db::{self, Db, Lookup, Query, json_text};
+use crate::db::{self, Db, Lookup, Query};
 use crate::error::{Code, Result};
+use crate::json::json_text;
 
 const DAY_SECONDS: i64 = 24 * 60 * 60;
 /// In any one year.

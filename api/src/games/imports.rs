@@ -15,8 +15,9 @@ use uuid::Uuid;
 use super::LoadedGame;
 use crate::accounts::{Edit, Quota};
 use crate::budget::charged;
-use crate::db::{Db, StoredTime, json_text};
+use crate::db::{Db, StoredTime};
 use crate::error::{Code, Error, Result};
+use crate::json::json_text;
 use crate::random::random;
 use crate::threads::compute;
 

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::idempotency::KeyDigests;
 use super::{Games, LoadedGame};
-use crate::db::json_text;
 use crate::error::Result;
+use crate::json::json_text;
 
 /// How many keys are remembered for a player's requests that logged no event.
 const MOST_KEYS: usize = 8;

@@ -12,6 +12,7 @@ use uuid::Uuid;
 
 use super::{Live, Topic};
 use crate::db::{self, Db, TIMEOUT};
+use crate::json::json_text;
 use crate::locks::lock;
 
 const CHANNEL: &str = "fogwood";
@@ -45,7 +46,7 @@ impl Live {
         loop {
             self.outbox_filled.notified().await;
             let hints = Vec::from_iter(lock(&self.outbox).drain());
-            let payload = |hints: &[_]| db::json_text(&Payload { node, hints: hints.to_vec() });
+            let payload = |hints: &[_]| json_text(&Payload { node, hints: hints.to_vec() });
             let payloads: Vec<_> = hints.chunks(HINTS_IN_PAYLOAD).map(payload).collect();
             let query = sqlx::query_as("SELECT pg_notify($1, it) FROM unnest($2::text[]) it");
             let _ = db.run(query.bind(CHANNEL).bind(payloads)).await;

@@ -11,9 +11,10 @@ use super::webhook::Format;
 use super::{Digest, Kinds, pauses};
 use crate::accounts::{Accounts, Edit, Principal, Quota};
 use crate::db::lease::LeaseCache;
-use crate::db::{self, Db, Lookup, StoredTime, name_of};
+use crate::db::{self, Db, Lookup, StoredTime};
 use crate::error::{Code, Error, Result};
 use crate::jobs::Jobs;
+use crate::json::name_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

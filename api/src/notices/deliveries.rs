@@ -11,6 +11,7 @@ use super::{Channel, Channels, Medium, Notice, NoticeKind};
 use crate::db::{self, Db, Query, StoredTime};
 use crate::error::Result;
 use crate::jobs::NewJob;
+use crate::json::{json_text, name_of};
 use crate::metrics::METRICS;
 
 pub(super) const DELIVERY: &str = "delivery";
@@ -82,7 +83,7 @@ impl Delivery {
             slot,
             kind: kind.to_owned(),
             owner: self.channel,
-            payload: db::json_text(self),
+            payload: json_text(self),
             due_at: self.notice.created_at.into(),
             ready: kind != REMINDER,
         }
@@ -101,7 +102,7 @@ impl Delivery {
              RETURNING attempts",
         );
         let Notice { kind, event, created_at, .. } = self.notice;
-        let query = query.bind(self.id).bind(self.channel).bind(db::name_of(kind));
+        let query = query.bind(self.id).bind(self.channel).bind(name_of(kind));
         let query = query.bind(event.map(|(game, _)| game.uuid())).bind(DateTime::from(created_at));
         Ok(db.first(query.bind(attempts)).await?.map_or(0, |(attempts,)| attempts))
     }

@@ -12,6 +12,7 @@ use super::{Channel, Medium, Notice, NoticeKind};
 use crate::db::{self, Db, Query, StoredTime, Transaction};
 use crate::error::{Error, Result};
 use crate::jobs::{Job, NewJob, Next};
+use crate::json::json_text;
 
 pub(super) const DIGEST: &str = "digest";
 /// Any more wait for the next day.
@@ -102,9 +103,9 @@ async fn hold(db: &Db, channel: &Channel, notice: Notice) -> db::Result<()> {
          SET (created_at, notice) = ($4, $5) WHERE held_notices.created_at <= $4",
     );
     let query = query.bind(channel.id).bind(notice.event.map(|(game, _)| game.uuid()));
-    let slot = db::json_text(&(notice.kind, notice.from, notice.message));
+    let slot = json_text(&(notice.kind, notice.from, notice.message));
     let query = query.bind(slot).bind(DateTime::from(notice.created_at));
-    db.run(query.bind(db::json_text(&notice))).await
+    db.run(query.bind(json_text(&notice))).await
 }
 
 /// The oldest notices that the channel holds, as they are stored. Talk cannot crowd out the rest.

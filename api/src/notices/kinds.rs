@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::db::{self, name_of};
+use crate::db;
+use crate::json::name_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

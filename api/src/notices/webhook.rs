@@ -19,6 +19,7 @@ use crate::accounts::Principal;
 use crate::chat::Message;
 use crate::db;
 use crate::error::Result;
+use crate::json::json_text;
 use crate::lobby::GameSummary;
 use crate::random::random;
 
@@ -151,7 +152,7 @@ impl Sender {
 
 fn body(format: Format, notice: Notice, news: Vec<News>) -> String {
     match format {
-        Format::Json => db::json_text(&payload(notice, news)),
+        Format::Json => json_text(&payload(notice, news)),
         Format::Slack => {
             let escape = |name: &str| {
                 quoted(name).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")

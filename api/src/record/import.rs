@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use fogwood_engine::{Documents, Export, Game, PlayerId, PublicKey, Signer, Trust, Verification};
 
 use crate::accounts::{Label, Name};
-use crate::db::json_text;
 use crate::error::{Code, Error, Result};
 use crate::games::{ImportSummary, NewImport, Roster};
+use crate::json::json_text;
 
 /// Several times more than any server lets a game have. It bounds the cost of each later read.
 const MOST_EVENTS: usize = 20_000;

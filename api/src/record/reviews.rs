@@ -11,10 +11,11 @@ use tokio::time::sleep;
 use uuid::Uuid;
 
 use crate::accounts::{Accounts, Edit, Quota};
-use crate::db::{Db, json_text};
+use crate::db::Db;
 use crate::error::{Code, Error, Result};
 use crate::games::{Games, LoadedGame};
 use crate::jobs::{Job, Jobs, NewJob, Next, Worker};
+use crate::json::json_text;
 use crate::threads::{ThreadPool, cores, uncancelled};
 
 const KIND: &str = "review";

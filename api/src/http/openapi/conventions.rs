@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::{entries, reference};
 use crate::accounts::Scope;
-use crate::db::name_of;
 use crate::error::Code;
+use crate::json::name_of;
 
 pub(super) fn apply(document: &mut Value) {
     for (path, item) in entries(&mut document["paths"]) {

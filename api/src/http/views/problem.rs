@@ -6,8 +6,8 @@ use fogwood_engine::Seq;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::db::name_of;
 use crate::error::{Challenge, Code, Error};
+use crate::json::name_of;
 
 pub const PROBLEM_TYPE: &str = "application/problem+json";
 

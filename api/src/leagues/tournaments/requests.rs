@@ -8,9 +8,9 @@ use uuid::Uuid;
 use super::store::use_key;
 use super::{NewTournament, Tournament, Tournaments};
 use crate::accounts::{Principal, Quota};
-use crate::db::json_text;
 use crate::error::{Code, Error, Result};
 use crate::games::{IdempotencyKey, is_same_invite, new_invite};
+use crate::json::json_text;
 use crate::threads::uncancelled;
 
 const QUOTA: Quota = Quota { most: 20, what: "unfinished tournaments" };

@@ -10,6 +10,7 @@ use super::{Tournament, Tournaments};
 use crate::db::{self, Query, StoredTime, Transaction};
 use crate::error::{Error, Result};
 use crate::games::KeyDigests;
+use crate::json::name_of;
 use crate::live::{Topic, Version};
 use crate::threads::ThreadPool;
 
@@ -147,7 +148,7 @@ impl Tournaments {
         let query = query
             .bind(filter.viewer.map(PlayerId::uuid))
             .bind(filter.player.map(PlayerId::uuid))
-            .bind(filter.status.map(db::name_of))
+            .bind(filter.status.map(name_of))
             .bind(filter.title.map(TitleId::as_str))
             .bind(filter.before.map_or(Uuid::max(), TournamentId::uuid))
             .bind(i64::from(most));
@@ -221,7 +222,7 @@ async fn save(transaction: &mut Transaction, old: &Tournament, new: &Tournament)
     let query = sqlx::query_as(
         "UPDATE tournaments SET (status, round, version, updated_at) = ($2, $3, version + 1, now()) WHERE id = $1",
     );
-    transaction.run(query.bind(id).bind(db::name_of(new.status)).bind(new.round as i16)).await?;
+    transaction.run(query.bind(id).bind(name_of(new.status)).bind(new.round as i16)).await?;
     let gone = Vec::from_iter(
         old.entrants
             .iter()
@@ -255,7 +256,7 @@ async fn save(transaction: &mut Transaction, old: &Tournament, new: &Tournament)
             .bind(pairing.round as i16)
             .bind(ids(&pairing.players))
             .bind(ids(&pairing.byes))
-            .bind(db::name_of(pairing.status))
+            .bind(name_of(pairing.status))
             .bind(Vec::from_iter(pairing.ranks.iter().map(|&rank| i16::from(rank))));
         transaction.run(query).await?;
     }

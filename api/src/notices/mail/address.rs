@@ -5,9 +5,10 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::accounts::{Network, Password, Principal};
-use crate::db::{self, Transaction, name_of};
+use crate::db::{self, Transaction};
 use crate::error::{Code, Result};
 use crate::jobs::NewJob;
+use crate::json::name_of;
 use crate::notices::channels::NewChannel;
 use crate::notices::deliveries::{Delivery, Slot};
 use crate::notices::{Channel, Channels, Medium, Notice, NoticeKind, Preferences};

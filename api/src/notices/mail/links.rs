@@ -6,8 +6,9 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::accounts::{Credentials, Edit, Network, Password};
-use crate::db::{Db, Query, StoredTime, lease, name_of};
+use crate::db::{Db, Query, StoredTime, lease};
 use crate::error::{Code, Error, Result};
+use crate::json::name_of;
 use crate::notices::{Channel, Channels, NoticeKind};
 use crate::random;
 

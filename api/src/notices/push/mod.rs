@@ -18,8 +18,8 @@ use super::news::{News, digest_headline, distinct};
 use super::sender::Sender;
 use super::{Channel, Channels, Medium, NoticeKind, Preferences, guard};
 use crate::accounts::Principal;
-use crate::db::{json_text, name_of};
 use crate::error::{Error, Result};
+use crate::json::{json_text, name_of};
 
 /// How long a push service keeps a message for a device that is off: longer than any holiday.
 const TTL_SECONDS: u32 = 28 * 24 * 60 * 60;
