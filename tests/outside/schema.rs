@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Chooser, Database, Node, Table, eventually, together};
+use crate::harness::{Chooser, Node, Table, eventually, together};
 
 /// Each owner, the column that names it, and its tables. A table that owns itself makes something
 /// unique across the other owners.
@@ -49,15 +49,10 @@ fn text(json: &Value) -> &str {
     json.as_str().unwrap()
 }
 
-/// Not distributed, even on a Citus cluster.
-fn plain() -> (Node, Database) {
-    let database = Database::new();
-    (Node::builder().database_url(database.url()).start(), database)
-}
-
 #[test]
 fn every_table_has_an_owner_whose_id_leads_its_unique_indexes_and_foreign_keys() {
-    let (_node, database) = plain();
+    let node = Node::builder().undistributed().start();
+    let database = node.database();
     let owners = owners();
     let tables = database
         .query(&format!("SELECT relname FROM pg_class WHERE {OURS} AND relkind = 'r' ORDER BY 1"));
@@ -102,7 +97,8 @@ fn every_table_has_an_owner_whose_id_leads_its_unique_indexes_and_foreign_keys()
 
 #[test]
 fn there_is_no_sequence_and_no_trigger_but_the_logs_guard() {
-    let (_node, database) = plain();
+    let node = Node::builder().undistributed().start();
+    let database = node.database();
     assert!(
         database
             .query(&format!("SELECT relname FROM pg_class WHERE {OURS} AND relkind = 'S'"))
@@ -114,18 +110,17 @@ fn there_is_no_sequence_and_no_trigger_but_the_logs_guard() {
 
 #[test]
 fn appends_share_a_commit_only_with_those_for_the_same_worker() {
-    let (node, database) = plain();
-    // A slow commit lets the others queue up behind it.
+    let node = Node::builder().undistributed().start();
+    let database = node.database();
     database
         .execute(
             "CREATE TABLE asked (game uuid);
              CREATE OR REPLACE FUNCTION worker_of(game uuid) RETURNS integer LANGUAGE sql AS
-                 'INSERT INTO asked VALUES (game) RETURNING get_byte(uuid_send(game), 15) % 2';
-             CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS
-                 'BEGIN PERFORM pg_sleep(0.02); RETURN NULL; END';
-             CREATE TRIGGER dawdle AFTER UPDATE ON games EXECUTE FUNCTION dawdle()",
+                 'INSERT INTO asked VALUES (game) RETURNING get_byte(uuid_send(game), 15) % 2'",
         )
         .unwrap();
+    // A slow commit lets the others queue up behind it.
+    database.set_trigger("AFTER UPDATE ON games", "PERFORM pg_sleep(0.02)");
     eventually("the node has noticed", || database.query("SELECT FROM asked OFFSET 1").pop());
     together(16, |_| {
         let (table, mut chooser) =
@@ -142,7 +137,7 @@ fn appends_share_a_commit_only_with_those_for_the_same_worker() {
 
 #[test]
 fn distribute_says_what_a_plain_postgres_lacks() {
-    let (node, _database) = plain();
+    let node = Node::builder().undistributed().start();
     let refusal = node.run(&["distribute"]);
     assert_eq!(refusal.status.code(), Some(2));
     assert!(

@@ -30,7 +30,7 @@ fn wiped_or_altered_listings_and_heads_are_found_and_come_back_exactly() {
     let (stored, lists) = (rows(&node), served());
 
     for (sql, finding) in [
-        ("TRUNCATE listings, members", "stale"),
+        ("DELETE FROM listings; DELETE FROM members", "stale"),
         ("UPDATE listings SET status = 'aborted', public = NOT public", "stale"),
         ("UPDATE listings SET summary = 'scribble'", "stale"),
         (

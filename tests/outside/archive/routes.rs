@@ -53,7 +53,7 @@ fn a_kept_receipt_catches_an_operator_who_takes_moves_back_and_passes_every_audi
     let kept = table.players[0].get(&table.path("/receipt")).ok();
     node.database().tamper(
         "DELETE FROM events WHERE seq > 6;
-         UPDATE games SET (seq, hash) = (SELECT seq, hash FROM events WHERE seq = 6)",
+         UPDATE games SET seq = 6, hash = events.hash FROM events WHERE game_id = id AND events.seq = 6",
     );
     let mut chooser = Chooser::new(2);
     for _ in 0..4 {

@@ -15,13 +15,10 @@ fn a_notice_is_committed_with_its_event_or_neither_is() {
     let (host, guest) = (node.register("Host"), node.register("Guest"));
     let hook = Hook::add(&host);
     let table = Table::of(vec![host], settings(TITLES[0], json!({})));
-    let jam =
-        "CREATE FUNCTION jam() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
-               CREATE TRIGGER jam BEFORE INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION jam()";
-    node.database().execute(jam).unwrap();
+    node.database().set_trigger("BEFORE INSERT ON jobs FOR EACH ROW", "RAISE disk_full");
     guest.post(&table.path("/join"), json!({})).problem(503, "unavailable");
     assert_eq!(table.game()["status"], "open");
-    node.database().execute("DROP TRIGGER jam ON jobs").unwrap();
+    node.database().drop_trigger();
     guest.post(&table.path("/join"), json!({})).ok();
     hook.expect("your_turn");
 }

@@ -11,15 +11,14 @@ fn one_hosts_backlog_does_not_come_before_another_hosts_game() {
     let (busy, other) = (node.register("Busy"), node.register("Other"));
     let bots = json!({"title": "dragonwood", "host_plays": false, "bots": ["greedy", "greedy"]});
     // With their jobs held back, the busy host's games are all ahead in the queue.
-    let hold = "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$
-            BEGIN NEW.ready = false; NEW.due_at = NULL; RETURN NEW; END $$;
-        CREATE TRIGGER hold BEFORE INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION hold()";
-    node.database().execute(hold).unwrap();
+    node.database()
+        .set_trigger("BEFORE INSERT ON jobs FOR EACH ROW", "NEW.ready = false; NEW.due_at = NULL");
     for _ in 0..50 {
         busy.post("/v1/games", bots.clone()).expect(201);
     }
     let table = Table::of(vec![other], bots);
-    node.database().execute("DROP TRIGGER hold ON jobs; UPDATE jobs SET due_at = now()").unwrap();
+    node.database().drop_trigger();
+    node.database().execute("UPDATE jobs SET due_at = now()").unwrap();
 
     let over = game_when(&table, "the other host's game ends", |it| it["status"] == "finished");
     let moves = node.database().query(&format!(

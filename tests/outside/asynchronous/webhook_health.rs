@@ -166,7 +166,7 @@ fn discord_is_asked_to_report_failures_by_a_user_agent_in_its_own_form() {
 
 #[test]
 fn a_silent_receiver_has_fifteen_seconds_and_then_queues_apart_until_it_answers() {
-    let node = node_with_webhooks();
+    let node = Node::builder().flags(&ALLOW_PRIVATE).undistributed().start();
     let ada = node.register("Ada");
     let hook = Hook::add(&ada);
     hook.receiver.answer_with(SILENCE);
@@ -175,11 +175,9 @@ fn a_silent_receiver_has_fifteen_seconds_and_then_queues_apart_until_it_answers(
     hook.next();
     hook.receiver.answer_with(204);
     // Notes the queue that each job ends in.
-    let watch = "CREATE TABLE ended (kind text);
-        CREATE FUNCTION watch() RETURNS trigger LANGUAGE plpgsql
-            AS 'BEGIN INSERT INTO ended VALUES (OLD.kind); RETURN NULL; END';
-        CREATE TRIGGER watch AFTER DELETE ON jobs FOR EACH ROW EXECUTE FUNCTION watch()";
-    node.database().execute(watch).unwrap();
+    node.database().execute("CREATE TABLE ended (kind text)").unwrap();
+    node.database()
+        .set_trigger("AFTER DELETE ON jobs FOR EACH ROW", "INSERT INTO ended VALUES (OLD.kind)");
     let failed = hook.latest_when(|it| it["last_error"].is_string());
     assert!(now() - start >= 15_000);
     assert_eq!(failed["last_error"], "timed out after 15 seconds");
@@ -226,10 +224,7 @@ fn a_notice_arrives_while_hundreds_of_silent_receivers_are_being_waited_for() {
 fn a_burst_of_notices_gets_through_a_slow_database() {
     let (node, receiver) = (node_with_webhooks(), Receiver::start());
     // The burst then takes longer than any one statement may.
-    let slow = "CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql
-            AS 'BEGIN PERFORM pg_sleep(0.5); RETURN NULL; END';
-        CREATE TRIGGER slow AFTER INSERT ON deliveries EXECUTE FUNCTION slow()";
-    node.database().execute(slow).unwrap();
+    node.database().set_trigger("AFTER INSERT ON deliveries", "PERFORM pg_sleep(0.5)");
     notify_many(&node, &receiver.url, 20);
     eventually("all are delivered", || (count_deliveries(&node, "delivered") == 20).then_some(()));
     assert_eq!(count_deliveries(&node, "attempts > 1"), 0);

@@ -67,22 +67,18 @@ fn two_nodes_can_migrate_one_database_at_once() {
 
 #[test]
 fn one_bad_append_does_not_fail_its_batch() {
-    let node = Node::start();
+    let node = Node::builder().undistributed().start();
     let tables = [(); 4].map(|()| Table::seat(&node, json!({"title": "adventure_land"})));
     // The first game holds the writer up, so that the others gather into one batch. A sequence
     // counts the tries of a good game, since it is not rolled back.
     let trap = format!(
-        "CREATE SEQUENCE tries;
-         CREATE FUNCTION trap() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-             IF NEW.game_id = '{}' THEN PERFORM pg_sleep(0.4); END IF;
-             IF NEW.game_id = '{}' THEN PERFORM nextval('tries'); END IF;
-             IF NEW.game_id = '{}' THEN RAISE 'bad row'; END IF;
-             RETURN NEW;
-         END $$;
-         CREATE TRIGGER trap BEFORE INSERT ON events FOR EACH ROW EXECUTE FUNCTION trap()",
+        "IF NEW.game_id = '{}' THEN PERFORM pg_sleep(0.4); END IF;
+         IF NEW.game_id = '{}' THEN PERFORM nextval('tries'); END IF;
+         IF NEW.game_id = '{}' THEN RAISE 'bad row'; END IF",
         tables[0].id, tables[1].id, tables[2].id
     );
-    node.database().execute(&trap).unwrap();
+    node.database().execute("CREATE SEQUENCE tries").unwrap();
+    node.database().set_trigger("BEFORE INSERT ON events FOR EACH ROW", &trap);
     let (mut chooser, mut rounds) = (Chooser::new(1), 0);
     eventually("a good append has shared a batch with the bad one, and was tried again", || {
         let requests = tables.each_ref().map(|table| {
@@ -100,7 +96,7 @@ fn one_bad_append_does_not_fail_its_batch() {
         let tries = node.database().query("SELECT last_value FROM tries");
         (tries[0]["last_value"].as_u64().unwrap() > rounds).then_some(())
     });
-    node.database().execute("DROP TRIGGER trap ON events").unwrap();
+    node.database().drop_trigger();
     tables[2].step(&mut chooser).unwrap();
     assert!(node.run(&["audit"]).status.success());
 }

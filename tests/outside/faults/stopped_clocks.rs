@@ -133,19 +133,14 @@ fn a_node_learns_of_downtime_that_another_notes_while_it_pulses() {
     let node = Node::start();
     let table = timed(&node, 3600);
     let before = deadline(&table);
-    node.database()
-        .execute(
-            "CREATE TABLE noted (at timestamptz);
-             CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-                 IF EXISTS (SELECT FROM noted) THEN RAISE 'no more beats'; END IF;
-                 IF OLD.at > (SELECT updated_at FROM games) THEN
-                     INSERT INTO noted VALUES (NEW.at);
-                     INSERT INTO downtime VALUES (OLD.at, NEW.at - interval '1 ms');
-                 END IF;
-                 RETURN NEW;
-             END $$;
-             CREATE TRIGGER note BEFORE UPDATE ON pulse FOR EACH ROW EXECUTE FUNCTION note()",
-        )
-        .unwrap();
+    node.database().execute("CREATE TABLE noted (at timestamptz)").unwrap();
+    node.database().set_trigger(
+        "BEFORE UPDATE ON pulse FOR EACH ROW",
+        "IF EXISTS (SELECT FROM noted) THEN RAISE 'no more beats'; END IF;
+         IF OLD.at > (SELECT updated_at FROM games) THEN
+             INSERT INTO noted VALUES (NEW.at);
+             INSERT INTO downtime VALUES (OLD.at, NEW.at - interval '1 ms');
+         END IF",
+    );
     eventually("the time is given back", || (deadline(&table) > before).then_some(()));
 }

@@ -97,6 +97,25 @@ impl Database {
         run(&self.url, sql).map(drop)
     }
 
+    /// Has a trigger run `body` on an `event`, such as `BEFORE INSERT ON jobs FOR EACH ROW`.
+    #[track_caller]
+    pub fn set_trigger(&self, event: &str, body: &str) {
+        let steps = [
+            "SET citus.enable_unsafe_triggers = on",
+            &format!(
+                "CREATE FUNCTION trap() RETURNS trigger LANGUAGE plpgsql
+                 AS $$ BEGIN {body}; RETURN NEW; END $$"
+            ),
+            &format!("CREATE TRIGGER trap {event} EXECUTE FUNCTION trap()"),
+        ];
+        run_each(&self.url, &steps).unwrap();
+    }
+
+    #[track_caller]
+    pub fn drop_trigger(&self) {
+        self.execute("DROP FUNCTION trap CASCADE").unwrap();
+    }
+
     /// Runs statements as someone who has turned the log's guard off.
     #[track_caller]
     pub fn tamper(&self, sql: &str) {
@@ -157,8 +176,17 @@ pub(super) fn with_database(url: &str, name: &str) -> String {
 }
 
 pub(super) fn query(url: &str, sql: &str) -> Vec<Value> {
-    let rows = run(url, &format!("SELECT row_to_json(q)::text FROM ({sql}) q")).unwrap();
-    rows.iter().map(|row| serde_json::from_str(row.get(0)).unwrap()).collect()
+    // Citus would lose the names of the columns if the query itself made the JSON.
+    let collect = format!(
+        "DO $test$ DECLARE found_row record; found_rows json[] := '{{}}'; BEGIN
+             FOR found_row IN EXECUTE $query${sql}$query$ LOOP
+                 found_rows := found_rows || row_to_json(found_row);
+             END LOOP;
+             PERFORM set_config('test.rows', array_to_json(found_rows)::text, false);
+         END $test$"
+    );
+    let rows = run_each(url, &[&collect, "SHOW test.rows"]).unwrap();
+    serde_json::from_str(rows[0].get(0)).unwrap()
 }
 
 pub(super) fn run(url: &str, sql: &str) -> sqlx::Result<Vec<PgRow>> {
@@ -169,8 +197,7 @@ pub(super) fn run(url: &str, sql: &str) -> sqlx::Result<Vec<PgRow>> {
 fn run_each(url: &str, texts: &[&str]) -> sqlx::Result<Vec<PgRow>> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let (mut connection, mut rows) = (PgConnection::connect(url).await?, Vec::new());
-        // Tests put triggers on tables, which Citus takes only when told to.
-        for &text in ["SET citus.enable_unsafe_triggers = on"].iter().chain(texts) {
+        for &text in texts {
             rows = sqlx::raw_sql(AssertSqlSafe(text)).fetch_all(&mut connection).await?;
         }
         connection.close().await?;

@@ -33,6 +33,7 @@ pub struct Builder {
     variables: Vec<(String, OsString)>,
     rate_limited: bool,
     own_group: bool,
+    undistributed: bool,
 }
 
 impl Builder {
@@ -59,6 +60,11 @@ impl Builder {
         Self { rate_limited: true, ..self }
     }
 
+    /// Keeps the tables on a Citus coordinator, for a test that watches them from within one server.
+    pub fn undistributed(self) -> Self {
+        Self { undistributed: true, ..self }
+    }
+
     /// As the leader of a process group, as a shell would start it.
     pub fn own_group(self) -> Self {
         Self { own_group: true, ..self }
@@ -70,7 +76,8 @@ impl Builder {
     }
 
     pub fn try_start(mut self) -> Result<Node, Exit> {
-        let database = self.storage.is_empty().then(Database::for_node);
+        let fresh = if self.undistributed { Database::new } else { Database::for_node };
+        let database = self.storage.is_empty().then(fresh);
         if let Some(database) = &database {
             self = self.database_url(database.url());
         }

@@ -89,16 +89,12 @@ fn games_that_end_together_on_two_nodes_count_once_and_rebuild_gives_the_same() 
 fn a_game_that_is_counted_late_takes_its_place_by_its_end() {
     let node = Node::start();
     let [ada, ben] = ["Ada", "Ben"].map(|name| account(&node, name));
-    node.database()
-        .execute(
-            "CREATE FUNCTION later() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-                 NEW.due_at := now() + interval '1 day'; NEW.ready := false; RETURN NEW;
-             END $$;
-             CREATE TRIGGER later BEFORE INSERT ON jobs FOR EACH ROW WHEN (NEW.kind = 'rating') EXECUTE FUNCTION later()",
-        )
-        .unwrap();
+    node.database().set_trigger(
+        "BEFORE INSERT ON jobs FOR EACH ROW WHEN (NEW.kind = 'rating')",
+        "NEW.due_at := now() + interval '1 day'; NEW.ready := false",
+    );
     let early = won_by_first(&[&ada, &ben]);
-    node.database().execute("DROP TRIGGER later ON jobs").unwrap();
+    node.database().drop_trigger();
     let late = won_by_first(&[&ben, &ada]);
     assert_eq!(changes(&late)[0]["before"], 1500.0);
 

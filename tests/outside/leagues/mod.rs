@@ -24,8 +24,9 @@ fn with(mut base: Value, changes: Value) -> Value {
     base
 }
 
+/// Under `house`, a drawn seed could open with a storm, which waits on every seat.
 fn clocked() -> Value {
-    json!({"title": "dragonwood", "clock": {"turn_seconds": 3600}})
+    json!({"title": "dragonwood", "ruleset": "rulebook", "clock": {"turn_seconds": 3600}})
 }
 
 fn rated() -> Value {

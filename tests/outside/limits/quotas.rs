@@ -57,13 +57,11 @@ fn a_client_that_hangs_up_does_not_let_its_next_request_past_a_quota() {
     for (list, table, body, room, quota) in cases {
         let (ada, path) = (node.register("Ada"), format!("/v1/me/{list}"));
         (1..room).for_each(|_| drop(ada.send("POST", &path, body).expect(201)));
-        let trap = format!(
-            "CREATE SEQUENCE begun;
-             CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
-                 AS $$ BEGIN PERFORM nextval('begun'), pg_sleep(0.4); RETURN NEW; END $$;
-             CREATE TRIGGER dawdle BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION dawdle()"
+        node.database().execute("CREATE SEQUENCE begun").unwrap();
+        node.database().set_trigger(
+            &format!("BEFORE INSERT ON {table} FOR EACH ROW"),
+            "PERFORM nextval('begun'), pg_sleep(0.4)",
         );
-        node.database().execute(&trap).unwrap();
         let last =
             Wire::send(node.address(), &request(&format!("POST {path}"), &ada.token, &[], body));
         eventually("the last that fits is being stored", || {
@@ -74,7 +72,8 @@ fn a_client_that_hangs_up_does_not_let_its_next_request_past_a_quota() {
         ada.send("POST", &path, body);
         ada.send("POST", &path, body).problem(429, "quota_exceeded");
         assert_eq!(ada.get(&path).ok()[list].as_array().unwrap().len(), quota);
-        node.database().execute("DROP FUNCTION dawdle CASCADE; DROP SEQUENCE begun").unwrap();
+        node.database().drop_trigger();
+        node.database().execute("DROP SEQUENCE begun").unwrap();
     }
 }
 

@@ -121,7 +121,7 @@ fn pages_hold_exactly_the_games_that_a_plain_search_finds() {
 
 #[test]
 fn no_filter_reads_through_the_archive() {
-    let mut node = Node::start();
+    let mut node = Node::builder().undistributed().start();
     let ([_, casual], nobody) = (archive(&node), node.anonymous());
     let mut before = rows_read(&mut node);
     // One filter that lacked its index would read a fifth of the archive, or more.

@@ -88,11 +88,8 @@ fn each_line_is_its_games_export_and_a_damaged_game_is_left_out() {
     assert_eq!(lines(&ada, &path), [2, 1, 0].map(|game| export(&games[game])));
     run(&["verify", "-"], ada.get(&path).text).assert_says(0, &["3 verified"]);
 
-    let damage = format!(
-        "SET session_replication_role = replica; DELETE FROM events WHERE game_id = '{}' AND seq = 1",
-        games[1].id
-    );
-    node.database().execute(&damage).unwrap();
+    let damage = format!("DELETE FROM events WHERE game_id = '{}' AND seq = 1", games[1].id);
+    node.database().tamper(&damage);
     ada.get(&games[1].path("/audit")).ok();
     assert_eq!(lines(&ada, &path), [2, 0].map(|game| export(&games[game])));
 }

@@ -13,17 +13,13 @@ fn jobs(node: &Node) -> Vec<Value> {
 
 /// Has Postgres run `body` whenever `table` is written and `condition` holds.
 fn on_write(node: &Node, table: &str, condition: &str, body: &str) {
-    let sql = format!(
-        "CREATE FUNCTION trap() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body}; RETURN NEW; END $$;
-         CREATE TRIGGER trap BEFORE INSERT OR UPDATE ON {table} FOR EACH ROW WHEN ({condition})
-             EXECUTE FUNCTION trap()"
-    );
-    node.database().execute(&sql).unwrap();
+    let event = format!("BEFORE INSERT OR UPDATE ON {table} FOR EACH ROW WHEN ({condition})");
+    node.database().set_trigger(&event, body);
 }
 
 #[test]
 fn two_nodes_compute_a_review_once_and_the_command_gives_the_same() {
-    let node = Node::start();
+    let node = Node::builder().undistributed().start();
     let sibling = node.sibling();
     node.database().execute("CREATE TABLE computed (game_id uuid)").unwrap();
     let note = "IF TG_OP = 'INSERT' THEN INSERT INTO computed VALUES (NEW.game_id); END IF";
@@ -122,7 +118,7 @@ fn a_review_that_keeps_failing_is_an_error_until_it_succeeds() {
     let ask = || table.players[0].get(&table.path("/review"));
     let refusal = eventually("it has failed", || Some(ask()).filter(|it| it.status != 202));
     refusal.problem(409, "review_failed");
-    node.database().execute("DROP FUNCTION trap CASCADE").unwrap();
+    node.database().drop_trigger();
     eventually("it is tried again", || (ask().status == 200).then_some(()));
 }
 
