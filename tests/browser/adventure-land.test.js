@@ -32,6 +32,14 @@ const camping = (letter) => (/** @type {Offer[]} */ offers, /** @type {Game} */ 
 test('a newcomer on a phone plays a whole game of Adventure Land against a bot, and steps through its replay', () =>
   playAndReplay('Adventure Land', choose, PHONE));
 
+test('a clock leaves room for its player’s name, in the narrowest column', async () => {
+  const table = await seatTwo({ title, clock: { turn_seconds: 86_400 } });
+  const page = await visitAs(table.ada, table.address, { viewport: { width: 1024, height: 768 } });
+  const own = page.locator('.seat').first();
+  await own.getByRole('timer').waitFor();
+  assert.equal(await own.locator('bdi').evaluate((name) => name.scrollWidth - name.clientWidth), 0);
+});
+
 test('a picked party shows just where it can go, and any cell says what it is', async () => {
   const table = await seatTwo({ title });
   const { game, offers } = await table.playUntil((_, { seq }) => seq > 12);
