@@ -51,11 +51,19 @@ pub(super) fn read_heads(db: Db) -> Lookup<GameId, Head> {
     Lookup::spawn(move |games: Vec<GameId>| {
         let (db, ids) = (db.clone(), Vec::from_iter(games.into_iter().map(GameId::uuid)));
         async move {
-            let query = sqlx::query_as(
-                "SELECT id, seq, hash, damaged_seq, side_state FROM games WHERE id = ANY ($1)",
-            );
+            // Given short arrays and a large table, Postgres plans the statement again each time.
+            let query = match ids[..] {
+                [id] => sqlx::query_as(
+                    "SELECT id, seq, hash, damaged_seq, side_state FROM games WHERE id = $1",
+                )
+                .bind(id),
+                _ => sqlx::query_as(
+                    "SELECT id, seq, hash, damaged_seq, side_state FROM games WHERE id = ANY ($1)",
+                )
+                .bind(ids),
+            };
             type Row = (Uuid, i32, Vec<u8>, Option<i32>, Option<String>);
-            let rows: Vec<Row> = db.all(query.bind(ids)).await?;
+            let rows: Vec<Row> = db.all(query).await?;
             let heads = rows.into_iter().map(|(id, last, bytes, damaged, side_state)| {
                 let (damaged, side_state) = (damaged.map(stored_seq), side_state.map(Into::into));
                 (
