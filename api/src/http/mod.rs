@@ -25,7 +25,6 @@ use actix_web::web::Data;
 use actix_web::{App, HttpServer};
 use anyhow::Context;
 use socket2::{Domain, Socket, Type};
-use utoipa_actix_web::AppExt;
 
 use self::base_path::BasePath;
 use self::limits::Limits;
@@ -127,9 +126,7 @@ impl Options {
                 .app_data(Data::from(ratings))
                 .app_data(Data::from(tournaments))
                 .app_data(Data::from(people))
-                .into_utoipa_app()
                 .configure(routes::configure)
-                .into_app()
                 .configure(pages::configure)
                 .configure(mail_pages::configure)
                 .default_service(actix_web::web::to(fallback::no_such_route))

@@ -54,7 +54,7 @@ struct Frame;
 
 static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     let app = actix_web::App::new().into_utoipa_app().openapi(Frame::openapi());
-    let (_, mut api) = app.configure(routes::configure).split_for_parts();
+    let (_, mut api) = app.configure(routes::describe).split_for_parts();
     let schemas = &mut api.components.get_or_insert_default().schemas;
     schemas.extend(TitleId::ALL.iter().flat_map(|title| title.choices_schemas()));
     let mut document = serde_json::to_value(api).expect("the document serialises without fail");

@@ -41,12 +41,15 @@ pub(super) use oauth::Issuer;
 pub(super) use player_stream::PlayerMessage;
 pub(super) use players::RegistrationCode;
 pub(super) use server::HasMail;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 macro_rules! operations {
     ($($operation:path,)*) => {
-        /// Feeds both the router and the OpenAPI document.
-        pub(super) fn configure(config: &mut ServiceConfig) {
+        pub(super) fn configure(config: &mut actix_web::web::ServiceConfig) {
+            config$(.service($operation))*;
+        }
+
+        /// The same for the OpenAPI document, whose schemas a worker need not build to start.
+        pub(super) fn describe(config: &mut utoipa_actix_web::service_config::ServiceConfig) {
             config$(.service($operation))*;
         }
 
