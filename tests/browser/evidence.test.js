@@ -10,6 +10,7 @@ import { beside, buttonOf, downloadBy, gameOn, press, shows, visit, visitAs } fr
 import { play } from './harness/table.js';
 
 /** @import { Page } from 'playwright-core' */
+/** @import { Offer } from '../../api/web/js/types.js' */
 
 /** The types of a game's events that have entropy. @param {string} id */
 const withEntropy = async (id) =>
@@ -21,14 +22,8 @@ const keeps = (page, id, seq) => page.evaluate(async ({ id, seq, module }) => {
   while (!(await keptOf(id)).receipts.some((/** @type {{seq: number}} */ it) => it.seq === seq)) await new Promise(requestAnimationFrame);
 }, { id, seq, module: '/assets/js/evidence/kept.js' });
 
-/** Plays the last action listed until somebody has rolled. @param {string} id @param {import('./harness/api.js').Player} player */
-async function resignAfterARoll(id, player) {
-  while ((await call(`/games/${id}/luck`)).seats.every((/** @type {{attempts: number}} */ it) => it.attempts === 0)) {
-    const { actions } = await call(`/games/${id}/actions?wait=30`, player);
-    await call(`/games/${id}/actions`, player, { action: actions.at(-1).action });
-  }
-  await call(`/games/${id}/resign`, player, {});
-}
+/** @param {Offer} offer */
+const rollsDice = ({ action }) => action.type === 'capture' || (action.type === 'fight' && action.swords.length > 0);
 
 test('a game against a bot and its rematch start with entropy, though an answer is lost, and the browser checks the end', async () => {
   const ada = await register('Ada');
@@ -131,13 +126,17 @@ test('a history that was changed, chained and signed again is caught by the kept
 
 test('in both titles the dice of format 2 are checked, with a host’s entropy and in a fork', async () => {
   for (const title of ['dragonwood', 'adventure_land']) {
-    const ada = await register('Ada');
-    const { id } = await call('/games', ada, { title });
-    await call(`/games/${id}/entropy`, ada, { entropy: 'Zoë 🐉' });
-    await call(`/games/${id}/bots`, ada, { bots: ['greedy'] });
-    await resignAfterARoll(id, ada);
-    const fork = await call(`/games/${id}/fork`, ada, { at: 4, seat: 1, bots: ['greedy'] });
-    await resignAfterARoll(fork.id, ada);
+    const { id, ada, playUntil } = await seatTwo({ title }, 1, 'Zoë 🐉');
+    assert.deepEqual(await withEntropy(id), ['entropy_added']);
+    const { game: { seq }, offers } = await playUntil((listed) => listed.some(rollsDice));
+    const rollAndResign = async (/** @type {string} */ game) => {
+      await call(`/games/${game}/actions`, ada, { action: offers.find(rollsDice)?.action });
+      await call(`/games/${game}/resign`, ada, {});
+    };
+    await rollAndResign(id);
+    // A fork's seed cannot be chosen, so it starts where the same roll is on offer.
+    const fork = await call(`/games/${id}/fork`, ada, { at: seq, seat: 0, bots: ['greedy'] });
+    await rollAndResign(fork.id);
     const page = await visit('/rules/chance');
     for (const game of [id, fork.id]) {
       assert.equal((await call(`/games/${game}/export`)).format, 'fogwood-game/2');

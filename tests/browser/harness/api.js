@@ -41,10 +41,14 @@ export const gameOf = (id, player) => call(`/games/${id}`, player);
 const ranked = (offers) => offers.toSorted((a, b) =>
   (b.odds ?? 0.6) - (a.odds ?? 0.6) || (JSON.stringify(a.action) < JSON.stringify(b.action) ? -1 : 1));
 
-/** A game between Ada, who goes first, and Ben. Its seed makes it the same on every run. @param {object} settings */
-export async function seatTwo(settings, seed = 1) {
+/**
+ * A game between Ada, who goes first, and Ben. Its seed makes it the same on every run.
+ * @param {object} settings @param {number} [seed] @param {string} [entropy] What Ada adds before Ben joins.
+ */
+export async function seatTwo(settings, seed = 1, entropy) {
   const [ada, ben] = [await register('Ada'), await register('Ben')];
   const { id, invite } = await call('/games', ada, { first_seat: 0, seed: String(seed).padStart(64, '0'), ...settings });
+  if (entropy) await call(`/games/${id}/entropy`, ada, { entropy });
   await call(`/games/${id}/join`, ben, { invite: invite ?? undefined });
 
   /** @param {Player} player @returns {Promise<Offer[]>} */
